@@ -1,0 +1,91 @@
+# make              build the filters into bin/
+# make check        run the unit and command-line tests
+# make check-asan   run them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint         check format, warnings, scripts and man pages
+# make clean        remove all that was built
+#
+# CXX, CPPFLAGS, CXXFLAGS, LDFLAGS and LDLIBS work as usual. LLVM_CONFIG chooses the LLVM to link.
+# Nothing here installs packages: scripts/setup does.
+
+VERSION := 0.1.0
+
+LLVM_CONFIG ?= llvm-config-22
+CXXFLAGS ?= -O2
+BUILD ?= .build/release
+BIN ?= bin
+
+# Filters that link LLVM beyond Demangle and Support, through lib/bridge.
+BRIDGED := ingest
+BRIDGE_COMPONENTS := profiledata
+
+FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
+BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)
+CORE_SOURCES := $(filter-out $(BRIDGE_SOURCES),$(wildcard lib/*/*.cpp))
+TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp)
+SOURCES := $(BRIDGE_SOURCES) $(CORE_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES)
+objects = $(1:%.cpp=$(BUILD)/%.o)
+
+ifneq ($(MAKECMDGOALS),clean)
+  LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir 2>/dev/null)
+  ifeq ($(LLVM_INCLUDE),)
+    $(error cannot run $(LLVM_CONFIG): run scripts/setup, or set LLVM_CONFIG to LLVM 22's llvm-config)
+  endif
+  LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir)
+endif
+llvm_libs = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(1))
+
+PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -Ilib -isystem $(LLVM_INCLUDE) \
+  -DPROFPIPE_VERSION='"$(VERSION)"'
+LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
+  $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
+COMPONENTS := support demangle
+
+.PHONY: all check check-asan lint clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(FILTERS:%=$(BIN)/%)
+
+$(BUILD)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
+$(BUILD)/libbridge.a: $(call objects,$(BRIDGE_SOURCES))
+$(BUILD)/%.a:
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libcore.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BRIDGED:%=$(BIN)/%): COMPONENTS := $(BRIDGE_COMPONENTS)
+$(BRIDGED:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libbridge.a $(BUILD)/libcore.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/tests/%.o $(BUILD)/tidy/tests/%: PROJECT_FLAGS += -Itests/unit
+$(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libcore.a
+	$(LINK) -lgmock -lgtest_main -lgtest
+
+check: all $(BUILD)/unit-tests
+	$(BUILD)/unit-tests --gtest_brief=1
+	PROFPIPE_BIN=$(abspath $(BIN)) LLVM_BIN=$(LLVM_BIN) bats tests/cli
+
+check-asan:
+	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
+	  CXXFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# A source is checked again when its object is rebuilt, which follows its headers.
+$(BUILD)/tidy/%: %.cpp $(BUILD)/%.o .clang-tidy
+	$(LLVM_BIN)/clang-tidy --quiet $< -- $(PROJECT_FLAGS)
+	@mkdir -p $(@D) && touch $@
+
+lint: $(SOURCES:%.cpp=$(BUILD)/tidy/%)
+	LLVM_BIN=$(LLVM_BIN) scripts/lint
+
+clean:
+	$(RM) -r .build $(FILTERS:%=$(BIN)/%)
+
+-include $(SOURCES:%.cpp=$(BUILD)/%.d)

@@ -1,0 +1,225 @@
+#include "cli/command.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "cli/progress.h"
+#include "io/output.h"
+#include "io/parallel.h"
+#include "io/text.h"
+
+namespace profpipe::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned kMaxThreads = 1024;
+constexpr size_t kHelpColumn = 30;
+constexpr size_t kHelpWidth = 100;
+
+std::string_view long_name(std::string_view names) { return names.substr(0, names.find(',')); }
+
+std::string_view short_name(std::string_view names) {
+  return names.substr(std::min(names.size(), long_name(names).size() + 1));
+}
+
+bool truth(const std::string& text) {
+  if (text == "true" || text == "1") return true;
+  if (text == "false" || text == "0") return false;
+  throw UsageError("expected true or false, found ", excerpt(text));
+}
+
+void append_help_row(std::string& help, const std::string& head, const std::string& text) {
+  std::string line = head;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    const bool follows_long_head = line == head && head.size() + 2 > kHelpColumn;
+    if (follows_long_head || line.size() + word.size() >= kHelpWidth) {
+      help += std::exchange(line, "") + "\n";
+    }
+    line.resize(std::max(line.size() + 1, kHelpColumn), ' ');
+    line += word;
+  }
+  help += line + "\n";
+}
+
+void print(const std::string& text) {
+  const auto output = io::open_output("-");
+  output->write(text);
+  output->commit();
+}
+
+}  // namespace
+
+void Command::option(std::string names, std::string value_name, std::string help, Take take) {
+  options_.push_back({std::move(names), std::move(value_name), std::move(help), std::move(take)});
+}
+
+void Command::option(std::string names, std::string value_name, std::string help,
+                     std::string& target) {
+  option(std::move(names), std::move(value_name), std::move(help),
+         [&target](const std::string& value) { target = value; });
+}
+
+void Command::flag(std::string names, std::string help, std::function<void(bool)> set) {
+  option(std::move(names), "", std::move(help),
+         [set = std::move(set)](const std::string& value) { set(truth(value)); });
+}
+
+void Command::flag(std::string names, std::string help, bool& target) {
+  flag(std::move(names), std::move(help), [&target](bool on) { target = on; });
+}
+
+void Command::output(std::string& path) {
+  path = "-";
+  option("output,o", "FILE",
+         "Write to FILE, which changes only on success; compress if it ends in .zst.", path);
+}
+
+void Command::threads(unsigned& count) {
+  count = io::available_threads();
+  option("num-threads,j", "N",
+         "Use N threads (default, or 0: one per core). The output is the same.",
+         [&count](const std::string& value) {
+           count = static_cast<unsigned>(whole_number(value, 0, kMaxThreads));
+           if (count == 0) count = io::available_threads();
+         });
+}
+
+const Command::Option* Command::find(std::string_view name) const {
+  const auto found = std::ranges::find_if(options_, [&](const Option& option) {
+    return long_name(option.names) == name || (!name.empty() && short_name(option.names) == name);
+  });
+  return found == options_.end() ? nullptr : &*found;
+}
+
+/// Boost alone would read "-o=x" as the file "=x", and an unknown "-foo" as "-f oo".
+std::pair<std::string, std::string> Command::split(std::string_view word) const {
+  const std::string_view spelling = word.substr(0, word.find('='));
+  std::string_view name = spelling;
+  if (!consume(name, "--") && !consume(name, "-")) return {};
+  const Option* option = find(name);
+  if (option == nullptr) {
+    const bool is_for_boost = name.empty() || (name.size() <= 5 && is_digit(name.back()));  // -j4
+    if (is_for_boost) return {};
+    throw UsageError("unknown option ", excerpt(spelling));
+  }
+  std::string key(long_name(option->names));
+  if (spelling.size() == word.size()) return {key, option->value_name.empty() ? "true" : ""};
+  if (spelling.size() + 1 == word.size())
+    throw UsageError(spelling, ": expected a value after '='");
+  return {key, std::string(word.substr(spelling.size() + 1))};
+}
+
+Files Command::parse(const std::vector<std::string>& arguments) const {
+  po::options_description description;
+  for (const Option& option : options_) {
+    description.add_options()(option.names.c_str(), po::value<std::string>());
+  }
+  namespace style = po::command_line_style;
+  std::vector<po::option> words;
+  try {
+    words = po::command_line_parser(arguments)
+                .options(description)
+                .style(style::unix_style & ~(style::allow_guessing | style::allow_sticky))
+                .extra_parser([this](const std::string& word) { return split(word); })
+                .run()
+                .options;
+  } catch (const po::error& error) {
+    throw UsageError(printable(error.what()));
+  }
+
+  Files files;
+  for (const po::option& word : words) {
+    if (word.string_key.empty()) {
+      files.push_back(word.value.front());
+      continue;
+    }
+    try {
+      find(word.string_key)->take(word.value.front());
+    } catch (const UsageError& error) {
+      throw UsageError("--", word.string_key, ": ", error.what());
+    }
+  }
+  return files;
+}
+
+std::string Command::help() const {
+  std::string help = concat("Usage: ", usage_.name, " ", usage_.synopsis, "\n\n", usage_.purpose,
+                            "\n\nOptions:\n");
+  for (const Option& option : options_) {
+    const std::string_view letter = short_name(option.names);
+    append_help_row(
+        help,
+        concat(letter.empty() ? "      " : concat("  -", letter, ", "), "--",
+               long_name(option.names), option.value_name.empty() ? "" : " ", option.value_name),
+        option.help);
+  }
+  help += "\nExamples:\n";
+  for (const std::string_view example : usage_.examples) help += concat("  ", example, "\n");
+  return help + concat("\nSee profpipe-", usage_.name, "(1).\n");
+}
+
+int Command::run(int argc, const char* const* argv, const std::function<void(const Files&)>& body) {
+  // Both become write errors, so that we clean up after them.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  bool wants_help = false;
+  bool wants_version = false;
+  flag("help,h", "Print this text.", wants_help);
+  flag("version", "Print the version.", wants_version);
+  try {
+    const Files files = parse({argv + 1, argv + argc});
+    if (wants_help) {
+      print(help());
+    } else if (wants_version) {
+      print(concat(usage_.name, " (profpipe) ", PROFPIPE_VERSION, "\n"));
+    } else {
+      body(files);
+    }
+    return 0;
+  } catch (const ClosedPipe&) {
+    return 0;
+  } catch (const UsageError& error) {
+    say(concat(error.what(), "\nTry '", usage_.name, " --help'."));
+    return 2;
+  } catch (const CheckFailed& error) {
+    say(error.what());
+    return 3;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return 1;
+}
+
+Warn Command::warn() const {
+  return [this](const std::string& message) { say("warning: " + message); };
+}
+
+void Command::say(std::string_view message) const {
+  Progress::erase();
+  std::fputs(concat(usage_.name, ": ", message, "\n").c_str(), stderr);
+}
+
+Files or_standard_input(Files files) {
+  if (files.empty()) files.emplace_back("-");
+  return files;
+}
+
+uint64_t whole_number(const std::string& text, uint64_t least, uint64_t most) {
+  const auto number = parse_number(text);
+  if (number && *number >= least && *number <= most) return *number;
+  throw UsageError("expected a whole number from ", least,
+                   most == UINT64_MAX ? "" : concat(" to ", most), ", found ", excerpt(text));
+}
+
+}  // namespace profpipe::cli

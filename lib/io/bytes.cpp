@@ -1,0 +1,101 @@
+#include "io/bytes.h"
+
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/LEB128.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+#include <memory>
+
+#include "io/input.h"
+
+namespace profpipe::io {
+
+uint64_t ByteReader::long_uleb() {
+  const auto* at = reinterpret_cast<const uint8_t*>(at_);
+  unsigned size = 0;
+  const char* error = nullptr;
+  const uint64_t value = llvm::decodeULEB128(at, &size, at + remaining(), &error);
+  if (error != nullptr) [[unlikely]] {
+    fail("expected a number, found ",
+         size >= remaining() ? "the end of the data" : "one above 2^64");
+  }
+  at_ += size;
+  return value;
+}
+
+uint64_t ByteReader::u64() { return llvm::support::endian::read64le(bytes(8).data()); }
+
+std::string_view ByteReader::c_string() {
+  const size_t size = std::string_view(at_, end_).find('\0');
+  if (size == std::string_view::npos)
+    fail("expected a name that ends in NUL, found the end of the data");
+  return bytes(size + 1).substr(0, size);
+}
+
+std::string_view ByteReader::bytes(uint64_t size) {
+  if (size > remaining()) fail("expected ", size, " more bytes, found ", remaining());
+  return {std::exchange(at_, at_ + size), size};
+}
+
+void ByteReader::fail_range(uint64_t value, uint64_t most, std::string_view what) const {
+  fail("expected ", what, " up to ", most, ", found ", value);
+}
+
+void ByteReader::fail_length(uint64_t value) const {
+  fail("expected a list of ", value, " items, found only ", counted(remaining(), "byte"));
+}
+
+void append_uleb(std::string& out, uint64_t value) {
+  std::array<uint8_t, 10> bytes;
+  const unsigned size = llvm::encodeULEB128(value, bytes.data());
+  for (unsigned i = 0; i < size; ++i) out += static_cast<char>(bytes[i]);
+}
+
+void append_u64(std::string& out, uint64_t value) {
+  out.resize(out.size() + 8);
+  llvm::support::endian::write64le(out.data() + out.size() - 8, value);
+}
+
+std::string zlib_compress(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string compressed(size, '\0');
+  const int status =
+      compress2(reinterpret_cast<Bytef*>(compressed.data()), &size,
+                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_COMPRESSION);
+  if (status != Z_OK) throw Error("cannot compress: ", zError(status));
+  compressed.resize(size);
+  return compressed;
+}
+
+std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place) {
+  if (size > kMaxWholeInput) {
+    throw Error(place, ": claims ", size, " bytes uncompressed, above the limit of ",
+                kMaxWholeInput >> 30, " GiB");
+  }
+  z_stream stream{};
+  stream.next_in = reinterpret_cast<const Bytef*>(compressed.data());
+  stream.avail_in = static_cast<uInt>(compressed.size());
+  int status = inflateInit(&stream);
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> closer(&stream, inflateEnd);
+
+  std::string bytes;
+  while (status == Z_OK && stream.total_out <= size) {
+    bytes.resize(std::min(size + 1, 2 * bytes.size() + 4 * compressed.size() + 1));
+    stream.next_out = reinterpret_cast<Bytef*>(bytes.data()) + stream.total_out;
+    stream.avail_out = static_cast<uInt>(bytes.size() - stream.total_out);
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  if (status != Z_OK && status != Z_STREAM_END) {
+    throw Error(place, ": bad zlib data: ", stream.msg != nullptr ? stream.msg : "it ends early");
+  }
+  if (stream.total_out != size) {
+    throw Error(place, ": expected ", size, " bytes uncompressed, found ",
+                stream.total_out > size ? "more" : "fewer");
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace profpipe::io

@@ -1,0 +1,75 @@
+// Bounds-checked reading of binary data, and zlib.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/error.h"
+
+namespace profpipe::io {
+
+/// A cursor over bytes. Reading past them throws an error with `place` and the offset.
+class ByteReader {
+ public:
+  /// `first_offset` is the offset that messages give to the first byte.
+  ByteReader(std::string_view bytes, std::string place, size_t first_offset = 0)
+      : at_(bytes.data()),
+        end_(at_ + bytes.size()),
+        end_offset_(first_offset + bytes.size()),
+        place_(std::move(place)) {}
+
+  size_t remaining() const { return static_cast<size_t>(end_ - at_); }
+  bool at_end() const { return at_ == end_; }
+
+  uint64_t uleb() {
+    if (at_ != end_ && (*at_ & 0x80) == 0) return static_cast<uint64_t>(*at_++);
+    return long_uleb();
+  }
+
+  /// A number that is at most `most`.
+  uint32_t uleb(uint32_t most, std::string_view what) {
+    const uint64_t value = uleb();
+    if (value > most) [[unlikely]]
+      fail_range(value, most, what);
+    return static_cast<uint32_t>(value);
+  }
+
+  /// The length of a list whose items take a byte or more, so it is safe to allocate.
+  size_t length() {
+    const uint64_t value = uleb();
+    if (value > remaining()) [[unlikely]]
+      fail_length(value);
+    return value;
+  }
+
+  uint64_t u64();
+  std::string_view c_string();
+  std::string_view bytes(uint64_t size);
+
+  template <typename... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    throw Error(place_, ", byte ", end_offset_ - remaining(), ": ", parts...);
+  }
+
+ private:
+  uint64_t long_uleb();
+  [[noreturn]] void fail_range(uint64_t value, uint64_t most, std::string_view what) const;
+  [[noreturn]] void fail_length(uint64_t value) const;
+
+  const char* at_;
+  const char* end_;
+  size_t end_offset_;
+  std::string place_;
+};
+
+void append_uleb(std::string& out, uint64_t value);
+void append_u64(std::string& out, uint64_t value);
+
+/// At zlib's best level, as LLVM does it.
+std::string zlib_compress(std::string_view bytes);
+
+/// Memory grows as data comes out, not by the claimed `size`. Errors start with `place`.
+std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place);
+
+}  // namespace profpipe::io

@@ -1,0 +1,39 @@
+// Telling formats by content. This consumes nothing, so it works on a pipe.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "io/input.h"
+
+namespace profpipe::io {
+
+enum class Format : uint8_t {
+  kUnknown,
+  kEmpty,  // At most blank lines and comments.
+  kStream,
+  kSampleText,
+  kSampleExtbinary,
+  kSampleBinary,
+  kSampleGcc,
+  kRemarkBitstream,
+  kYaml,
+  kMemProfRaw,
+  kIndexedProfile,
+  kInstrumentationRaw,
+  kContextualProfile,
+  kBitcode,
+  kElf,
+  kArchive,
+  kGzip,
+};
+
+constexpr std::string_view kExtbinaryMagic = "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53";
+constexpr std::string_view kBinaryMagic = "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53";
+
+Format detect_format(Input& input);
+
+/// Throws an error that says what was `expected`, what `input` is instead, and what reads that.
+[[noreturn]] void refuse_format(Input& input, Format format, std::string_view expected);
+
+}  // namespace profpipe::io

@@ -1,0 +1,146 @@
+#include "io/input.h"
+
+#include <fcntl.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "io/descriptor.h"
+#include "io/error.h"
+
+namespace profpipe::io {
+namespace {
+
+constexpr size_t kBlockSize = size_t{128} << 10;  // Stays in the second-level cache.
+
+class FileSource : public Source {
+ public:
+  explicit FileSource(const std::string& path)
+      : name_(input_name(path)),
+        file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                          : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (!file_) throw_system_error(name_, "open");
+  }
+
+  size_t read(char* into, size_t size) override {
+    for (;;) {
+      const ssize_t count = ::read(file_.get(), into, size);
+      if (count >= 0) return static_cast<size_t>(count);
+      if (errno != EINTR) throw_system_error(name_, "read");
+    }
+  }
+
+ private:
+  std::string name_;
+  Descriptor file_;
+};
+
+class MemorySource : public Source {
+ public:
+  explicit MemorySource(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  size_t read(char* into, size_t size) override {
+    const size_t count = bytes_.copy(into, size, position_);
+    position_ += count;
+    return count;
+  }
+
+ private:
+  std::string bytes_;
+  size_t position_ = 0;
+};
+
+class ZstdSource : public Source {
+ public:
+  explicit ZstdSource(Input compressed) : compressed_(std::move(compressed)) {}
+
+  size_t read(char* into, size_t size) override {
+    ZSTD_outBuffer out{into, size, 0};
+    while (out.pos == 0) {
+      const std::string_view bytes = compressed_.peek(1);
+      if (bytes.empty() && !inside_frame_) break;
+      ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
+      const size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
+      if (ZSTD_isError(result) != 0) {
+        throw Error(compressed_.name(), ": bad zstd data: ", ZSTD_getErrorName(result));
+      }
+      if (bytes.empty() && out.pos == 0) {
+        throw Error(compressed_.name(), ": expected more zstd data, found the end of the file");
+      }
+      compressed_.consume(in.pos);
+      inside_frame_ = result != 0;
+    }
+    return out.pos;
+  }
+
+ private:
+  Input compressed_;
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  bool inside_frame_ = false;
+};
+
+/// A data frame, or the skippable frame with which pzstd starts.
+bool is_zstd(std::string_view start) {
+  return start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");
+}
+
+Input decompressed(Input input) {
+  if (!is_zstd(input.peek(4))) return input;
+  std::string name = input.name();
+  return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
+}
+
+}  // namespace
+
+std::string input_name(const std::string& path) {
+  return path == "-" ? "<stdin>" : printable(path);
+}
+
+Input::Input(const std::string& path)
+    : Input(decompressed({input_name(path), std::make_unique<FileSource>(path)})) {}
+
+Input::Input(std::string name, std::unique_ptr<Source> source)
+    : name_(std::move(name)), source_(std::move(source)) {}
+
+Input Input::from_memory(std::string name, std::string bytes) {
+  return decompressed({std::move(name), std::make_unique<MemorySource>(std::move(bytes))});
+}
+
+void Input::make_room() {
+  if (begin_ > 0) {
+    std::memmove(buffer_.get(), buffer_.get() + begin_, end_ - begin_);
+    end_ -= begin_;
+    begin_ = 0;
+  }
+  if (capacity_ - end_ >= kBlockSize / 2) return;
+  const size_t capacity = std::clamp(2 * capacity_, kBlockSize, kMaxWholeInput + kBlockSize);
+  void* grown = std::realloc(buffer_.get(), capacity);
+  if (grown == nullptr) throw Error(name_, ": out of memory");
+  std::ignore = buffer_.release();
+  buffer_.reset(static_cast<char*>(grown));
+  capacity_ = capacity;
+}
+
+bool Input::fill() {
+  if (!source_) return false;
+  if (end_ - begin_ > kMaxWholeInput) {
+    throw Error(name_, ": larger than the limit of ", kMaxWholeInput >> 30, " GiB");
+  }
+  make_room();
+  const size_t count = source_->read(buffer_.get() + end_, std::min(capacity_ - end_, kBlockSize));
+  end_ += count;
+  if (count == 0) source_.reset();
+  return count > 0;
+}
+
+std::string_view Input::peek(size_t size) {
+  while (end_ - begin_ < size && fill()) {
+  }
+  return buffered();
+}
+
+std::string_view Input::read_all() { return peek(SIZE_MAX); }
+
+}  // namespace profpipe::io

@@ -1,0 +1,64 @@
+// Buffered reading of files, pipes and memory, with zstd undone on the way.
+//
+// Files are read, not mapped: a mapped file that shrinks or is replaced kills the process.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace profpipe::io {
+
+/// The most that is held of one input that has to be read whole, after decompression.
+constexpr size_t kMaxWholeInput = size_t{2} << 30;
+
+class Source {
+ public:
+  virtual ~Source() = default;
+  /// Reads up to `size` bytes. Zero means the end.
+  virtual size_t read(char* into, size_t size) = 0;
+};
+
+/// What messages call the input at `path`.
+std::string input_name(const std::string& path);
+
+/// Views of an input's bytes last until the next call that reads more.
+class Input {
+ public:
+  /// "-" is standard input.
+  explicit Input(const std::string& path);
+  Input(std::string name, std::unique_ptr<Source> source);
+  static Input from_memory(std::string name, std::string bytes);
+
+  const std::string& name() const { return name_; }
+
+  /// What has been read and not yet consumed.
+  std::string_view buffered() const { return {buffer_.get() + begin_, end_ - begin_}; }
+  void consume(size_t size) { begin_ += size; }
+
+  /// Adds to buffered(). False at the end of the input.
+  bool fill();
+
+  /// buffered(), once it has `size` bytes or all that is left.
+  std::string_view peek(size_t size);
+
+  /// buffered(), once it has all that is left.
+  std::string_view read_all();
+
+ private:
+  struct Free {
+    void operator()(char* memory) const { std::free(memory); }
+  };
+
+  void make_room();
+
+  std::string name_;
+  std::unique_ptr<Source> source_;  // Null after the end.
+  std::unique_ptr<char, Free> buffer_;
+  size_t capacity_ = 0;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+};
+
+}  // namespace profpipe::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "io/error.h"
+#include "io/input.h"
+
+namespace profpipe::io {
+
+constexpr size_t kMaxLineLength = size_t{256} << 20;
+
+/// Splits an input into lines, and knows where it is.
+class LineReader {
+ public:
+  explicit LineReader(Input& input) : input_(input) {}
+
+  /// Gives the next line as it stands, with its line break if it has one.
+  bool next(std::string_view& line) {
+    const std::string_view bytes = input_.buffered();
+    const size_t end = bytes.find('\n');
+    line = end != std::string_view::npos ? bytes.substr(0, end + 1) : read_more();
+    if (line.empty()) return false;
+    input_.consume(line.size());
+    ++number_;
+    return true;
+  }
+
+  /// The number of the last line given, from 1.
+  uint64_t number() const { return number_; }
+
+  /// "FILE:LINE".
+  std::string place() const { return concat(input_.name(), ":", number_); }
+
+  template <typename... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    throw Error(place(), ": ", parts...);
+  }
+
+ private:
+  std::string_view read_more();
+
+  Input& input_;
+  uint64_t number_ = 0;
+};
+
+/// Visits the entries of a list: trimmed lines that are neither blank nor a # comment.
+void for_each_entry(Input& input,
+                    const std::function<void(std::string_view, const LineReader&)>& visit);
+
+}  // namespace profpipe::io

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "io/input.h"
+#include "sample/accumulator.h"
+
+namespace profpipe::merge {
+
+/// How one input is to be read and counted.
+struct Reading {
+  size_t index = 0;  // Among the inputs.
+  uint64_t weight = 1;
+  sample::Flags assumed = 0;
+  bool accepts_native = true;
+  bool keeps_other_kinds = true;
+};
+
+/// The sums of every kind of record. Several threads may add at once.
+class Totals {
+ public:
+  /// Adds all of `input`. If that throws, a part of it has been added.
+  void add(io::Input& input, const Reading& reading, names::Interner& names, const Warn& warn);
+
+  /// Adds all that `other` holds.
+  void absorb(Totals& other);
+
+  sample::Accumulator& samples() { return samples_; }
+
+  /// Gives up the records of kinds that have no rule for summing, sorted as text.
+  std::vector<std::string> take_others();
+
+ private:
+  sample::Accumulator samples_;
+  std::mutex others_mutex_;
+  std::vector<std::string> others_;
+};
+
+}  // namespace profpipe::merge

@@ -1,0 +1,87 @@
+// Function names, stored once each and passed around as small numbers.
+//
+// A function that one input names and another knows only by GUID is the same Name, whichever comes
+// first, so no algorithm above has to care which it was given.
+#pragma once
+
+#include <llvm/Support/Allocator.h>
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "names/guid.h"
+#include "names/hash_index.h"
+
+namespace profpipe::names {
+
+/// The numbers depend on the order of interning, so output must never be ordered by them.
+enum class Name : uint32_t { kNone = UINT32_MAX };  // NOLINT(performance-enum-size)
+
+constexpr uint32_t index(Name name) { return static_cast<uint32_t>(name); }
+
+/// Any number of threads may intern at once. The accessors need them to have stopped.
+class Pool {
+ public:
+  struct Entry {
+    Name name;
+    std::string_view text;  // The pool's own copy.
+  };
+
+  Entry intern(std::string_view text);
+  Name intern_guid(uint64_t guid);
+
+  size_t size() const { return texts_.size(); }
+  bool has_text(Name name) const { return text(name).data() != nullptr; }
+  std::string_view text(Name name) const { return texts_[index(name)]; }
+  uint64_t guid(Name name) const { return guids_[index(name)]; }
+
+  /// The text, or else the GUID in decimal.
+  std::string label(Name name) const;
+
+ private:
+  Name add(uint64_t guid);
+
+  std::mutex mutex_;
+  llvm::BumpPtrAllocator storage_;
+  std::vector<std::string_view> texts_;
+  std::vector<uint64_t> guids_;
+  HashIndex by_guid_;
+};
+
+/// One thread's way into a pool. A name that it has met costs neither the lock nor an MD5.
+class Interner {
+ public:
+  explicit Interner(Pool& pool) : pool_(pool) {}
+
+  Name intern(std::string_view text) {
+    const uint64_t hash = hash_of(text);
+    const auto known = by_text_.find(hash, [&](uint32_t i) { return entries_[i].text == text; });
+    return known ? entries_[*known].name : learn(text, hash);
+  }
+
+  Name intern_guid(uint64_t guid) { return pool_.intern_guid(guid); }
+
+ private:
+  Name learn(std::string_view text, uint64_t hash);
+
+  Pool& pool_;
+  std::vector<Pool::Entry> entries_;
+  HashIndex by_text_;
+};
+
+/// LLVM's order of a pool's names: those known only by GUID by its value, then the rest by bytes.
+class Order {
+ public:
+  explicit Order(const Pool& pool);
+
+  uint32_t rank(Name name) const { return ranks_[index(name)]; }
+  bool operator()(Name a, Name b) const { return rank(a) < rank(b); }
+
+ private:
+  std::vector<uint32_t> ranks_;
+};
+
+}  // namespace profpipe::names

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "io/error.h"
+#include "sample/profile.h"
+#include "sample/sum.h"
+
+namespace profpipe::sample {
+
+/// Sums functions into a profile, in memory that follows the result.
+///
+/// All threads add into the one result, under a lock per shard of its functions. A result per
+/// thread would need no locks, but as much memory again for every core.
+class Accumulator {
+ public:
+  /// The sink for one input. `input` is its place among the inputs.
+  class Feed : public Sink {
+   public:
+    Feed(Accumulator& target, size_t input, uint64_t weight = 1)
+        : target_(target), input_(input), weight_(weight) {}
+
+    void add(Function& function) override;
+    void add_symbol(Name name) override { target_.add_symbol(name); }
+
+   private:
+    Accumulator& target_;
+    size_t input_;
+    uint64_t weight_;
+  };
+
+  /// Adds a function whose bodies have their origins.
+  void add(const Function& function, uint64_t weight = 1);
+  void add_symbol(Name name);
+
+  /// Adds all that `other` holds.
+  void absorb(Accumulator& other);
+
+  /// Gives up the result. `inputs` names the inputs, for messages. Throws if they are of unlike
+  /// kinds.
+  Profile finish(const names::Pool& pool, const std::vector<std::string>& inputs, const Warn& warn,
+                 unsigned threads = 1);
+
+ private:
+  static constexpr Origin kNever = UINT64_MAX;
+
+  struct alignas(64) Shard {
+    Shard() { first_with_flags.fill(kNever); }
+
+    std::mutex mutex;
+    std::deque<Sum> sums;
+    HashIndex index;
+    std::array<Origin, kAllFlags + 1> first_with_flags;
+    std::vector<Name> saturated;
+    llvm::DenseSet<uint32_t> symbols;
+  };
+
+  Origin first_where(Flags flag, bool is_set) const;
+  void check_kinds(const std::vector<std::string>& inputs, const Warn& warn) const;
+
+  std::vector<Shard> shards_ = std::vector<Shard>(256);
+};
+
+}  // namespace profpipe::sample

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "sample/profile.h"
+
+namespace profpipe::sample {
+
+struct ExtbinaryOptions {
+  bool md5 = false;  // Required if a function has no name.
+  bool compress = false;
+  bool split_layout = false;
+  bool vtables = false;  // LLVM 21 and older cannot read such a file.
+};
+
+/// A whole extbinary file. The profile must have no conflicts.
+std::string encode_extbinary(const Profile& profile, const names::Pool& pool,
+                             const ExtbinaryOptions& options);
+
+}  // namespace profpipe::sample

@@ -1,0 +1,75 @@
+#include "sample/summary.h"
+
+#include <boost/sort/spreadsort/integer_sort.hpp>
+
+#include <array>
+#include <map>
+
+#include "sample/sum.h"
+
+namespace profpipe::sample {
+namespace {
+
+constexpr uint32_t kWhole = 1'000'000;
+constexpr std::array<uint32_t, 16> kShares = {10'000,  100'000, 200'000, 300'000, 400'000, 500'000,
+                                              600'000, 700'000, 800'000, 900'000, 950'000, 990'000,
+                                              999'000, 999'900, 999'990, 999'999};
+
+/// Contexts split a function's counts, which would make hot code look cooler.
+std::vector<Function> sum_by_leaf(const std::vector<Function>& contexts) {
+  std::map<Name, Sum> sums;
+  for (const Function& context : contexts) {
+    sums.try_emplace(context.root().name, context).first->second.add(context, 1);
+  }
+  std::vector<Function> functions;
+  functions.reserve(sums.size());
+  for (auto& [name, sum] : sums) functions.push_back(std::move(sum.function()));
+  return functions;
+}
+
+void collect_counts(const Function& function, std::vector<uint64_t>& counts) {
+  std::vector<bool> is_copy(function.bodies.size());
+  for (size_t i = 1; i < function.bodies.size(); ++i) {
+    const Body& body = function.bodies[i];
+    is_copy[i] = is_copy[body.parent] || (body.attributes & kDuplicatedIntoBase) != 0;
+  }
+  for (const Count& count : function.counts) {
+    if (count.is_line() && !is_copy[count.body]) counts.push_back(count.value);
+  }
+}
+
+Summary summarize(const std::vector<Function>& functions) {
+  Summary summary;
+  std::vector<uint64_t> counts;
+  for (const Function& function : functions) {
+    summary.max_head = std::max(summary.max_head, function.head);
+    collect_counts(function, counts);
+  }
+  boost::sort::spreadsort::integer_sort(counts.begin(), counts.end());
+  summary.functions = functions.size();
+  summary.lines = counts.size();
+  summary.max_count = counts.empty() ? 0 : counts.back();
+  for (const uint64_t count : counts) summary.total += count;
+
+  uint64_t sum = 0;
+  uint64_t last = 0;
+  auto next = counts.rbegin();
+  for (const uint32_t share : kShares) {
+    const auto wanted =
+        static_cast<uint64_t>(static_cast<__uint128_t>(summary.total) * share / kWhole);
+    while (sum < wanted && next != counts.rend()) {
+      for (last = *next; next != counts.rend() && *next == last; ++next) sum += last;
+    }
+    summary.cutoffs.push_back({share, last, static_cast<uint64_t>(next - counts.rbegin())});
+  }
+  return summary;
+}
+
+}  // namespace
+
+Summary summarize(const Profile& profile) {
+  if ((profile.flags & kContexts) != 0) return summarize(sum_by_leaf(profile.functions));
+  return summarize(profile.functions);
+}
+
+}  // namespace profpipe::sample

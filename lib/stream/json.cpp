@@ -1,0 +1,181 @@
+#include "stream/json.h"
+
+#ifdef __SSE2__
+#define RAPIDJSON_SSE2
+#endif
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <array>
+#include <cmath>
+
+#include "io/text.h"
+#include "stream/escape.h"
+
+namespace profpipe::stream {
+namespace {
+
+using Type = Token::Type;
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON asks for these names.
+class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokenizer> {
+ public:
+  explicit Tokenizer(std::vector<Token>& tokens) : tokens_(tokens) {}
+
+  bool Null() { return add(Type::kNull); }
+  bool Bool(bool value) { return add(value ? Type::kTrue : Type::kFalse); }
+  bool RawNumber(const char* text, size_t size, bool) { return add(Type::kNumber, {text, size}); }
+  bool String(const char* text, size_t size, bool) { return add(Type::kString, {text, size}); }
+  bool Key(const char* text, size_t size, bool) { return add(Type::kKey, {text, size}); }
+  bool StartObject() { return open(Type::kObject); }
+  bool StartArray() { return open(Type::kArray); }
+  bool EndObject(size_t) { return close(); }
+  bool EndArray(size_t) { return close(); }
+
+ private:
+  bool add(Type type, std::string_view text = {}) {
+    tokens_.push_back({text, 1, type});
+    return true;
+  }
+
+  bool open(Type type) {
+    if (depth_ == open_.size()) return false;
+    open_[depth_++] = static_cast<uint32_t>(tokens_.size());
+    return add(type);
+  }
+
+  bool close() {
+    const uint32_t start = open_[--depth_];
+    tokens_[start].span = static_cast<uint32_t>(tokens_.size()) - start;
+    return true;
+  }
+
+  std::vector<Token>& tokens_;
+  std::array<uint32_t, kMaxJsonDepth> open_;
+  size_t depth_ = 0;
+};
+// NOLINTEND(readability-identifier-naming)
+
+[[noreturn]] void throw_syntax_error(std::string_view line, rapidjson::ParseResult result) {
+  const size_t offset = result.Offset();
+  if (result.Code() == rapidjson::kParseErrorTermination) {
+    throw RecordError("nested deeper than the limit of ", kMaxJsonDepth, " levels");
+  }
+  if (offset >= trim_end(line).size()) {
+    throw RecordError(
+        "expected the rest of a record, found the end of the line; the stream is cut "
+        "short, or a record is spread over several lines (use jq -c)");
+  }
+  throw RecordError("expected JSON, found ", excerpt(trim_end(line.substr(offset))), " at byte ",
+                    offset + 1, ": ", rapidjson::GetParseError_En(result.Code()));
+}
+
+std::string describe(const Token& token) {
+  switch (token.type) {
+    case Type::kNull: return "null";
+    case Type::kFalse: return "false";
+    case Type::kTrue: return "true";
+    case Type::kNumber: return std::string(token.text.substr(0, 40));
+    case Type::kArray: return "a list";
+    case Type::kObject: return "an object";
+    default: return "the string " + excerpt(token.text);
+  }
+}
+
+}  // namespace
+
+void Document::parse(std::string_view line) {
+  if (!trim_start(line).starts_with('{')) {
+    throw RecordError("expected a JSON object, found ", excerpt(trim(line)));
+  }
+  line_ = line;
+  tokens_.clear();
+  scratch_.assign(line);
+  scratch_.append(32, '\0');  // RapidJSON reads whole vectors.
+
+  rapidjson::InsituStringStream input(scratch_.data());
+  Tokenizer tokenizer(tokens_);
+  rapidjson::ParseResult result =
+      rapidjson::Reader()
+          .Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(input,
+                                                                                      tokenizer);
+  if (!result.IsError() && input.Tell() < line.size()) {  // It stops at a NUL.
+    result.Set(rapidjson::kParseErrorDocumentRootNotSingular, input.Tell());
+  }
+  if (result.IsError()) throw_syntax_error(line, result);
+
+  if (std::string_view(scratch_).find('\xee') == std::string_view::npos) return;
+  for (Token& token : tokens_) {
+    if (token.type != Type::kString) continue;
+    char* text = scratch_.data() + (token.text.data() - scratch_.data());
+    token.text = {text, restore_bytes(text, token.text.size())};
+  }
+}
+
+std::string_view Document::spelling(const Token& token) const {
+  const auto start = static_cast<size_t>(token.text.data() - scratch_.data());
+  if (token.type == Type::kNumber) return line_.substr(start, token.text.size());
+  const std::string_view unescaped = line_.substr(start, token.text.size());
+  size_t end = start + unescaped.size();
+  if (line_[end] != '"' || unescaped.find('\\') != std::string_view::npos) {
+    for (end = start; line_[end] != '"';) end += line_[end] == '\\' ? 2 : 1;
+  }
+  return line_.substr(start - 1, end - start + 2);
+}
+
+bool Value::boolean() const {
+  if (token_->type != Type::kTrue && token_->type != Type::kFalse) fail("true or false");
+  return token_->type == Type::kTrue;
+}
+
+uint64_t Value::unusual_count() const {
+  if (is_number()) {
+    if (const auto exact = parse_number(token_->text)) return *exact;
+    // A long double holds every 64-bit number, so "1.2345e+18" keeps its digits.
+    const long double value = std::strtold(std::string(token_->text).c_str(), nullptr);
+    if (value >= 0x1p64L) return UINT64_MAX;
+    if (value >= 0 && value == std::floor(value)) return static_cast<uint64_t>(value);
+  }
+  fail("a whole number from 0");
+}
+
+uint64_t Value::hash() const {
+  constexpr uint64_t kExactInJq = uint64_t{1} << 53;
+  const auto value = parse_number(token_->text);
+  if (!value || (!is_string() && *value >= kExactInJq)) fail("a 64-bit number in a string");
+  return *value;
+}
+
+std::optional<uint32_t> Value::parent(size_t own) const {
+  if (is_number() && token_->text == "-1") return std::nullopt;
+  const uint32_t place = number();
+  if (place >= own) fail(own == 0 ? "-1" : concat("-1 or an index below ", own));
+  return place;
+}
+
+std::optional<Value> Value::find(std::string_view key) const {
+  for (const Member member : members()) {
+    if (member.key == key && !member.value.is_null()) return member.value;
+  }
+  return std::nullopt;
+}
+
+Value Value::require(std::string_view key) const {
+  const std::optional<Value> value = find(key);
+  if (!value) throw_missing_field(key);
+  return *value;
+}
+
+void Value::fail(std::string_view expected) const {
+  // Only the root has no token before it, and parse() has seen that it is an object.
+  const Token& before = token_[-1];
+  throw RecordError("expected ", expected,
+                    before.type == Type::kKey ? concat(" in \"", printable(before.text), "\"") : "",
+                    ", found ", describe(*token_));
+}
+
+void throw_missing_field(std::string_view key) {
+  throw RecordError("expected the field \"", key, "\", found none");
+}
+
+}  // namespace profpipe::stream

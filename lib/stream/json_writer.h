@@ -1,0 +1,83 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <string_view>
+
+#include "stream/escape.h"
+
+namespace profpipe::stream {
+
+/// Appends compact JSON to a buffer. Keys are literals of ours and are not escaped.
+class JsonWriter {
+ public:
+  explicit JsonWriter(Buffer& out) : out_(out) {}
+
+  JsonWriter& key(std::string_view key) {
+    separate();
+    out_ += '"';
+    out_ += key;
+    out_ += "\":";
+    needs_comma_ = false;
+    return *this;
+  }
+
+  void string(std::string_view bytes) {
+    separate();
+    append_quoted(out_, bytes);
+  }
+
+  void number(std::integral auto value) {
+    separate();
+    append_number(value);
+  }
+
+  /// A GUID, hash or checksum, which jq would round as a number.
+  void hash(uint64_t value) {
+    separate();
+    out_ += '"';
+    append_number(value);
+    out_ += '"';
+  }
+
+  void boolean(bool value) { raw(value ? "true" : "false"); }
+
+  /// A value that is JSON already.
+  void raw(std::string_view json) {
+    separate();
+    out_ += json;
+  }
+
+  void begin_object() { open('{'); }
+  void end_object() { close('}'); }
+  void begin_array() { open('['); }
+  void end_array() { close(']'); }
+
+ private:
+  void separate() {
+    if (needs_comma_) out_ += ',';
+    needs_comma_ = true;
+  }
+
+  void open(char bracket) {
+    separate();
+    out_ += bracket;
+    needs_comma_ = false;
+  }
+
+  void close(char bracket) {
+    out_ += bracket;
+    needs_comma_ = true;
+  }
+
+  void append_number(std::integral auto value) {
+    const size_t start = out_.size();
+    out_.resize_for_overwrite(start + 20);
+    out_.truncate(std::to_chars(out_.data() + start, out_.end(), value).ptr - out_.data());
+  }
+
+  Buffer& out_;
+  bool needs_comma_ = false;
+};
+
+}  // namespace profpipe::stream

@@ -1,0 +1,26 @@
+#include "bridge/ingest.h"
+
+#include "cli/command.h"
+#include "sample/options.h"
+
+using namespace profpipe;
+
+int main(int argc, char** argv) {
+  cli::Command command(
+      {"ingest",
+       "[options] [FILE|DIRECTORY...]",
+       "Turn LLVM's files into a stream of JSON lines. Formats are told by content.",
+       {"ingest app.afdo | jq -r 'select(.total > 1e6) | .function'",
+        "ingest fleet/ -o fleet.jsonl.zst"}});
+  bridge::IngestOptions options;
+  std::string output;
+
+  command.output(output);
+  sample::add_read_options(command, options.assumed);
+
+  return command.run(argc, argv, [&](const cli::Files& files) {
+    stream::write_stream(output, [&](stream::Writer& writer) {
+      bridge::ingest(cli::or_standard_input(files), options, writer, command.warn());
+    });
+  });
+}
