@@ -1,6 +1,7 @@
 # make              build the filters into bin/
 # make check        run the unit and command-line tests
 # make check-asan   run them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make check-shared compare with LLVM on the data in ../shared, or in SHARED
 # make lint         check format, warnings, scripts and man pages
 # make clean        remove all that was built
 #
@@ -40,7 +41,7 @@ LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
 COMPONENTS := support demangle
 
-.PHONY: all check check-asan lint clean
+.PHONY: all check check-asan check-shared lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -66,12 +67,18 @@ $(BRIDGED:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libbridge.a $(BUILD)/
 	$(LINK)
 
 $(BUILD)/tests/%.o $(BUILD)/tidy/tests/%: PROJECT_FLAGS += -Itests/unit
+$(BUILD)/tests/%.o: override CXXFLAGS += -O0
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libcore.a
 	$(LINK) -lgmock -lgtest_main -lgtest
 
+BATS = PROFPIPE_BIN='$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) bats
+
 check: all $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --gtest_brief=1
-	PROFPIPE_BIN=$(abspath $(BIN)) LLVM_BIN=$(LLVM_BIN) bats tests/cli
+	$(BATS) tests/cli </dev/null
+
+check-shared: all
+	$(BATS) tests/shared </dev/null
 
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \

@@ -72,35 +72,45 @@ bool ends_in_count(std::string_view line) {
   return colon != std::string_view::npos && line[colon] == ':' && colon + 1 < line.size();
 }
 
-Format text_format(std::string_view line) {
+Format line_format(std::string_view line) {
   if (line.empty()) return Format::kEmpty;
+  if (line.find('\0') != std::string_view::npos) return Format::kUnknown;
   if (starts_object(line)) return Format::kStream;
   if (ends_in_count(line)) return Format::kSampleText;
   if (line.starts_with("---")) return Format::kYaml;
   return Format::kUnknown;
 }
 
+Format text_format(Input& input) {
+  for (std::string_view bytes = input.buffered();;) {
+    const FirstLine line = first_line(bytes);
+    if (line.whole || line.text.starts_with("{\"")) return line_format(line.text);
+    const size_t size = bytes.size();
+    if (size > kLookahead) {  // A very long name, or many comments.
+      return bytes.find('\0') == std::string_view::npos ? Format::kSampleText : Format::kUnknown;
+    }
+    bytes = input.peek(2 * size);
+    if (bytes.size() == size) return line_format(first_line(bytes).text);
+  }
+}
+
+Format magic_format(std::string_view bytes) {
+  for (const Known& known : kKnown) {
+    if (!known.magic.empty() && bytes.starts_with(known.magic)) return known.format;
+  }
+  return Format::kUnknown;
+}
+
 }  // namespace
 
 Format detect_format(Input& input) {
-  std::string_view bytes = input.peek(kExtbinaryMagic.size());
-  for (const Known& known : kKnown) {
-    const bool is_text_by_chance = known.magic.size() == 4 && ends_in_count(first_line(bytes).text);
-    if (!known.magic.empty() && bytes.starts_with(known.magic) && !is_text_by_chance) {
-      return known.format;
-    }
-  }
-  for (;;) {
-    const FirstLine line = first_line(bytes);
-    if (line.whole || line.text.starts_with("{\"")) return text_format(line.text);
-    if (bytes.size() > kLookahead) {
-      return line.text.find('\0') == std::string_view::npos ? Format::kSampleText
-                                                            : Format::kUnknown;
-    }
-    const size_t size = bytes.size();
-    bytes = input.peek(2 * size);
-    if (bytes.size() == size) return text_format(first_line(bytes).text);
-  }
+  const Format by_magic = magic_format(input.peek(kExtbinaryMagic.size()));
+  const bool may_start_a_name = by_magic == Format::kSampleGcc ||
+                                by_magic == Format::kRemarkBitstream ||
+                                by_magic == Format::kContextualProfile;
+  if (by_magic != Format::kUnknown && !may_start_a_name) return by_magic;
+  const Format by_text = text_format(input);
+  return may_start_a_name && by_text != Format::kSampleText ? by_magic : by_text;
 }
 
 void refuse_format(Input& input, Format format, std::string_view expected) {

@@ -24,7 +24,7 @@ void for_each_entry(Input& input,
     consume(line, kByteOrderMark);
     line = trim(line);
     if (line.find('\0') != std::string_view::npos) lines.fail("expected text, found a NUL byte");
-    if (!line.empty() && line.front() != '#') visit(line, lines);
+    if (!line.empty()) visit(line, lines);
   }
 }
 

@@ -46,7 +46,7 @@ class LineReader {
   uint64_t number_ = 0;
 };
 
-/// Visits the entries of a list: trimmed lines that are neither blank nor a # comment.
+/// Visits the entries of a list: its lines, trimmed, less the blank ones.
 void for_each_entry(Input& input,
                     const std::function<void(std::string_view, const LineReader&)>& visit);
 

@@ -25,6 +25,7 @@ bool has_weight(std::string_view line) {
 void add_listed(const std::string& path, std::vector<WeightedInput>& files) {
   io::Input list(path);
   io::for_each_entry(list, [&](std::string_view entry, const io::LineReader& lines) {
+    if (entry.starts_with('#')) return;
     try {
       const std::string line(entry);
       add_files(has_weight(line) ? parse_weighted(line) : WeightedInput{line}, files);

@@ -17,10 +17,9 @@ struct NameCensus {
 };
 
 NameCensus count_names(const Profile& profile, const names::Pool& pool) {
-  const auto has_text = [&](Name name) { return pool.has_text(name); };
   NameCensus census;
   for (const Name name : used_names(profile, pool, names::Order(pool))) {
-    ++(has_text(name) ? census.named : census.nameless);
+    ++(pool.has_text(name) ? census.named : census.nameless);
   }
   return census;
 }
@@ -79,6 +78,9 @@ bool read_native(io::Input& input, io::Format format, names::Interner& names, Si
 
 void amend(Profile& profile, names::Pool& pool, const WriteOptions& options) {
   if (options.partial) profile.change_flags(kPartial);
+  if (options.vtables == false) {
+    for (Function& function : profile.functions) function.vtables.clear();
+  }
   if (options.drop_symbols) profile.symbols.clear();
   if (options.symbols_path.empty()) return;
   io::Input list(options.symbols_path);

@@ -28,7 +28,7 @@ void add_write_options(cli::Command& command, WriteOptions& options) {
   command.flag("drop-profile-symbol-list", "Leave out the inputs' symbol lists.",
                options.drop_symbols);
   command.flag("extbinary-write-vtable-type-prof",
-               "Store vtables (default: if there are any); =false leaves them out.",
+               "Keep vtables (default: if there are any); =false leaves them out.",
                [&options](bool on) { options.vtables = on; });
 }
 

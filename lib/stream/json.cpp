@@ -3,6 +3,8 @@
 #ifdef __SSE2__
 #define RAPIDJSON_SSE2
 #endif
+#define RAPIDJSON_FORCEINLINE __attribute__((always_inline))
+#define RAPIDJSON_ASSERT(condition)
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
@@ -20,7 +22,7 @@ using Type = Token::Type;
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON asks for these names.
 class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokenizer> {
  public:
-  explicit Tokenizer(std::vector<Token>& tokens) : tokens_(tokens) {}
+  explicit Tokenizer(Tokens& tokens) : tokens_(tokens) {}
 
   bool Null() { return add(Type::kNull); }
   bool Bool(bool value) { return add(value ? Type::kTrue : Type::kFalse); }
@@ -34,7 +36,9 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
 
  private:
   bool add(Type type, std::string_view text = {}) {
-    tokens_.push_back({text, 1, type});
+    Token& token = tokens_.emplace_back();
+    token.text = text;
+    token.type = type;
     return true;
   }
 
@@ -50,7 +54,7 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
     return true;
   }
 
-  std::vector<Token>& tokens_;
+  Tokens& tokens_;
   std::array<uint32_t, kMaxJsonDepth> open_;
   size_t depth_ = 0;
 };

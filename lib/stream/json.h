@@ -4,11 +4,12 @@
 // rest byte for byte. A tree of values would allocate per node and forget the spelling.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/error.h"
 
@@ -29,6 +30,8 @@ struct Token {
   uint32_t span = 1;      // How many tokens the value has, this one included.
   Type type = Type::kNull;
 };
+
+using Tokens = llvm::SmallVector<Token, 0>;  // Its appends are inlined.
 
 struct Member;
 
@@ -132,8 +135,8 @@ class Document {
   void parse(std::string_view line);
 
   Value root() const { return Value(tokens_.data()); }
-  std::vector<Token>& tokens() { return tokens_; }
-  const std::vector<Token>& tokens() const { return tokens_; }
+  Tokens& tokens() { return tokens_; }
+  const Tokens& tokens() const { return tokens_; }
 
   /// The part of the line that spells a key, string or number.
   std::string_view spelling(const Token& token) const;
@@ -141,7 +144,7 @@ class Document {
  private:
   std::string_view line_;
   std::string scratch_;  // A copy of the line, in which strings are unescaped where they stand.
-  std::vector<Token> tokens_;
+  Tokens tokens_;
 };
 
 }  // namespace profpipe::stream

@@ -1,0 +1,86 @@
+"""Running shell commands, timing them and judging the figures."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float  # User and system time of all processes.
+    peak_mib: float  # Of the largest process.
+
+    def __str__(self) -> str:
+        return f"{self.cpu:6.2f} s CPU {self.wall:6.2f} s wall {self.peak_mib:6.0f} MiB"
+
+
+class Bench:
+    """Commands run in the work directory, with the filters and LLVM 22 on the PATH."""
+
+    def __init__(self, shared: Path, runs: int) -> None:
+        self.runs = runs
+        self.missed = False
+        self.work = ROOT / ".build" / "bench"
+        self.work.mkdir(parents=True, exist_ok=True)
+        config = os.environ.get("LLVM_CONFIG", "llvm-config-22")
+        llvm = subprocess.check_output([config, "--bindir"], text=True).strip()
+        path = f"{ROOT / 'bin'}:{llvm}:{os.environ['PATH']}"
+        self.env = {**os.environ, "PATH": path, "LLVM_BIN": llvm, "SHARED": str(shared),
+                    "ROOT": str(ROOT), "LC_ALL": "C"}
+
+    def shell(self, command: str, wrapper: tuple[str, ...] = ()) -> str:
+        """Run a command that must succeed, and return what it prints."""
+        done = subprocess.run([*wrapper, "bash", "-eo", "pipefail", "-c", command], cwd=self.work,
+                              env=self.env, capture_output=True, text=True, errors="replace",
+                              check=False)
+        if done.returncode != 0:
+            sys.exit(f"bench: {command}: status {done.returncode}\n{done.stderr}")
+        return done.stdout
+
+    def make(self, name: str, command: str) -> None:
+        """Make the input `name` unless it is there. The command writes to $OUT."""
+        if not (self.work / name).exists():
+            print(f"(making {name})", flush=True)
+            shutil.rmtree(self.work / "partial", ignore_errors=True)
+            self.shell(f"OUT=partial; {command}; mv partial {name}")
+
+    def size(self, name: str) -> int:
+        return (self.work / name).stat().st_size
+
+    def time(self, label: str, command: str, runs: int | None = None) -> Cost:
+        costs = [self._time_once(command) for _ in range(runs or self.runs)]
+        cost = Cost(median(c.wall for c in costs), median(c.cpu for c in costs),
+                    median(c.peak_mib for c in costs))
+        print(f"  {label:<44}{cost}", flush=True)
+        return cost
+
+    def _time_once(self, command: str) -> Cost:
+        # A child of this process would inherit its peak memory, so GNU time measures that.
+        before = os.times()
+        start = time.perf_counter()
+        self.shell(command, ("time", "--format=%M", "--output=peak"))
+        wall = time.perf_counter() - start
+        after = os.times()
+        cpu = (after.children_user + after.children_system
+               - before.children_user - before.children_system)
+        return Cost(wall, max(cpu, 0.01), int((self.work / "peak").read_text()) / 1024)
+
+    def judge(self, label: str, value: float, *, must: float | None = None,
+              aim: float | None = None, at_most: bool = False) -> None:
+        """Print a figure beside what is required of it and hoped for."""
+        notes = []
+        for word, bound in ("must", must), ("aim", aim):
+            if bound is not None:
+                met = value <= bound if at_most else value >= bound
+                notes.append(f"{word} {'<=' if at_most else '>='} {bound:g}: "
+                             f"{'met' if met else 'MISSED'}")
+                self.missed |= word == "must" and not met
+        print(f"    {label:<42}{value:8.3g}   {'; '.join(notes)}", flush=True)

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+
+load helper
+
+@test "extbinary has llvm-profdata's bytes" {
+  echo _Z4coldv >symbols
+  for option in --extbinary-write-vtable-type-prof --use-md5 --compress-all-sections --split-layout \
+    --gen-partial-profile --prof-sym-list=symbols; do
+    profdata "$option" "$DATA/sample/lines.prof" -o expected
+    ingest "$DATA/sample/lines.prof" | emit --format extbinary "$option" | cmp - expected
+  done
+}
+
+@test "flags and the symbol list travel on the stream" {
+  echo _Z4coldv >symbols
+  profdata --gen-partial-profile --profile-isfs --prof-sym-list=symbols "$DATA/sample/lines.prof" -o in
+  ingest in | jq -cS . | sort | emit --format extbinary | cmp - in
+}
+
+@test "llvm-profdata 14, 19 and 22 read what we write" {
+  for name in lines probes contexts; do
+    ingest "$DATA/sample/$name.prof" | emit --format extbinary --compress-all-sections -o out
+    for tool in llvm-profdata-14 llvm-profdata-19 llvm-profdata; do
+      "$tool" merge --sample --text out | cmp - "$DATA/sample/$name.prof"
+    done
+  done
+}
+
+@test "clang 14 and 22 apply what we write" {
+  for option in --allow-empty --use-md5 --compress-all-sections --split-layout; do
+    ingest "$DATA/demo/hosts" | emit --format extbinary "$option" -o app.afdo
+    for compiler in clang-14 clang; do
+      "$compiler" -O2 -g -fprofile-sample-use=app.afdo -Rpass-analysis=sample-profile \
+        -c "$DATA/demo/app.c" 2>&1 | grep 'app.c:6:.*Applied 22400 samples'
+    done
+  done
+}
+
+@test "no records need --allow-empty" {
+  fails 1 '--allow-empty' emit --format extbinary -o out </dev/null
+  [ ! -e out ]
+  emit --format extbinary --allow-empty -o out </dev/null
+  llvm-profdata show --sample out
+}
+
+@test "a cut stream is refused" {
+  ingest "$DATA/sample/lines.prof" | head -c -2 >short
+  fails 1 'short:3: expected the rest of a record' emit --format text short
+}
+
+@test "a native file is sent to ingest" {
+  fails 1 'found a text sample profile; pipe it through ingest' emit --format text "$DATA/sample/lines.prof"
+}
+
+@test "--format is required and checked" {
+  fails 2 'expected --format' emit
+  fails 2 "found 'yaml'" emit --format yaml
+}
+
+@test "text refuses inlinees that have no name" {
+  profdata --use-md5 "$DATA/sample/lines.prof" -o in
+  ingest in >stream
+  fails 1 'text cannot hold an inlinee known only by its MD5' emit --format text stream
+  emit --format extbinary stream | cmp - <(profdata --use-md5 in -o again && cat again)
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Each test runs in an empty directory of its own, with the filters and LLVM 22 on the PATH.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
+export ROOT DATA=$ROOT/tests/data SHARED=${SHARED:-$ROOT/../shared} LC_ALL=C
+export PATH=${PROFPIPE_BIN:-$ROOT/bin}:${LLVM_BIN:-/usr/lib/llvm-22/bin}:$PATH
+
+setup() {
+  set -o pipefail
+  mkdir "$BATS_TEST_TMPDIR/work"
+  cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+# prints TEXT: standard input is TEXT, with its backslash escapes, and a line break.
+prints() {
+  diff -u <(printf '%b\n' "$1") -
+}
+
+# fails STATUS MESSAGE COMMAND...: the command exits so, and MESSAGE is part of what it says.
+fails() {
+  local status=0
+  "${@:3}" >"$BATS_TEST_TMPDIR/stdout" 2>"$BATS_TEST_TMPDIR/stderr" || status=$?
+  cat "$BATS_TEST_TMPDIR/stderr" >&2
+  ((status == $1)) && grep -qF -- "$2" "$BATS_TEST_TMPDIR/stderr"
+}
+
+# warns MESSAGE COMMAND...: the command succeeds, and says MESSAGE. Its output is passed on.
+warns() {
+  fails 0 "$@" && cat "$BATS_TEST_TMPDIR/stdout"
+}
+
+profdata() {
+  llvm-profdata merge --sample "$@"
+}

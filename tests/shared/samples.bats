@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+# Sample profiles from production and from LLVM's tests, against llvm-profdata.
+
+load ../cli/helper
+
+@test "production profiles come back byte for byte" {
+  for file in "$SHARED"/samples/real/*.afdo; do
+    ingest "$file" | emit --format extbinary | cmp - "$file"
+  done
+}
+
+@test "a production profile survives jq, sort and merge" {
+  local file=$SHARED/samples/real/android-liblog-2025-03-14.afdo
+  ingest "$file" | jq -cS . | sort | merge | emit --format extbinary | cmp - "$file"
+}
+
+@test "LLVM's test profiles give llvm-profdata's text, also by way of our extbinary" {
+  for file in "$SHARED"/samples/{llvm,extra}/*; do
+    profdata --text "$file" -o expected
+    ingest "$file" | emit --format text | cmp - expected
+    profdata --extbinary-write-vtable-type-prof "$file" -o theirs
+    merge --sample "$file" | profdata --text - | cmp - <(profdata --text theirs)
+  done
+}
+
+@test "generations of one library merge to llvm-profdata's bytes" {
+  for option in --text --extbinary --use-md5 --compress-all-sections --split-layout; do
+    profdata "$option" "$SHARED"/samples/real/*libbinder-2025* -o expected
+    merge --sample "$option" "$SHARED"/samples/real/*libbinder-2025* | cmp - expected
+  done
+}
+
+@test "a fleet merges to llvm-profdata's bytes at any -j" {
+  "$SHARED/samples/make-fleet" "$SHARED/samples/real/android-libbinder-2025-03-14.afdo" 12 fleet
+  profdata fleet -o expected
+  for threads in 1 2 7; do
+    merge --sample -j "$threads" fleet | cmp - expected
+  done
+}
