@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -27,6 +28,9 @@ class HashIndex {
   }
 
   void insert(uint64_t hash, size_t position) {
+    // Half full at most: a second probe is a mispredicted branch.
+    if (slots_.size() >= 32 && std::has_single_bit(slots_.size()))
+      slots_.reserve(2 * slots_.size());
     slots_.insert({static_cast<uint32_t>(hash), static_cast<uint32_t>(position)});
   }
 

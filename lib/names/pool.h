@@ -56,10 +56,18 @@ class Interner {
  public:
   explicit Interner(Pool& pool) : pool_(pool) {}
 
-  Name intern(std::string_view text) {
+  /// Calls `check(text)`, which may throw, for a name that is new to this interner.
+  template <typename Check>
+  Name intern(std::string_view text, const Check& check) {
     const uint64_t hash = hash_of(text);
     const auto known = by_text_.find(hash, [&](uint32_t i) { return entries_[i].text == text; });
-    return known ? entries_[*known].name : learn(text, hash);
+    if (known) return entries_[*known].name;
+    check(text);
+    return learn(text, hash);
+  }
+
+  Name intern(std::string_view text) {
+    return intern(text, [](std::string_view) {});
   }
 
   Name intern_guid(uint64_t guid) { return pool_.intern_guid(guid); }

@@ -1,6 +1,9 @@
 #include "sample/text_reader.h"
 
+#include <llvm/Support/Endian.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "io/lines.h"
 #include "io/text.h"
@@ -48,6 +51,16 @@ inline bool take_location(std::string_view& text, Location& location, uint32_t m
   return offset <= max_offset && discriminator <= UINT32_MAX;
 }
 
+/// Counts eight spaces at a time, since a loop over single ones ends at a mispredicted branch.
+inline size_t indentation(std::string_view line) {
+  size_t depth = 0;
+  for (; depth + 8 <= line.size(); depth += 8) {
+    const uint64_t others = llvm::support::endian::read64le(&line[depth]) ^ 0x2020202020202020;
+    if (others != 0) return depth + std::countr_zero(others) / 8;
+  }
+  return line.find_first_not_of(' ', depth);
+}
+
 bool is_bracketed(std::string_view text) { return text.starts_with('[') && text.ends_with(']'); }
 
 class TextReader {
@@ -80,8 +93,7 @@ class TextReader {
 
   void read_line() {
     if (line_.empty()) return;
-    size_t depth = 0;
-    while (line_[depth] == ' ') ++depth;
+    const size_t depth = indentation(line_);
     const std::string_view text = line_.substr(depth);
     if (depth > 0 && is_digit(text.front())) [[likely]] {
       read_entry(text, enter(depth));
@@ -114,8 +126,9 @@ class TextReader {
     if (is_digit(name.front()) && name.size() >= kShortestGuid) {
       if (const auto guid = parse_number(name)) return names_.intern_guid(*guid);
     }
-    if (name.find('\0') != kNowhere) fail("a name without NUL bytes", name);
-    return names_.intern(name);
+    return names_.intern(name, [&](std::string_view fresh) {
+      if (fresh.find('\0') != kNowhere) fail("a name without NUL bytes", fresh);
+    });
   }
 
   void end_function() {
