@@ -35,7 +35,8 @@ ifneq ($(MAKECMDGOALS),clean)
 endif
 llvm_libs = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(1))
 
-PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -Ilib -isystem $(LLVM_INCLUDE) \
+# NDEBUG is for the headers of LLVM and RapidJSON; our own checks do not use assert.
+PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isystem $(LLVM_INCLUDE) \
   -DPROFPIPE_VERSION='"$(VERSION)"'
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)

@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -30,6 +31,11 @@ class FileSource : public Source {
       if (count >= 0) return static_cast<size_t>(count);
       if (errno != EINTR) throw_system_error(name_, "read");
     }
+  }
+
+  bool is_ready() const override {
+    pollfd request{file_.get(), POLLIN, 0};
+    return ::poll(&request, 1, 0) != 0;
   }
 
  private:
@@ -87,7 +93,9 @@ bool is_zstd(std::string_view start) {
 }
 
 Input decompressed(Input input) {
-  if (!is_zstd(input.peek(4))) return input;
+  const bool is_short_line =
+      input.peek(1).ends_with('\n') && input.buffered().size() < 4;  // Typed?
+  if (is_short_line || !is_zstd(input.peek(4))) return input;
   std::string name = input.name();
   return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
 }

@@ -18,6 +18,8 @@ class Source {
   virtual ~Source() = default;
   /// Reads up to `size` bytes. Zero means the end.
   virtual size_t read(char* into, size_t size) = 0;
+  /// Whether read() would return without waiting for a writer.
+  virtual bool is_ready() const { return true; }
 };
 
 /// What messages call the input at `path`.
@@ -39,6 +41,9 @@ class Input {
 
   /// Adds to buffered(). False at the end of the input.
   bool fill();
+
+  /// Whether fill() would return without waiting for a writer.
+  bool is_ready() const { return !source_ || source_->is_ready(); }
 
   /// buffered(), once it has `size` bytes or all that is left.
   std::string_view peek(size_t size);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "io/cleanup.h"
 #include "io/descriptor.h"
 
 namespace profpipe::io {
@@ -25,6 +26,7 @@ class TemporaryFile {
  private:
   std::filesystem::path target_;
   std::string path_;
+  OnFatalSignal removal_;
   Descriptor file_;
 };
 

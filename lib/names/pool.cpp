@@ -12,6 +12,11 @@ Name Pool::add(uint64_t guid) {
   return static_cast<Name>(size() - 1);
 }
 
+std::string_view Pool::keep(std::string_view text) {
+  char* copy = storage_.Allocate<char>(text.size() + 1);
+  return {copy, text.copy(copy, text.size())};
+}
+
 Pool::Entry Pool::intern(std::string_view text) {
   const uint64_t guid = guid_of(text);
   const std::scoped_lock lock(mutex_);
@@ -20,11 +25,15 @@ Pool::Entry Pool::intern(std::string_view text) {
   });
   const Name name = known ? static_cast<Name>(*known) : add(guid);
   std::string_view& stored = texts_[index(name)];
-  if (stored.data() == nullptr) {
-    char* copy = storage_.Allocate<char>(text.size() + 1);
-    stored = {copy, text.copy(copy, text.size())};
-  }
+  if (stored.data() == nullptr) stored = keep(text);
   return {name, stored};
+}
+
+void Pool::offer_demangled(Name name, std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  demangled_.resize(size());
+  std::string_view& stored = demangled_[index(name)];
+  if (!text.empty() && (stored.empty() || text < stored)) stored = keep(text);
 }
 
 Name Pool::intern_guid(uint64_t guid) {

@@ -33,6 +33,14 @@ class Pool {
   Entry intern(std::string_view text);
   Name intern_guid(uint64_t guid);
 
+  /// Remembers how a stream demangled a name. Of several spellings the least stays.
+  void offer_demangled(Name name, std::string_view text);
+
+  /// Empty if no stream gave one.
+  std::string_view demangled(Name name) const {
+    return index(name) < demangled_.size() ? demangled_[index(name)] : "";
+  }
+
   size_t size() const { return texts_.size(); }
   bool has_text(Name name) const { return text(name).data() != nullptr; }
   std::string_view text(Name name) const { return texts_[index(name)]; }
@@ -43,11 +51,13 @@ class Pool {
 
  private:
   Name add(uint64_t guid);
+  std::string_view keep(std::string_view text);
 
   std::mutex mutex_;
   llvm::BumpPtrAllocator storage_;
   std::vector<std::string_view> texts_;
   std::vector<uint64_t> guids_;
+  std::vector<std::string_view> demangled_;
   HashIndex by_guid_;
 };
 
@@ -71,6 +81,7 @@ class Interner {
   }
 
   Name intern_guid(uint64_t guid) { return pool_.intern_guid(guid); }
+  void offer_demangled(Name name, std::string_view text) { pool_.offer_demangled(name, text); }
 
  private:
   Name learn(std::string_view text, uint64_t hash);

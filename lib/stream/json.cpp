@@ -3,8 +3,6 @@
 #ifdef __SSE2__
 #define RAPIDJSON_SSE2
 #endif
-#define RAPIDJSON_FORCEINLINE __attribute__((always_inline))
-#define RAPIDJSON_ASSERT(condition)
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
@@ -22,19 +20,29 @@ using Type = Token::Type;
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON asks for these names.
 class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokenizer> {
  public:
-  explicit Tokenizer(Tokens& tokens) : tokens_(tokens) {}
+  Tokenizer(Tokens& tokens, std::vector<uint32_t>& keys, std::vector<uint32_t>& objects)
+      : tokens_(tokens), keys_(keys), objects_(objects) {}
 
   bool Null() { return add(Type::kNull); }
   bool Bool(bool value) { return add(value ? Type::kTrue : Type::kFalse); }
   bool RawNumber(const char* text, size_t size, bool) { return add(Type::kNumber, {text, size}); }
   bool String(const char* text, size_t size, bool) { return add(Type::kString, {text, size}); }
-  bool Key(const char* text, size_t size, bool) { return add(Type::kKey, {text, size}); }
+  bool Key(const char* text, size_t size, bool) {
+    const std::string_view key(text, size);
+    if (key == "function" || key == "demangled" || key == "guid" || key == "file") note_key();
+    return add(Type::kKey, key);
+  }
   bool StartObject() { return open(Type::kObject); }
   bool StartArray() { return open(Type::kArray); }
   bool EndObject(size_t) { return close(); }
   bool EndArray(size_t) { return close(); }
 
  private:
+  struct Open {
+    uint32_t place;
+    bool is_noted;
+  };
+
   bool add(Type type, std::string_view text = {}) {
     Token& token = tokens_.emplace_back();
     token.text = text;
@@ -42,20 +50,28 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
     return true;
   }
 
+  void note_key() {
+    keys_.push_back(static_cast<uint32_t>(tokens_.size()));
+    Open& object = open_[depth_ - 1];
+    if (!std::exchange(object.is_noted, true)) objects_.push_back(object.place);
+  }
+
   bool open(Type type) {
     if (depth_ == open_.size()) return false;
-    open_[depth_++] = static_cast<uint32_t>(tokens_.size());
+    open_[depth_++] = {static_cast<uint32_t>(tokens_.size()), false};
     return add(type);
   }
 
   bool close() {
-    const uint32_t start = open_[--depth_];
+    const uint32_t start = open_[--depth_].place;
     tokens_[start].span = static_cast<uint32_t>(tokens_.size()) - start;
     return true;
   }
 
   Tokens& tokens_;
-  std::array<uint32_t, kMaxJsonDepth> open_;
+  std::vector<uint32_t>& keys_;
+  std::vector<uint32_t>& objects_;
+  std::array<Open, kMaxJsonDepth> open_;
   size_t depth_ = 0;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -94,11 +110,13 @@ void Document::parse(std::string_view line) {
   }
   line_ = line;
   tokens_.clear();
+  keys_.clear();
+  objects_.clear();
   scratch_.assign(line);
   scratch_.append(32, '\0');  // RapidJSON reads whole vectors.
 
   rapidjson::InsituStringStream input(scratch_.data());
-  Tokenizer tokenizer(tokens_);
+  Tokenizer tokenizer(tokens_, keys_, objects_);
   rapidjson::ParseResult result =
       rapidjson::Reader()
           .Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(input,

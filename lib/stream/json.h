@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/error.h"
 
@@ -138,6 +139,13 @@ class Document {
   Tokens& tokens() { return tokens_; }
   const Tokens& tokens() const { return tokens_; }
 
+  /// The places among the tokens of the keys that mean the same in every kind of record:
+  /// `function`, `demangled`, `guid` and `file`. Filters that know no kinds look at nothing else.
+  const std::vector<uint32_t>& conventional_keys() const { return keys_; }
+
+  /// The places of the objects that have such a key, each once.
+  const std::vector<uint32_t>& conventional_objects() const { return objects_; }
+
   /// The part of the line that spells a key, string or number.
   std::string_view spelling(const Token& token) const;
 
@@ -145,6 +153,8 @@ class Document {
   std::string_view line_;
   std::string scratch_;  // A copy of the line, in which strings are unescaped where they stand.
   Tokens tokens_;
+  std::vector<uint32_t> keys_;
+  std::vector<uint32_t> objects_;
 };
 
 }  // namespace profpipe::stream

@@ -3,14 +3,16 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/input.h"
 #include "io/lines.h"
+#include "stream/dictionary.h"
 #include "stream/json.h"
 
 namespace profpipe::stream {
 
-/// A record as the reader hands it out. It lasts until the next one.
+/// A record as the reader hands it out, with interned strings put back. It lasts until the next.
 class Record {
  public:
   std::string_view kind() const { return kind_; }
@@ -18,15 +20,34 @@ class Record {
   uint64_t line_number() const { return line_number_; }
 
   /// The JSON text, without the white space around it.
-  std::string_view text() const { return text_; }
+  std::string_view text() const;
+
+  /// The parse of text(), for a filter that edits it.
+  const Document& document() const;
+
+  /// What stood before and after text() on the line, with the line break if there was one.
+  std::string_view before() const { return before_; }
+  std::string_view after() const { return after_; }
 
  private:
   friend class Reader;
 
+  struct Reference {
+    std::string_view number;  // Within text_.
+    std::string_view spelling;
+  };
+
   Document document_;
   std::string_view kind_;
+  std::string_view before_;
   std::string_view text_;
+  std::string_view after_;
   uint64_t line_number_ = 0;
+
+  // Most filters need only the fields, so the text is expanded on request.
+  std::vector<Reference> references_;
+  mutable std::string expanded_text_;
+  mutable Document expanded_;
 };
 
 /// Reads the records of a stream. Throws on a native file, a bad or cut line, or an error record.
@@ -34,14 +55,21 @@ class Reader {
  public:
   explicit Reader(io::Input& input);
 
-  /// A RecordError from `visit` gains the file and line.
-  void for_each(const std::function<void(const Record&)>& visit);
+  /// A RecordError from `visit` gains the file and line. Blank lines go to `visit_blank`, if given.
+  void for_each(const std::function<void(const Record&)>& visit,
+                const std::function<void(std::string_view)>& visit_blank = {});
 
  private:
-  void parse(std::string_view line);
+  void parse(std::string_view line, std::string_view json);
+  void resolve_references();
 
   io::LineReader lines_;
+  Dictionary dictionary_;
   Record record_;
 };
+
+/// Visits the records of each file in turn.
+void for_each_record(const std::vector<std::string>& paths,
+                     const std::function<void(const Record&)>& visit);
 
 }  // namespace profpipe::stream

@@ -5,7 +5,9 @@
 namespace profpipe::stream {
 
 void Writer::flush() {
-  const size_t size = std::min(buffer_.rfind('}'), buffer_.size());
+  const size_t brace = buffer_.rfind('}');
+  const size_t size =
+      brace == 0 ? buffer_.size() : std::min(brace, buffer_.size());  // Only blanks?
   output_.write({buffer_.data(), size});
   buffer_.erase(buffer_.begin(), buffer_.begin() + size);
 }
@@ -18,6 +20,7 @@ void Writer::finish() {
 void Writer::fail(std::string_view message) {
   if (!output_.is_live()) return;
   buffer_.truncate(whole_);
+  if (!buffer_.empty() && buffer_.back() != '\n') buffer_ += '\n';
   record("error", [&](JsonWriter& json) { json.key("message").string(message); });
   output_.write(buffer_.str());
 }

@@ -34,6 +34,12 @@ class Writer {
     end_record();
   }
 
+  /// Writes whole lines, with their own line breaks.
+  void verbatim(std::string_view lines) {
+    buffer_ += lines;
+    end_record();
+  }
+
   void finish();
 
   /// Ends the stream with an error record, if anyone can be reading it.

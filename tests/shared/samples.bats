@@ -37,3 +37,15 @@ load ../cli/helper
     merge --sample -j "$threads" fleet | cmp - expected
   done
 }
+
+@test "production names are demangled as llvm-cxxfilt does it" {
+  ingest "$SHARED"/samples/real/*{libart,keystore2}* | demangle |
+    jq -r '.. | objects | select(.function) | select(.function | test("^_R.*\\.|17h[0-9a-f]{16}E") | not) |
+      [.function, .demangled] | join("\t")' | sort -u >pairs
+  cut -f2 pairs | cmp - <(cut -f1 pairs | llvm-cxxfilt)
+}
+
+@test "a production stream is interned and expanded byte for byte" {
+  ingest "$SHARED"/samples/real/*keystore2* >plain
+  intern plain | intern --expand | cmp - plain
+}

@@ -1,0 +1,78 @@
+// LLVM's syntax tree of an Itanium C++ name. The header is slow to compile: include this sparingly.
+#pragma once
+
+#include <llvm/Demangle/ItaniumDemangle.h>
+#include <llvm/Support/Allocator.h>
+
+#include <cstdlib>
+#include <string_view>
+
+namespace profpipe::names::itanium {
+
+using namespace llvm::itanium_demangle;
+
+// NOLINTBEGIN(readability-identifier-naming): the parser asks for these names.
+class Arena {
+ public:
+  void reset() { memory_.Reset(); }
+
+  template <typename T, typename... Arguments>
+  T* makeNode(Arguments&&... arguments) {
+    return new (memory_.Allocate<T>()) T(std::forward<Arguments>(arguments)...);
+  }
+
+  void* allocateNodeArray(size_t size) { return static_cast<void*>(memory_.Allocate<Node*>(size)); }
+
+ private:
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
+};
+// NOLINTEND(readability-identifier-naming)
+
+class Parser {
+ public:
+  /// Null if `name` is not valid. The tree points into `name` and lasts until the next call.
+  const Node* parse(std::string_view name, bool with_parameters = true);
+
+ private:
+  ManglingParser<Arena> parser_{nullptr, nullptr};
+};
+
+/// Prints trees, and stops at a budget of size, steps and depth.
+class BoundedPrinter : public OutputBuffer {
+ public:
+  ~BoundedPrinter() override { std::free(getBuffer()); }
+
+  void start(size_t budget) {
+    setCurrentPosition(0);
+    *this += ' ';  // Nodes look at the last character even if a stop left none.
+    budget_ = budget;
+    steps_ = 0;
+  }
+
+  bool is_over_budget() const { return steps_ > budget_ || getCurrentPosition() > budget_; }
+  std::string_view text() const { return std::string_view(*this).substr(1); }
+
+  void printLeft(const Node& node) override {
+    if (enter()) OutputBuffer::printLeft(node);
+    --depth_;
+  }
+
+  void printRight(const Node& node) override {
+    if (enter()) OutputBuffer::printRight(node);
+    --depth_;
+  }
+
+ private:
+  static constexpr size_t kMaxDepth = 8192;
+
+  bool enter() {
+    steps_ += ++depth_ > kMaxDepth ? budget_ : 1;
+    return !is_over_budget();
+  }
+
+  size_t budget_ = 0;
+  size_t steps_ = 0;
+  size_t depth_ = 0;
+};
+
+}  // namespace profpipe::names::itanium

@@ -1,0 +1,37 @@
+#include "names/name_list.h"
+
+#include <algorithm>
+
+#include "io/lines.h"
+#include "io/text.h"
+
+namespace profpipe::names {
+namespace {
+
+/// Removes an address or size and the spaces after it. llvm-nm gives dashes for bitcode.
+bool take_address(std::string_view& line) {
+  const size_t end = line.find_first_not_of("0123456789abcdef-");
+  if (end == std::string_view::npos || end < 8 || line[end] != ' ') return false;
+  line = trim_start(line.substr(end));
+  return true;
+}
+
+}  // namespace
+
+void read_name_list(io::Input& input,
+                    const std::function<void(std::string_view name, char type)>& visit) {
+  io::for_each_entry(input, [&](std::string_view line, const io::LineReader&) {
+    std::string_view rest = line;
+    while (take_address(rest)) {
+    }
+    if (rest.size() > 2 && rest[1] == ' ') {
+      const std::string_view name = rest.substr(2);
+      const bool has_version = !name.starts_with('?');  // MSVC's names have @ too.
+      visit(has_version ? name.substr(0, name.find('@', 1)) : name, rest[0]);
+    } else if (!line.ends_with(':')) {  // nm's heading for one file of several.
+      visit(line, 0);
+    }
+  });
+}
+
+}  // namespace profpipe::names

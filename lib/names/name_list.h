@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "io/input.h"
+
+namespace profpipe::names {
+
+/// Visits the names in a list with one a line, or in nm's output. `type` is nm's letter, or 0.
+void read_name_list(io::Input& input,
+                    const std::function<void(std::string_view name, char type)>& visit);
+
+}  // namespace profpipe::names

@@ -1,0 +1,148 @@
+#include "names/schemes.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Demangle/MicrosoftDemangle.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+
+#include "io/text.h"
+#include "names/rust.h"
+#include "names/suffix.h"
+
+namespace profpipe::names {
+namespace {
+
+using Text = std::optional<std::string>;
+
+constexpr std::string_view kImport = "__imp_";
+
+/// Mach-O puts another underscore before every symbol.
+bool has_prefix(std::string_view name, char letter) {
+  return (consume(name, "__") || consume(name, "_")) && name.starts_with(letter);
+}
+
+std::string_view with_one_underscore(std::string_view name) {
+  return name.substr(name.starts_with("__") ? 1 : 0);
+}
+
+Text adopt(char* text) {
+  const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
+  return text == nullptr ? Text() : Text(text);
+}
+
+/// A back reference at most doubles the text before it.
+bool is_plainly_harmless(std::string_view name) {
+  if (name.size() > kStackSafeLength) return false;
+  if (!consume(name, kImport)) consume(name, ".");
+  if (is_itanium(name)) return true;
+  const auto references = name.starts_with('?')
+                              ? std::ranges::count_if(name, is_digit)
+                              : std::ranges::count(name, has_prefix(name, 'R') ? 'B' : 'Q');
+  return std::ldexp(name.size(), static_cast<int>(references)) < 0x1p24;
+}
+
+/// Folds what stands in angle brackets after a name, but not Rust's "<T as Trait>::f".
+std::string fold_arguments(std::string_view text) {
+  std::string folded;
+  size_t depth = 0;
+  char before = ' ';
+  for (const char c : text) {
+    if (depth > 0) {
+      depth += c == '<' ? 1 : 0;
+      depth -= c == '>' && before != '-' ? 1 : 0;
+    } else if (c == '<' && std::string_view(" <&([").find(before) == std::string_view::npos &&
+               !folded.ends_with("operator") && !folded.ends_with("operator<")) {
+      folded += "<...>";
+      depth = 1;
+    } else {
+      folded += c;
+    }
+    before = c;
+  }
+  return folded;
+}
+
+void drop_middle(std::string& text, size_t start) {
+  if (text.size() - start <= kShortWidth) return;
+  size_t from = start + kShortWidth / 3;
+  size_t to = text.size() - (kShortWidth - kShortWidth / 3 - 3);
+  while (from > start && (text[from] & 0xc0) == 0x80) --from;  // Keep characters whole.
+  while (to < text.size() && (text[to] & 0xc0) == 0x80) ++to;
+  text.replace(from, to - from, "...");
+}
+
+Text demangle_microsoft(std::string_view name, Style style) {
+  llvm::ms_demangle::Demangler demangler;
+  const llvm::ms_demangle::SymbolNode* symbol = demangler.parse(name);
+  if (demangler.Error || symbol == nullptr || !name.empty()) return std::nullopt;
+  return style == Style::kFull || symbol->Name == nullptr ? symbol->toString()
+                                                          : symbol->Name->toString();
+}
+
+/// As in rustc's own output, ThinLTO's ".llvm.N" is left out.
+Text demangle_rust(std::string_view name, Style style) {
+  const bool is_v0 = has_prefix(name, 'R');
+  const std::string_view stem = is_v0 ? name.substr(0, name.find('.')) : without_suffixes(name);
+  Text text =
+      is_v0 ? adopt(llvm::rustDemangle(with_one_underscore(stem))) : demangle_legacy_rust(stem);
+  if (!text) return text;
+  const std::string_view suffix =
+      name.substr(0, name.find(".llvm.", stem.size())).substr(stem.size());
+  if (!suffix.empty() && style != Style::kNoParams) text->append(" (").append(suffix) += ')';
+  return text;
+}
+
+}  // namespace
+
+bool may_be_mangled(std::string_view word) {
+  if (!consume(word, kImport)) consume(word, ".");
+  return is_itanium(word) || word.starts_with('?') || has_prefix(word, 'R') ||
+         has_prefix(word, 'D');
+}
+
+Schemes::Schemes(Style style)
+    : style_(style), trial_([this](std::string_view name) {
+        std::string text;
+        const Outcome outcome = demangle_unguarded(name, text);
+        return text += static_cast<char>(outcome);
+      }) {}
+
+Outcome Schemes::demangle(std::string_view name, std::string& out) {
+  if (!may_be_mangled(name)) return Outcome::kNotMangled;
+  if (is_plainly_harmless(name)) return demangle_unguarded(name, out);
+
+  // Several times what the largest allowed text takes, so the clock decides nothing.
+  const Text answer = trial_.call(name, std::chrono::microseconds(max_demangled_size(name) / 16));
+  if (!answer) return Outcome::kTooLarge;
+  out.append(*answer, 0, answer->size() - 1);
+  return static_cast<Outcome>(answer->back());
+}
+
+Outcome Schemes::demangle_unguarded(std::string_view name, std::string& out) {
+  const size_t start = out.size();
+  if (consume(name, kImport)) {
+    out += "import thunk for ";
+  } else if (consume(name, ".")) {  // An entry point on AIX and old PowerPC.
+    out += '.';
+  }
+  const Outcome outcome = demangle_bare(name, out);
+  if (outcome != Outcome::kDemangled) out.resize(start);
+  if (style_ == Style::kShort) drop_middle(out, start);
+  return outcome;
+}
+
+Outcome Schemes::demangle_bare(std::string_view name, std::string& out) {
+  const Text text = name.starts_with('?')   ? demangle_microsoft(name, style_)
+                    : has_prefix(name, 'D') ? adopt(llvm::dlangDemangle(with_one_underscore(name)))
+                                            : demangle_rust(name, style_);
+  if (!text) return is_itanium(name) ? itanium_.demangle(name, style_, out) : Outcome::kNotMangled;
+  if (text->size() > max_demangled_size(name)) return Outcome::kTooLarge;
+  out += style_ == Style::kShort ? fold_arguments(*text) : *text;
+  return Outcome::kDemangled;
+}
+
+}  // namespace profpipe::names

@@ -1,0 +1,25 @@
+#include "names/suffix.h"
+
+#include <algorithm>
+#include <array>
+
+namespace profpipe::names {
+
+std::string_view without_suffixes(std::string_view name) {
+  constexpr std::array kWords =
+      std::to_array<std::string_view>({"llvm", "__uniq", "cold", "part", "__part", "isra",
+                                       "constprop", "lto_priv", "memprof", "specialized"});
+  std::string_view stem = name;
+  for (size_t dot = 0; (dot = name.rfind('.')) != std::string_view::npos && dot > 0;) {
+    const std::string_view piece = name.substr(dot + 1);
+    name = name.substr(0, dot);
+    if (std::ranges::find(kWords, piece) != kWords.end()) {
+      stem = name;
+    } else if (piece.find_first_not_of("0123456789ABCDEF") != std::string_view::npos) {
+      break;
+    }
+  }
+  return stem;
+}
+
+}  // namespace profpipe::names

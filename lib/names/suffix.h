@@ -1,0 +1,13 @@
+// What compilers append to a name when they copy, split or rename a function.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace profpipe::names {
+
+/// `name` without the run of known suffixes at its end: ".llvm.N", ".__uniq.N", ".cold", ".part.N"
+/// and their kin.
+std::string_view without_suffixes(std::string_view name);
+
+}  // namespace profpipe::names

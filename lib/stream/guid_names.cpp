@@ -1,0 +1,59 @@
+#include "stream/guid_names.h"
+
+#include "io/format.h"
+#include "names/name_list.h"
+#include "stream/reader.h"
+
+namespace profpipe::stream {
+
+GuidNames::GuidNames(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    io::Input input(path);
+    load(input);
+  }
+}
+
+std::string GuidNames::tally() const {
+  return concat(counted(resolved_.size(), "GUID"), " named, ", unresolved_.size(), " unresolved");
+}
+
+void GuidNames::add(std::string_view name, std::optional<uint64_t> stated_guid) {
+  const names::StringTable::Added added = names_.add(name);
+  name = names_[added.number];
+  if (stated_guid)
+    by_guid_.emplace(*stated_guid, name);  // A local function's is made with its file.
+  if (!added.is_new) return;
+  by_guid_.emplace(names::guid_of(name), name);
+  // Profilers hash a name without the suffixes that the link or splitting added.
+  for (const std::string_view suffix : {".llvm.", ".part.", ".cold"}) {
+    const std::string_view stem = name.substr(0, name.rfind(suffix));
+    if (stem.size() < name.size()) by_guid_.emplace(names::guid_of(stem), stem);
+  }
+}
+
+void GuidNames::load(io::Input& input) {
+  const io::Format format = io::detect_format(input);
+  if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
+    names::read_name_list(input, [&](std::string_view name, char) { add(name, std::nullopt); });
+    return;
+  }
+  Reader(input).for_each([&](const Record& record) {
+    const Document& document = record.document();
+    for (const uint32_t place : document.conventional_objects()) {
+      const Value object(&document.tokens()[place]);
+      const std::optional<Value> name = object.find("function");
+      const std::optional<Value> guid = object.find("guid");
+      if (name && name->is_string())
+        add(name->string(), guid ? std::optional(guid->hash()) : std::nullopt);
+    }
+  });
+}
+
+std::optional<std::string_view> GuidNames::find(uint64_t guid) {
+  const auto found = by_guid_.find(guid);
+  (found == by_guid_.end() ? unresolved_ : resolved_).insert(guid);
+  if (found == by_guid_.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace profpipe::stream
