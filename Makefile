@@ -52,6 +52,9 @@ $(BUILD)/%.o: %.cpp
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
+# LLVM's demangler is made of very small functions.
+$(BUILD)/lib/names/itanium.o: CXXFLAGS += -O3
+
 $(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
 $(BUILD)/libbridge.a: $(call objects,$(BRIDGE_SOURCES))
 $(BUILD)/%.a:

@@ -1,10 +1,12 @@
 #include "names/demangle_text.h"
 
+#include <llvm/ADT/SmallString.h>
+
 #include <algorithm>
 #include <array>
 #include <deque>
-#include <mutex>
 
+#include "io/block.h"
 #include "io/lines.h"
 #include "io/parallel.h"
 #include "io/text.h"
@@ -12,9 +14,11 @@
 namespace profpipe::names {
 namespace {
 
-constexpr size_t kPieceBytes = size_t{32} << 10;
-constexpr size_t kBatchBytes = size_t{1} << 20;
+constexpr size_t kPieceBytes = size_t{64} << 10;
 constexpr size_t kOutsideBatchBytes = size_t{32} << 20;
+
+/// Fresh memory costs about as much as demangling again, so a large cache would not pay.
+constexpr size_t kThreadCacheBytes = size_t{1} << 20;
 
 using CharacterSet = std::array<bool, 256>;
 
@@ -33,6 +37,20 @@ size_t span_of(std::string_view text, const CharacterSet& set) {
   return std::ranges::find_if_not(text, [&](unsigned char c) { return set[c]; }) - text.begin();
 }
 
+/// span_of(text, kWord), 16 bytes at a time.
+size_t word_length(std::string_view text) {
+  size_t length = 0;
+  for (; length + sizeof(io::Block) <= text.size(); length += sizeof(io::Block)) {
+    const io::Block c = io::load_block(text.data() + length);
+    const io::Block lower = c | 32;
+    const size_t run =
+        io::first_set(~(((c >= '0') & (c <= '9')) | ((lower >= 'a') & (lower <= 'z')) | (c == '_') |
+                        (c == '.') | (c == '$')));
+    if (run < sizeof(io::Block)) return length + run;
+  }
+  return length + span_of(text.substr(length), kWord);
+}
+
 /// MSVC's names end in a letter, digit or @; what follows is the surrounding text's.
 std::string_view microsoft_word(std::string_view text) {
   const std::string_view word = text.substr(0, span_of(text, kMicrosoftWord));
@@ -44,7 +62,7 @@ void split(std::string_view text, bool is_for_outside, const auto& plain, const 
   size_t copied = 0;
   size_t microsoft_searched = 0;
   for (size_t at = 0; at < text.size();) {
-    std::string_view word = text.substr(at, span_of(text.substr(at), kWord));
+    std::string_view word = text.substr(at, word_length(text.substr(at)));
     if (text[at] == '?' && at >= microsoft_searched) {
       const std::string_view candidate = microsoft_word(text.substr(at));
       microsoft_searched = at + span_of(text.substr(at), kMicrosoftWord);
@@ -62,88 +80,76 @@ void split(std::string_view text, bool is_for_outside, const auto& plain, const 
   plain(text.substr(copied));
 }
 
-class TextDemangler {
- public:
-  TextDemangler(const DemangleOptions& options, unsigned threads, io::Output& output,
-                const Warn& warn)
-      : output_(output), warnings_(warn) {
-    const Warn warn_in_turn = [this](const std::string& message) {
-      const std::scoped_lock lock(warnings_mutex_);
-      warnings_(message);
-    };
-    for (unsigned i = 0; i < (options.command.empty() ? threads : 1); ++i)
-      demanglers_.emplace_back(options, warn_in_turn);
-  }
-
-  void copy(io::Input& input) {
-    const bool is_outside = demanglers_.front().is_outside();
-    size_t searched = 0;
-    for (bool has_more = true;; has_more = input.fill()) {
-      const std::string_view text = input.buffered();
-      const bool can_wait = is_outside || input.is_ready();
-      if (has_more && can_wait && text.size() < (is_outside ? kOutsideBatchBytes : kBatchBytes))
-        continue;
-
-      const size_t last_break = text.substr(searched).rfind('\n');
-      const size_t size = !has_more                              ? text.size()
-                          : last_break == std::string_view::npos ? 0
-                                                                 : searched + last_break + 1;
-      if (size > 0) write(text.substr(0, size));
-      if (!has_more) return;
-      input.consume(size);
-      searched = text.size() - size;
-      if (searched > io::kMaxLineLength) {
-        throw Error(input.name(), ": a line is longer than the limit of ", io::kMaxLineLength >> 20,
-                    " MiB");
-      }
+/// Takes whole lines: `wanted` bytes of them, or with `is_prompt` those that have come so far.
+std::string_view take_lines(io::Input& input, size_t wanted, bool is_prompt) {
+  size_t size = 0;
+  for (size_t searched = 0;;) {
+    const std::string_view text = input.buffered();
+    if (const size_t last = text.substr(searched).rfind('\n'); last != std::string_view::npos)
+      size = searched + last + 1;
+    searched = text.size();
+    if (size >= wanted || (size > 0 && is_prompt && !input.is_ready())) break;
+    if (searched - size > io::kMaxLineLength) {
+      throw Error(input.name(), ": a line is longer than the limit of ", io::kMaxLineLength >> 20,
+                  " MiB");
+    }
+    if (!input.fill()) {
+      size = searched;
+      break;
     }
   }
+  const std::string_view lines = input.buffered().substr(0, size);
+  input.consume(size);
+  return lines;
+}
 
-  void finish() const { warnings_.finish("names stay mangled"); }
+struct alignas(64) Worker {
+  explicit Worker(const DemangleOptions& options)
+      : demangler(options, [this](const std::string& message) { warnings.push_back(message); }) {}
 
- private:
-  void write(std::string_view text) {
-    Demangler& first = demanglers_.front();
-    if (first.is_outside())
-      split(text, true, [](std::string_view) {}, [&](std::string_view word) { first.want(word); });
-
-    std::vector<std::string_view> pieces;
-    for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(pieces.back().size())) {
-      pieces.push_back(rest.substr(0, std::min(rest.find('\n', kPieceBytes), rest.size() - 1) + 1));
-    }
-    results_.resize(std::max(results_.size(), pieces.size()));
-    io::for_each_index(pieces.size(), demanglers_.size(), [&](size_t i, unsigned worker) {
-      Demangler& demangler = demanglers_[worker];
-      std::string result = std::move(results_[i]);
-      result.clear();
+  void demangle() {
+    const bool is_outside = demangler.is_outside();
+    if (is_outside)
       split(
-          pieces[i], demangler.is_outside(), [&](std::string_view plain) { result += plain; },
-          [&](std::string_view word) { result += demangler(word); });
-      results_[i] = std::move(result);
-    });
-
-    if (!text.ends_with('\n')) results_[pieces.size() - 1] += '\n';
-    for (size_t i = 0; i < pieces.size(); ++i) output_.write(results_[i]);
-    for (Demangler& demangler : demanglers_) demangler.trim();
+          lines, true, [](std::string_view) {},
+          [&](std::string_view word) { demangler.want(word); });
+    result.clear();
+    split(
+        lines, is_outside, [&](std::string_view plain) { result += plain; },
+        [&](std::string_view word) { result += demangler(word); });
+    if (!lines.ends_with('\n')) result += '\n';
+    demangler.trim(is_outside ? Demangler::kCacheBytes : kThreadCacheBytes);
   }
 
-  io::Output& output_;
-  std::mutex warnings_mutex_;
-  FewWarnings warnings_;
-  std::deque<Demangler> demanglers_;  // One a thread.
-  std::vector<std::string> results_;
+  Demangler demangler;
+  std::string lines;
+  llvm::SmallString<0> result;
+  std::vector<std::string> warnings;
 };
 
 }  // namespace
 
 void demangle_text(const std::vector<std::string>& paths, const DemangleOptions& options,
                    unsigned threads, io::Output& output, const Warn& warn) {
-  TextDemangler demangler(options, threads, output, warn);
+  const bool is_outside = !options.command.empty();
+  std::deque<Worker> workers;
+  while (workers.size() < (is_outside ? 1 : threads)) workers.emplace_back(options);
+  FewWarnings warnings(warn);
+
   for (const std::string& path : paths) {
     io::Input input(path);
-    demangler.copy(input);
+    const auto read = [&](unsigned i) {
+      workers[i].lines =
+          take_lines(input, is_outside ? kOutsideBatchBytes : kPieceBytes, !is_outside);
+      return !workers[i].lines.empty();
+    };
+    const auto write = [&](unsigned i) {
+      for (const std::string& message : std::exchange(workers[i].warnings, {})) warnings(message);
+      output.write(workers[i].result.str());
+    };
+    io::run_in_order(workers.size(), {read, [&](unsigned i) { workers[i].demangle(); }, write});
   }
-  demangler.finish();
+  warnings.finish("names stay mangled");
   output.commit();
 }
 

@@ -52,8 +52,8 @@ void Demangler::ask_command() {
   }
 }
 
-void Demangler::trim() {
-  if (names_.bytes() <= kCacheBytes) return;
+void Demangler::trim(size_t bytes) {
+  if (names_.bytes() <= bytes) return;
   names_.clear();
   answers_.clear();
 }

@@ -40,8 +40,8 @@ class Demangler {
     return answers_[number];
   }
 
-  /// Empties the cache if it is over its bound.
-  void trim();
+  /// Empties the cache if it has grown past `bytes`.
+  void trim(size_t bytes = kCacheBytes);
 
  private:
   void answer_all();

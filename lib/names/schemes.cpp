@@ -25,8 +25,9 @@ bool has_prefix(std::string_view name, char letter) {
   return (consume(name, "__") || consume(name, "_")) && name.starts_with(letter);
 }
 
-std::string_view with_one_underscore(std::string_view name) {
-  return name.substr(name.starts_with("__") ? 1 : 0);
+/// A copy, since the D demangler reads the NUL after its argument.
+std::string with_one_underscore(std::string_view name) {
+  return std::string(name.substr(name.starts_with("__") ? 1 : 0));
 }
 
 Text adopt(char* text) {

@@ -3,7 +3,8 @@
 #include <llvm/Support/ConvertUTF.h>
 
 #include <cstdint>
-#include <cstring>
+
+#include "io/block.h"
 
 namespace profpipe::stream {
 namespace {
@@ -18,13 +19,11 @@ constexpr bool is_plain(unsigned char c) { return c >= 0x20 && c < 0x80 && c != 
 
 /// The length of the start of `bytes` that needs no thought.
 size_t plain_prefix(std::string_view bytes) {
-  using Block = signed char __attribute__((vector_size(16)));
   size_t length = 0;
-  for (; length + sizeof(Block) <= bytes.size(); length += sizeof(Block)) {
-    Block block;
-    std::memcpy(&block, bytes.data() + length, sizeof block);
-    const Block special = (block < 0x20) | (block == '"') | (block == '\\');
-    if (__builtin_bit_cast(__uint128_t, special) != 0) break;
+  for (; length + sizeof(io::Block) <= bytes.size(); length += sizeof(io::Block)) {
+    const io::Block c = io::load_block(bytes.data() + length);
+    const size_t run = io::first_set((c < 0x20) | (c == '"') | (c == '\\'));
+    if (run < sizeof(io::Block)) return length + run;
   }
   while (length < bytes.size() && is_plain(bytes[length])) ++length;
   return length;

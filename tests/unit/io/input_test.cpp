@@ -81,6 +81,21 @@ TEST(Zlib, ChecksTheClaimedSize) {
   EXPECT_EQ(error(packed.substr(0, 20), text.size()), "in: bad zlib data: it ends early");
 }
 
+TEST(RunInOrder, WritesAllBeforeAFailureInOrderAndNothingAfter) {
+  for (const unsigned threads : {1, 2, 8}) {
+    std::vector<int> held(threads);
+    int next = 0;
+    std::string written;
+    const io::Stages stages = {[&](unsigned i) { return (held[i] = next++) < 100; },
+                               [&](unsigned i) {
+                                 if (held[i] >= 10) throw Error("piece ", held[i]);
+                               },
+                               [&](unsigned i) { written += std::to_string(held[i]); }};
+    EXPECT_EQ(error_of([&] { io::run_in_order(threads, stages); }), "piece 10");
+    EXPECT_EQ(written, "0123456789");
+  }
+}
+
 TEST(ForEachIndex, ReportsTheErrorThatOneThreadWould) {
   const auto task = [](size_t index, unsigned) {
     if (index >= 50) throw Error("task ", index);

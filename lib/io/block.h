@@ -1,0 +1,29 @@
+// Scanning 16 bytes at a time, with the compiler's vector types, which work on any processor.
+#pragma once
+
+#include <llvm/Support/Endian.h>
+
+#include <bit>
+#include <cstddef>
+#include <cstring>
+
+namespace profpipe::io {
+
+/// Signed, so bytes past ASCII are below 0. A comparison gives -1 or 0 for each byte.
+using Block = signed char __attribute__((vector_size(16)));
+
+inline Block load_block(const char* bytes) {
+  Block block;
+  std::memcpy(&block, bytes, sizeof block);
+  return block;
+}
+
+/// The place of the first byte that is not 0, or 16.
+inline size_t first_set(Block mask) {
+  const auto* bytes = reinterpret_cast<const char*>(&mask);
+  const uint64_t low = llvm::support::endian::read64le(bytes);
+  const uint64_t high = llvm::support::endian::read64le(bytes + 8);
+  return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+}
+
+}  // namespace profpipe::io
