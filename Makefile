@@ -16,8 +16,8 @@ BUILD ?= .build/release
 BIN ?= bin
 
 # Filters that link LLVM beyond Demangle and Support, through lib/bridge.
-BRIDGED := ingest
-BRIDGE_COMPONENTS := profiledata
+BRIDGED := ingest symbols
+BRIDGE_COMPONENTS := profiledata irreader object debuginfodwarf ipo scalaropts
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)
@@ -84,13 +84,16 @@ check: all $(BUILD)/unit-tests
 check-shared: all
 	$(BATS) tests/shared </dev/null
 
+# clang warns of a deprecated function inside libstdc++ 12's own stable_sort.
+CLANG_FLAGS := -Wno-deprecated-declarations
+
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
-	  CXXFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+	  CXXFLAGS='-O1 $(CLANG_FLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # A source is checked again when its object is rebuilt, which follows its headers.
 $(BUILD)/tidy/%: %.cpp $(BUILD)/%.o .clang-tidy
-	$(LLVM_BIN)/clang-tidy --quiet $< -- $(PROJECT_FLAGS)
+	$(LLVM_BIN)/clang-tidy --quiet $< -- $(PROJECT_FLAGS) $(CLANG_FLAGS)
 	@mkdir -p $(@D) && touch $@
 
 lint: $(SOURCES:%.cpp=$(BUILD)/tidy/%)

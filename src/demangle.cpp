@@ -25,9 +25,8 @@ int main(int argc, char** argv) {
                   {"no-params", names::Style::kNoParams},
                   {"short", names::Style::kShort}});
   names::add_demangler_option(command, options);
-  command.option("names", "FILE",
-                 "Name the GUIDs from a list, nm's output or a stream. May be repeated.",
-                 [&](const std::string& path) { name_files.push_back(path); });
+  command.option("names", "FILE", "Name the GUIDs from a list, nm's output or a stream.",
+                 name_files);
   command.flag("text", "Read any text, as c++filt does.", is_text);
   command.threads(threads);
 
@@ -36,6 +35,7 @@ int main(int argc, char** argv) {
     if (options.style && !options.command.empty())
       throw UsageError("--style does not apply to --demangler");
     if (is_text && !name_files.empty()) throw UsageError("--names is for streams, not --text");
+    cli::check_standard_input({files, name_files});
     if (is_text)
       return names::demangle_text(files, options, threads, *io::open_output(output),
                                   command.warn());

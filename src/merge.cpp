@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
                    options.inputs.weighted.push_back(merge::parse_weighted(text));
                  });
   command.option("input-files,f", "LIST", "Also read the inputs in LIST, one [WEIGHT,]FILE a line.",
-                 [&](const std::string& path) { options.inputs.lists.push_back(path); });
+                 options.inputs.lists);
   command.choice("failure-mode",
                  "Fail if any input is bad (default), only if all are, or just warn.",
                  options.failure_mode,

@@ -3,6 +3,7 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/ProfileData/SampleProfReader.h>
 
+#include "bridge/guard.h"
 #include "sample/accumulator.h"
 
 namespace profpipe::bridge {
@@ -47,8 +48,11 @@ void read_gcc_profile(io::Input& input, names::Pool& pool, sample::Sink& sink, c
   llvm::LLVMContext context;
   prof::SampleProfileReaderGCC reader(llvm::MemoryBuffer::getMemBufferCopy(input.read_all()),
                                       context);
-  std::error_code error = reader.readHeader();
-  if (!error) error = reader.read();
+  std::error_code error;
+  guarded(input.name(), [&] {
+    error = reader.readHeader();
+    if (!error) error = reader.read();
+  });
   if (error) throw Error(input.name(), ": bad GCC sample profile: ", error.message());
 
   sample::Accumulator sorted;

@@ -32,12 +32,10 @@ void ingest_file(const std::string& path, const IngestOptions& options, stream::
 
 void ingest(const std::vector<std::string>& paths, const IngestOptions& options,
             stream::Writer& writer, const Warn& warn) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths)
-    std::ranges::move(io::files_at(path), std::back_inserter(files));
+  const std::vector<io::FoundFile> files = io::find_files(paths);
   cli::Progress progress("ingest", files.size(), "file");
-  for (const std::string& file : files) {
-    ingest_file(file, options, writer, warn);
+  for (const io::FoundFile& file : files) {
+    ingest_file(file.path, options, writer, warn);
     progress.step();
   }
 }

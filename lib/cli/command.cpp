@@ -67,6 +67,11 @@ void Command::option(std::string names, std::string value_name, std::string help
          [&target](const std::string& value) { target = value; });
 }
 
+void Command::option(std::string names, std::string value_name, std::string help, Files& targets) {
+  option(std::move(names), std::move(value_name), std::move(help) + " May be repeated.",
+         [&targets](const std::string& value) { targets.push_back(value); });
+}
+
 void Command::flag(std::string names, std::string help, std::function<void(bool)> set) {
   option(std::move(names), "", std::move(help),
          [set = std::move(set)](const std::string& value) { set(truth(value)); });
@@ -220,6 +225,19 @@ uint64_t whole_number(const std::string& text, uint64_t least, uint64_t most) {
   if (number && *number >= least && *number <= most) return *number;
   throw UsageError("expected a whole number from ", least,
                    most == UINT64_MAX ? "" : concat(" to ", most), ", found ", excerpt(text));
+}
+
+double percentage(const std::string& text) {
+  const auto number = parse_number<double>(
+      std::string_view(text).substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+  if (number && *number >= 0 && *number <= 100) return *number;
+  throw UsageError("expected a percentage from 0 to 100, found ", excerpt(text));
+}
+
+void check_standard_input(const std::vector<Files>& lists) {
+  ptrdiff_t uses = 0;
+  for (const Files& files : lists) uses += std::ranges::count(files, "-");
+  if (uses > 1) throw UsageError("standard input can be read only once");
 }
 
 }  // namespace profpipe::cli

@@ -33,6 +33,9 @@ class Command {
   void option(std::string names, std::string value_name, std::string help, Take take);
   void option(std::string names, std::string value_name, std::string help, std::string& target);
 
+  /// One that may be repeated.
+  void option(std::string names, std::string value_name, std::string help, Files& targets);
+
   /// An option without a value. LLVM's `--name=true` and `--name=false` work too.
   void flag(std::string names, std::string help, std::function<void(bool)> set);
   void flag(std::string names, std::string help, bool& target);
@@ -90,5 +93,9 @@ Files or_standard_input(Files files);
 
 /// Parses an option's value, or throws UsageError.
 uint64_t whole_number(const std::string& text, uint64_t least, uint64_t most = UINT64_MAX);
+double percentage(const std::string& text);
+
+/// Throws UsageError if "-" is among the files more than once.
+void check_standard_input(const std::vector<Files>& lists);
 
 }  // namespace profpipe::cli

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -11,7 +10,6 @@
 #include <csignal>
 #include <optional>
 
-#include "io/cleanup.h"
 #include "io/descriptor.h"
 #include "io/error.h"
 #include "io/lines.h"
@@ -33,15 +31,22 @@ struct Pipe {
   Descriptor write_end;
 };
 
-/// A shell in a process group of its own, which ends with this object.
+/// A shell in a process group of its own, which ends with this object or this process.
+///
+/// The group's leader only waits on a pipe from us, and kills the group when that closes. So the
+/// shell's own children go too, even if we die by SIGKILL.
 class Shell {
  public:
-  Shell(const std::string& command, Descriptor input, Descriptor output)
-      : pid_(start(command, input.get(), output.get())), killing_(pid_) {}
+  Shell(const std::string& command, Descriptor input, Descriptor output) {
+    std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, there is no status to wait for.
+    leader_ = start("read -r _; kill -9 0", lifeline_.read_end.get(), lifeline_.read_end.get(), 0);
+    pid_ = start(command, input.get(), output.get(), leader_);
+  }
 
   ~Shell() {
-    ::kill(-pid_, SIGKILL);
-    ::waitpid(pid_, nullptr, 0);
+    ::kill(-leader_, SIGKILL);
+    ::kill(pid_, SIGKILL);  // It may have left the group.
+    for (const pid_t pid : {leader_, pid_}) ::waitpid(pid, nullptr, 0);
   }
 
   /// Nothing while it runs; otherwise "" for success, or how it failed.
@@ -55,13 +60,11 @@ class Shell {
   }
 
  private:
-  static pid_t start(const std::string& command, int input, int output) {
-    std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, there is no status to wait for.
+  static pid_t start(const std::string& command, int input, int output, pid_t group) {
     const pid_t pid = ::fork();
     if (pid < 0) throw_system_error(excerpt(command), "start");
-    ::setpgid(pid, pid);  // In both processes, since either may run first.
+    ::setpgid(pid, group);  // In both processes, since either may run first.
     if (pid > 0) return pid;
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGPIPE, SIG_DFL);
     std::signal(SIGXFSZ, SIG_DFL);
     if (::dup2(input, STDIN_FILENO) >= 0 && ::dup2(output, STDOUT_FILENO) >= 0) {
@@ -70,8 +73,9 @@ class Shell {
     ::_exit(127);
   }
 
-  pid_t pid_;
-  OnFatalSignal killing_;
+  Pipe lifeline_;
+  pid_t leader_ = 0;
+  pid_t pid_ = 0;
 };
 
 class Conversation {
@@ -127,7 +131,7 @@ class Conversation {
     if (count == 0) from_.read_end.close();
     for (std::string_view rest(block.data(), std::max<ssize_t>(count, 0)); !rest.empty();) {
       if (answers_.size() == expected_)
-        fail("answered ", counted(expected_, "line"), " with more than that");
+        fail("answered with more than the ", counted(expected_, "line"), " asked");
       const size_t end = std::min(rest.find('\n'), rest.size());
       partial_ += rest.substr(0, end);
       if (partial_.size() > kMaxLineLength) fail("answered with a line that does not end");

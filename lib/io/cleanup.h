@@ -1,28 +1,23 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <cstddef>
 
 namespace profpipe::io {
 
-/// While it lives, a signal that ends the process first removes a file or kills a process group.
-class OnFatalSignal {
+/// While it lives, a signal that ends the process first removes a file.
+class RemoveOnSignal {
  public:
   /// `path` must outlive this.
-  explicit OnFatalSignal(const char* path) : OnFatalSignal(path, 0) {}
-  explicit OnFatalSignal(pid_t group) : OnFatalSignal(nullptr, group) {}
-  OnFatalSignal(const OnFatalSignal&) = delete;
-  OnFatalSignal& operator=(const OnFatalSignal&) = delete;
-  ~OnFatalSignal();
+  explicit RemoveOnSignal(const char* path);
+  RemoveOnSignal(const RemoveOnSignal&) = delete;
+  RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
+  ~RemoveOnSignal();
 
  private:
-  OnFatalSignal(const char* path, pid_t group);
-
   size_t slot_ = 0;
 };
 
-/// For a forked child, whose death must not clean up after its parent.
-void forget_fatal_signals();
+/// For a forked child, whose death must not remove its parent's files.
+void remove_nothing_on_signal();
 
 }  // namespace profpipe::io

@@ -11,11 +11,6 @@ namespace profpipe::io {
 
 namespace fs = std::filesystem;
 
-bool is_directory(const std::string& path) {
-  std::error_code ignored;
-  return path != "-" && fs::is_directory(path, ignored);
-}
-
 namespace {
 
 void collect(const fs::path& directory, std::vector<std::string>& files) {
@@ -43,6 +38,14 @@ std::vector<std::string> files_at(const std::string& path) {
   collect(path, files);
   std::ranges::sort(files);
   return files;
+}
+
+std::vector<FoundFile> find_files(const std::vector<std::string>& paths) {
+  std::vector<FoundFile> found;
+  for (const std::string& path : paths) {
+    for (const std::string& file : files_at(path)) found.push_back({file, file != path});
+  }
+  return found;
 }
 
 }  // namespace profpipe::io

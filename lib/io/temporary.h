@@ -26,7 +26,7 @@ class TemporaryFile {
  private:
   std::filesystem::path target_;
   std::string path_;
-  OnFatalSignal removal_;
+  RemoveOnSignal removal_;
   Descriptor file_;
 };
 

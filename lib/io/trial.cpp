@@ -46,7 +46,7 @@ void limit_cpu_time(std::chrono::microseconds time) {
 
 [[noreturn]] void serve(int socket, const Trial::Function& function) noexcept {
   // Dying is routine here, so it leaves no core file or message; and holds no pipe open.
-  forget_fatal_signals();
+  remove_nothing_on_signal();
   ::prctl(PR_SET_DUMPABLE, 0);
   for (const int signal : {SIGSEGV, SIGPROF}) std::signal(signal, SIG_DFL);
   ::dup2(socket, 0);

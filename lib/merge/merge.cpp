@@ -31,7 +31,9 @@ class Merger {
 
     for (const auto& [index, warning] : warnings_) warn_(warning);
     if (skipped_ == 0) return;
-    if (skipped_ == inputs.size() && options_.failure_mode == FailureMode::kAll) {
+    const bool may_be_empty =
+        options_.failure_mode == FailureMode::kWarn && options_.samples.allow_empty;
+    if (skipped_ == inputs.size() && !may_be_empty) {
       throw Error("no input could be read");
     }
     warn_(concat("skipped ", skipped_.load(), " of ", counted(inputs.size(), "input")));

@@ -31,7 +31,7 @@ constexpr CharacterSet alphanumerics_and(std::string_view others) {
 }
 
 constexpr CharacterSet kWord = alphanumerics_and("_.$");
-constexpr CharacterSet kMicrosoftWord = alphanumerics_and("_$?@<>-");
+constexpr CharacterSet kMicrosoftWord = alphanumerics_and("_$?@<>-.");
 
 size_t span_of(std::string_view text, const CharacterSet& set) {
   return std::ranges::find_if_not(text, [&](unsigned char c) { return set[c]; }) - text.begin();
@@ -54,7 +54,7 @@ size_t word_length(std::string_view text) {
 /// MSVC's names end in a letter, digit or @; what follows is the surrounding text's.
 std::string_view microsoft_word(std::string_view text) {
   const std::string_view word = text.substr(0, span_of(text, kMicrosoftWord));
-  return word.substr(0, word.find_last_not_of("?<>-") + 1);
+  return word.substr(0, word.find_last_not_of("?<>-.") + 1);
 }
 
 /// Calls `plain(text)` and `name(word)` for the pieces of `text`, in order.

@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 
+#include "io/error.h"
 #include "io/text.h"
 #include "names/rust.h"
 #include "names/suffix.h"
@@ -76,12 +77,26 @@ void drop_middle(std::string& text, size_t start) {
   text.replace(from, to - from, "...");
 }
 
+std::string with_suffix(const std::string& text, std::string_view suffix) {
+  return suffix.empty() ? text : concat(text, " (", suffix, ")");
+}
+
 Text demangle_microsoft(std::string_view name, Style style) {
   llvm::ms_demangle::Demangler demangler;
   const llvm::ms_demangle::SymbolNode* symbol = demangler.parse(name);
-  if (demangler.Error || symbol == nullptr || !name.empty()) return std::nullopt;
-  return style == Style::kFull || symbol->Name == nullptr ? symbol->toString()
-                                                          : symbol->Name->toString();
+  if (demangler.Error || symbol == nullptr || (!name.empty() && name.front() != '.'))
+    return std::nullopt;
+  if (style == Style::kFull || symbol->Name == nullptr)
+    return with_suffix(symbol->toString(), name);
+  if (style == Style::kShort) {
+    using namespace llvm::ms_demangle;
+    const auto terse =
+        OutputFlags(OF_NoCallingConvention | OF_NoTagSpecifier | OF_NoAccessSpecifier |
+                    OF_NoMemberType | OF_NoReturnType);  // NOLINT
+    const std::string text = with_suffix(symbol->toString(terse), name);
+    if (fold_arguments(text).size() <= kShortWidth) return text;
+  }
+  return symbol->Name->toString();
 }
 
 /// As in rustc's own output, ThinLTO's ".llvm.N" is left out.
@@ -93,8 +108,7 @@ Text demangle_rust(std::string_view name, Style style) {
   if (!text) return text;
   const std::string_view suffix =
       name.substr(0, name.find(".llvm.", stem.size())).substr(stem.size());
-  if (!suffix.empty() && style != Style::kNoParams) text->append(" (").append(suffix) += ')';
-  return text;
+  return style == Style::kNoParams ? text : with_suffix(*text, suffix);
 }
 
 }  // namespace

@@ -23,4 +23,11 @@ std::string_view without_suffixes(std::string_view name) {
   return stem;
 }
 
+std::string_view profile_name(std::string_view name) {
+  constexpr std::string_view kUnique = ".__uniq.";
+  const std::string_view stem = without_suffixes(name);
+  if (!name.substr(stem.size()).starts_with(kUnique)) return stem;
+  return name.substr(0, name.find('.', stem.size() + kUnique.size()));
+}
+
 }  // namespace profpipe::names

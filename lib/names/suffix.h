@@ -10,4 +10,8 @@ namespace profpipe::names {
 /// and their kin.
 std::string_view without_suffixes(std::string_view name);
 
+/// The name under which the sample loader looks a function up: of those suffixes it keeps only
+/// ".__uniq.N".
+std::string_view profile_name(std::string_view name);
+
 }  // namespace profpipe::names

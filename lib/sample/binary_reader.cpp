@@ -56,6 +56,7 @@ std::vector<Section> read_section_table(std::string_view file, const std::string
   io::ByteReader in(file, name + ": header");
   read_version(in);
   std::vector<Section> sections;
+  uint64_t end = 0;
   for (uint64_t left = in.u64(); left > 0; --left) {
     const uint64_t type = in.u64();
     const uint64_t flags = in.u64();
@@ -69,6 +70,7 @@ std::vector<Section> read_section_table(std::string_view file, const std::string
       throw Error(place, ": expected ", counted(size, "byte"), " at byte ", offset,
                   ", found a file of only ", file.size(), "; is it cut short?");
     }
+    end = std::max(end, offset + size);
     if (!is_known) continue;
     if (const uint64_t unknown = flags & ~(known->own_flags | kCompressed | kFlat);
         unknown != 0 && size > 0) {
@@ -76,6 +78,11 @@ std::vector<Section> read_section_table(std::string_view file, const std::string
                   "; is it from an LLVM newer than 22?");
     }
     sections.push_back({type, flags, offset, file.substr(offset, size), std::move(place)});
+  }
+  if (end > 0 && end < file.size()) {
+    throw Error(
+        name, ": byte ", end, ": expected the end of the file after the last section, found ",
+        counted(file.size() - end, "more byte"), "; extbinary files cannot be joined with cat");
   }
   return sections;
 }

@@ -1,5 +1,7 @@
 #include "sample/function.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -69,6 +71,13 @@ void sort_function(Function& function, const names::Order& order) {
   std::ranges::sort(function.vtables, {}, [&](const Count& count) {
     return std::tuple(count.body, count.location.key(), order.rank(count.name));
   });
+}
+
+uint64_t sum_of_lines(std::span<const Count> counts) {
+  uint64_t sum = 0;
+  for (const Count& count : counts)
+    sum = llvm::SaturatingAdd(sum, count.is_line() ? count.value : 0);
+  return sum;
 }
 
 std::string label(Location location) {

@@ -135,6 +135,9 @@ inline std::span<const Count> take_site(std::span<const Count>& vtables) {
   return std::exchange(vtables, vtables.subspan(size)).first(size);
 }
 
+/// The samples on the lines among `counts`, saturating.
+uint64_t sum_of_lines(std::span<const Count> counts);
+
 /// "3" or "3.1".
 std::string label(Location location);
 

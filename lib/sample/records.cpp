@@ -205,6 +205,7 @@ void RecordReader::read_function(Value fields) {
       function_.flags |= field->flag;
     }
   }
+  if (function_.root().checksum != 0) function_.flags |= kProbes;
 }
 
 void RecordReader::read_inlinee(Value fields) {

@@ -8,14 +8,12 @@
 #include "io/lines.h"
 #include "io/text.h"
 #include "sample/text_kind.h"
+#include "sample/text_names.h"
 
 namespace profpipe::sample {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-
-/// Text names a function known only by hash in decimal. No symbol is a number this long.
-constexpr size_t kShortestGuid = 10;
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
@@ -28,16 +26,6 @@ inline bool take_number(std::string_view& text, uint64_t& value) {
   }
   if (length == 0 || (length > 19 && !parse_number(text.substr(0, length)))) return false;
   text.remove_prefix(length);
-  return true;
-}
-
-/// Removes ":NUMBER" from the end of `text`.
-bool take_last_count(std::string_view& text, uint64_t& value) {
-  size_t start = text.size();
-  while (start > 0 && is_digit(text[start - 1])) --start;
-  std::string_view digits = text.substr(start);
-  if (start == 0 || text[start - 1] != ':' || !take_number(digits, value)) return false;
-  text = text.substr(0, start - 1);
   return true;
 }
 
@@ -60,8 +48,6 @@ inline size_t indentation(std::string_view line) {
   }
   return line.find_first_not_of(' ', depth);
 }
-
-bool is_bracketed(std::string_view text) { return text.starts_with('[') && text.ends_with(']'); }
 
 class TextReader {
  public:
@@ -89,6 +75,17 @@ class TextReader {
   [[noreturn]] void fail(std::string_view expected, std::string_view found) const {
     lines_.fail("expected ", expected, ", found ",
                 found.empty() ? "the end of the line" : excerpt(found));
+  }
+
+  /// Removes ":NUMBER" from the end of `text`.
+  bool take_last_count(std::string_view& text, uint64_t& value) const {
+    size_t start = text.size();
+    while (start > 0 && is_digit(text[start - 1])) --start;
+    std::string_view digits = text.substr(start);
+    if (start == 0 || text[start - 1] != ':' || digits.empty()) return false;
+    if (!take_number(digits, value)) fail("a count below 2^64", digits);
+    text = text.substr(0, start - 1);
+    return true;
   }
 
   void read_line() {
@@ -123,9 +120,7 @@ class TextReader {
 
   Name intern(std::string_view name) {
     if (name.empty()) fail("a name", line_);
-    if (is_digit(name.front()) && name.size() >= kShortestGuid) {
-      if (const auto guid = parse_number(name)) return names_.intern_guid(*guid);
-    }
+    if (const auto guid = guid_in_text(name)) return names_.intern_guid(*guid);
     return names_.intern(name, [&](std::string_view fresh) {
       if (fresh.find('\0') != kNowhere) fail("a name without NUL bytes", fresh);
     });
@@ -164,11 +159,10 @@ class TextReader {
   }
 
   Name read_context(std::string_view bracketed) {
-    constexpr std::string_view kSeparator = " @ ";
     std::string_view frames = bracketed.substr(1, bracketed.size() - 2);
-    for (size_t end = 0; (end = frames.find(kSeparator)) != kNowhere;) {
+    for (size_t end = 0; (end = frames.find(kFrameSeparator)) != kNowhere;) {
       function_.callers.push_back(read_frame(frames.substr(0, end)));
-      frames.remove_prefix(end + kSeparator.size());
+      frames.remove_prefix(end + kFrameSeparator.size());
     }
     evidence_.contexts = true;
     if (function_.callers.empty()) {

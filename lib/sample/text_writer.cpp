@@ -7,6 +7,7 @@
 
 #include "io/error.h"
 #include "io/text.h"
+#include "sample/text_names.h"
 
 namespace profpipe::sample {
 namespace {
@@ -25,12 +26,12 @@ void check_names(const Function& function, const names::Pool& pool) {
     if (!pool.has_text(name)) return;
     const std::string_view text = pool.text(name);
     if (text.empty() || is_space(text.front()) || text.find('\n') != std::string_view::npos ||
-        text.find('\0') != std::string_view::npos || is_misread(text)) {
+        text.find('\0') != std::string_view::npos || guid_in_text(text) || is_misread(text)) {
       throw Error("text cannot hold ", role, " named ", excerpt(text), "; write extbinary");
     }
   };
   const auto has_separator = [](std::string_view text) {
-    return text.find(" @ ") != std::string_view::npos;
+    return text.find(kFrameSeparator) != std::string_view::npos;
   };
 
   for (const Frame& frame : function.callers) check(frame.name, "a caller", has_separator);
@@ -53,6 +54,20 @@ void check_names(const Function& function, const names::Pool& pool) {
     if (!count.is_line()) check(count.name, "a call target", holds_a_count);
   }
   for (const Count& count : function.vtables) check(count.name, "a vtable", holds_a_count);
+}
+
+/// "[vdso]" is read as a name only beside other names, and "[a @ b]" never.
+void check_brackets(const Profile& profile, const names::Pool& pool) {
+  if ((profile.flags & kContexts) != 0) return;
+  size_t bracketed = 0;
+  for (const Function& function : profile.functions) {
+    const std::string_view name = pool.text(function.root().name);
+    if (is_bracketed(name) && (++bracketed == profile.functions.size() ||
+                               name.find(kFrameSeparator) != std::string_view::npos)) {
+      throw Error("text cannot hold a function named ", excerpt(name),
+                  ", which reads as a context; write extbinary");
+    }
+  }
 }
 
 class TextWriter {
@@ -175,6 +190,7 @@ class TextWriter {
 void write_text(const Profile& profile, const names::Pool& pool, bool mark_flat,
                 io::Output& output) {
   for (const Function& function : profile.functions) check_names(function, pool);
+  check_brackets(profile, pool);
   TextWriter writer(pool, mark_flat, output);
   for (const Function& function : profile.functions) writer.write(function);
   writer.flush();

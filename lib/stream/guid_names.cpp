@@ -24,6 +24,8 @@ void GuidNames::add(std::string_view name, std::optional<uint64_t> stated_guid) 
     by_guid_.emplace(*stated_guid, name);  // A local function's is made with its file.
   if (!added.is_new) return;
   by_guid_.emplace(names::guid_of(name), name);
+  if (name.starts_with('_'))
+    by_guid_.emplace(names::guid_of(name.substr(1)), name.substr(1));  // Mach-O.
   // Profilers hash a name without the suffixes that the link or splitting added.
   for (const std::string_view suffix : {".llvm.", ".part.", ".cold"}) {
     const std::string_view stem = name.substr(0, name.rfind(suffix));

@@ -86,8 +86,8 @@ many() {
   fails 1 'could not be started' demangle --demangler ./missing stream
   fails 1 'answered only 0 of 30000 lines' demangle --demangler true stream
   fails 1 'answered only 29999 of 30000 lines' demangle --demangler 'sed 1d' stream
-  fails 1 'with more than that' demangle --demangler 'sed 1p' stream
-  fails 1 'with more than that' demangle --demangler yes stream
+  fails 1 'more than the 30000 lines asked' demangle --demangler 'sed 1p' stream
+  fails 1 'more than the 30000 lines asked' demangle --demangler yes stream
   fails 1 'exited with status 7' demangle --demangler 'cat; exit 7' stream -o out
   [ ! -e out ]
 }
@@ -101,7 +101,7 @@ many() {
 
   demangle --demangler 'exec 7>held; sleep 60 | sleep 60' <<<"$RECORD" &
   exec 5<held
-  kill -TERM $!
+  kill -KILL $!
   timeout 20 cat <&5
 }
 

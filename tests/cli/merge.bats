@@ -107,6 +107,16 @@ write() {
   warns 'skipped 1 of 1 input' merge --text --failure-mode=warn --allow-empty bad | cmp - /dev/null
 }
 
+@test "nothing readable leaves the old stream, and joined extbinary files are refused" {
+  write bad 'g:4'
+  echo old >out
+  fails 1 'no input could be read' merge --failure-mode=warn bad -o out
+  prints old <out
+  profdata "$DATA/sample/lines.prof" -o one
+  cat one one >two
+  fails 1 'extbinary files cannot be joined with cat' merge two
+}
+
 @test "symbol lists are united, and partial is not inherited" {
   write f 'f:10:1\n 1: 10'
   write a 'x\ny'

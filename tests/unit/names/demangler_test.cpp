@@ -54,6 +54,7 @@ TEST(Demangler, ReadsEachScheme) {
       {"_RNvC3app4step.cold", "app::step (.cold)"},
       {"__RNvC3app4step", "app::step"},
       {"?step@@YAHH@Z", "int __cdecl step(int)"},
+      {"?step@@YAHH@Z.cold", "int __cdecl step(int) (.cold)"},
       {"_D3app5countZ", "app.count"},
   };
   for (const auto& [name, text] : cases) EXPECT_EQ(demangled(name), text);
@@ -76,7 +77,7 @@ TEST(Demangler, HasStyles) {
             names::kShortWidth);
   EXPECT_EQ(demangled("_RINvC3app4stepmE", Style::kShort), "app::step::<...>");
   EXPECT_EQ(demangled("??$f@H@a@@YAXH@Z", Style::kNoParams), "a::f<int>");
-  EXPECT_EQ(demangled("??$f@H@a@@YAXH@Z", Style::kShort), "a::f<...>");
+  EXPECT_EQ(demangled("??$f@H@a@@YAXH@Z", Style::kShort), "a::f<...>(int)");
 }
 
 TEST(Demangler, RefusesNamesThatExplode) {
@@ -147,12 +148,14 @@ TEST(Suffixes, OnlyKnownOnesGo) {
 TEST(NameList, TakesPlainNamesAndNmOutput) {
   io::Input in = input(
       "\xef\xbb\xbfplain \r\n\na.o:\n0000000000001139 T main\n                 U puts@GLIBC_2.2.5\n"
-      "00000010 00000004 b size\n---------------- W ?f@@YAXXZ");
+      "b.o:0000000000000000 T labelled\nposix T 1130 10\n00000010 00000004 b "
+      "size\n---------------- W ?f@@YAXXZ");
   std::vector<std::string> seen;
   names::read_name_list(in, [&](std::string_view name, char type) {
     seen.push_back(concat(type == 0 ? '-' : type, name));
   });
-  EXPECT_THAT(seen, ElementsAre("-plain", "Tmain", "Uputs", "bsize", "W?f@@YAXXZ"));
+  EXPECT_THAT(
+      seen, ElementsAre("-plain", "Tmain", "Uputs", "Tlabelled", "Tposix", "bsize", "W?f@@YAXXZ"));
 }
 
 }  // namespace

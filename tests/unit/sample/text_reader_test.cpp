@@ -78,7 +78,8 @@ TEST(TextWriter, WritesVtablesOnceWhateverElseIsAtTheirLocation) {
 TEST(TextWriter, RefusesNamesThatWouldBeMisread) {
   for (
       const std::string fields :
-      {R"("function":"a\nb")", R"("function":"#a")",
+      {R"("function":"a\nb")", R"("function":"#a")", R"("function":"[vdso]")",
+       R"("function":"12345678901")",
        R"("function":"f","inlinees":[{"parent":-1,"offset":1,"function":"1a","total":1}])",
        R"("function":"f","lines":[{"offset":1,"count":1,"targets":[{"function":"a:1 b","count":1}]}])"}) {
     EXPECT_THAT(error_of([&] { normal_text(R"({"kind":"sample","total":1,)" + fields + "}"); }),

@@ -1,0 +1,239 @@
+#include "bridge/ir_symbols.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PseudoProbe.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <array>
+
+#include "bridge/ir_passes.h"
+#include "io/error.h"
+#include "io/text.h"
+
+namespace profpipe::bridge {
+namespace {
+
+using symbols::Site;
+using symbols::Symbol;
+
+/// In the order of llvm::GlobalValue::LinkageTypes.
+constexpr std::array kLinkages = std::to_array<std::string_view>(
+    {"external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
+     "appending", "internal", "private", "extern_weak", "common"});
+
+std::unique_ptr<llvm::Module> parse(llvm::MemoryBufferRef ir, const std::string& name,
+                                    llvm::LLVMContext& context) {
+  llvm::SMDiagnostic diagnostic;
+  std::unique_ptr<llvm::Module> module = llvm::parseIR(ir, diagnostic, context);
+  if (!module) {
+    throw Error(name, diagnostic.getLineNo() > 0 ? concat(":", diagnostic.getLineNo()) : "",
+                ": bad LLVM IR: ", printable(diagnostic.getMessage()));
+  }
+  std::string faults;
+  if (llvm::raw_string_ostream report(faults); llvm::verifyModule(*module, &report)) {
+    throw Error(name, ": invalid LLVM IR: ", printable(faults.substr(0, faults.find('\n'))));
+  }
+  return module;
+}
+
+llvm::StringRef name_of(const llvm::GlobalValue& value) {
+  return llvm::GlobalValue::dropLLVMManglingEscape(value.getName());
+}
+
+llvm::StringRef name_of(const llvm::DISubprogram& program) {
+  return program.getLinkageName().empty() ? program.getName() : program.getLinkageName();
+}
+
+bool any_location(const llvm::Module& module, const auto& holds) {
+  return llvm::any_of(module, [&](const llvm::Function& function) {
+    return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
+      return instruction.getDebugLoc() && holds(*instruction.getDebugLoc());
+    });
+  });
+}
+
+/// Whether any pass has run: the front end sets no discriminators and inlines nothing.
+bool is_optimized(const llvm::Module& module) {
+  return module.getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr ||
+         any_location(module, [](const llvm::DILocation& at) {
+           return at.getInlinedAt() != nullptr || at.getDiscriminator() != 0;
+         });
+}
+
+/// IR does not say how its discriminators are encoded, but only a flow-sensitive build stores a 1:
+/// the usual encoding writes that value as 2.
+bool is_flow_sensitive(const llvm::Module& module) {
+  return any_location(module,
+                      [](const llvm::DILocation& at) { return at.getDiscriminator() == 1; });
+}
+
+bool computes(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::BinaryOperator, llvm::CmpInst, llvm::SelectInst, llvm::SwitchInst,
+                   llvm::CallBase>(instruction) &&
+         !llvm::isa<llvm::IntrinsicInst>(instruction);
+}
+
+class IrReader {
+ public:
+  IrReader(symbols::Module& into, bool is_optimized, bool is_flow_sensitive)
+      : into_(into), is_optimized_(is_optimized), is_flow_sensitive_(is_flow_sensitive) {}
+
+  void read_definitions(const llvm::Module& module) {
+    for (const llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      Symbol& symbol = into_[name_of(function)];
+      symbol.linkage = kLinkages.at(function.getLinkage());
+      symbol.guid = names::guid_of(llvm::GlobalValue::getGlobalIdentifier(
+          function.getName(), function.getLinkage(), module.getSourceFileName()));
+      if (const llvm::MDNode* assigned = function.getMetadata("guid"))
+        symbol.guid = number(*assigned, 0);
+      const llvm::DISubprogram* program = function.getSubprogram();
+      if (program == nullptr) continue;
+      place(symbol, *program);
+      if (!program->getUnit()->getDebugInfoForProfiling() && program->getLinkageName().empty() &&
+          program->getName() != name_of(function)) {
+        into_.lacks_profiling_information = true;
+      }
+    }
+    for (const llvm::GlobalVariable& variable : module.globals()) {
+      if (variable.getName().starts_with("_ZTV") && !variable.isDeclaration())
+        into_.add_vtable(variable.getName());
+    }
+  }
+
+  void read_outlines(llvm::Module& module, bool of_probes) {
+    of_probes_ = of_probes;
+    for (llvm::Function& function : module) {
+      if (!function.isDeclaration() && function.getSubprogram() != nullptr) read_function(function);
+    }
+    const llvm::NamedMDNode* descriptions =
+        module.getNamedMetadata(llvm::PseudoProbeDescMetadataName);
+    if (!of_probes || descriptions == nullptr) return;
+    for (const llvm::MDNode* description : descriptions->operands()) {
+      const llvm::StringRef name =
+          llvm::cast<llvm::MDString>(description->getOperand(2))->getString();
+      if (Symbol* symbol = by_debug_name_.lookup(name))
+        symbol->probes.checksum = number(*description, 1);
+    }
+  }
+
+ private:
+  static uint64_t number(const llvm::MDNode& node, unsigned operand) {
+    return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(operand))->getZExtValue();
+  }
+
+  void place(Symbol& symbol, const llvm::DISubprogram& program) {
+    symbol.file = program.getFilename();
+    symbol.line = program.getLine();
+    symbol.is_optimized = is_optimized_;
+    by_debug_name_.try_emplace(name_of(program), &symbol);
+  }
+
+  symbols::Outline& outline_of(Symbol& symbol) const {
+    return of_probes_ ? symbol.probes : symbol.lines;
+  }
+
+  Symbol& inlined(const llvm::DISubprogram& program) {
+    if (Symbol* known = by_debug_name_.lookup(name_of(program))) return *known;
+    Symbol& symbol = into_[name_of(program)];
+    place(symbol, program);
+    return symbol;
+  }
+
+  Site site_at(const llvm::DILocation& at) const {
+    if (of_probes_)
+      return {llvm::PseudoProbeDwarfDiscriminator::extractProbeIndex(at.getDiscriminator())};
+    return {symbols::offset_of(at.getLine(), at.getScope()->getSubprogram()->getLine()),
+            llvm::DILocation::getBaseDiscriminatorFromDiscriminator(at.getDiscriminator(),
+                                                                    is_flow_sensitive_)};
+  }
+
+  std::optional<Site> site_of(const llvm::Instruction& instruction) {
+    Site site;
+    if (of_probes_) {
+      const std::optional<llvm::PseudoProbe> probe = llvm::extractProbe(instruction);
+      if (!probe) return std::nullopt;
+      site.offset = probe->Id;
+    } else {
+      if (!instruction.getDebugLoc() || llvm::isa<llvm::PHINode>(instruction) ||
+          instruction.isDebugOrPseudoInst() || instruction.isLifetimeStartOrEnd()) {
+        return std::nullopt;
+      }
+      site = site_at(*instruction.getDebugLoc());
+      site.is_light = !computes(instruction);
+      if (!is_optimized_)
+        site.shape =
+            static_cast<uint16_t>(mix(instruction.getOpcode(), instruction.getType()->getTypeID()));
+    }
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        call != nullptr && !call->isInlineAsm()) {
+      const auto* callee =
+          llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+      site.calls_indirectly = callee == nullptr;
+      if (callee != nullptr && !callee->isIntrinsic()) site.callee = into_.intern(name_of(*callee));
+    }
+    return site;
+  }
+
+  void read_function(llvm::Function& function) {
+    Symbol& own = into_[name_of(function)];
+    const ControlFlow flow = is_optimized_ ? ControlFlow() : control_flow(function);
+    outline_of(own).blocks = flow.blocks;
+    const auto add = [&](const llvm::DILocation* at, const Site& site) {
+      const bool is_inlined = at != nullptr && at->getInlinedAt() != nullptr;
+      outline_of(is_inlined ? inlined(*at->getScope()->getSubprogram()) : own)
+          .sites.push_back(site);
+    };
+
+    llvm::DenseSet<std::pair<const llvm::DILocation*, const llvm::DISubprogram*>> seen_calls;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const llvm::DILocation* at = instruction.getDebugLoc();
+      if (std::optional<Site> site = site_of(instruction)) {
+        site->block = flow.places.lookup_or(instruction.getParent(), symbols::kNoBlock);
+        add(at, *site);
+      }
+      for (; at != nullptr && at->getInlinedAt() != nullptr; at = at->getInlinedAt()) {
+        const llvm::DISubprogram* callee = at->getScope()->getSubprogram();
+        if (!seen_calls.insert({at->getInlinedAt(), callee}).second) break;
+        Site call = site_at(*at->getInlinedAt());
+        call.callee = inlined(*callee).name;
+        add(at->getInlinedAt(), call);
+      }
+    }
+  }
+
+  symbols::Module& into_;
+  bool is_optimized_;
+  bool is_flow_sensitive_;
+  bool of_probes_ = false;
+  llvm::StringMap<Symbol*> by_debug_name_;
+};
+
+}  // namespace
+
+void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, symbols::Module& into) {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = parse(ir, name, context);
+  const bool optimized = is_optimized(*module);
+  IrReader reader(into, optimized, optimized && is_flow_sensitive(*module));
+  reader.read_definitions(*module);
+  if (!optimized) {
+    add_discriminators(*module);
+    const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);
+    add_probes(*probed);
+    reader.read_outlines(*probed, true);
+    simplify_early(*module);
+  } else if (module->getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr) {
+    reader.read_outlines(*module, true);
+  }
+  reader.read_outlines(*module, false);
+}
+
+}  // namespace profpipe::bridge

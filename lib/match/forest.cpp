@@ -1,0 +1,53 @@
+#include "match/forest.h"
+
+#include <algorithm>
+
+namespace profpipe::match {
+
+uint32_t Forest::add_root(Name name, uint64_t checksum) {
+  nodes_.push_back({{.name = name, .checksum = checksum}});
+  return size() - 1;
+}
+
+uint32_t Forest::inlinee(uint32_t parent, Location site, Name name, uint64_t checksum) {
+  const auto [place, is_new] = places_.try_emplace({parent, site, name, checksum}, size());
+  if (is_new) {
+    nodes_[parent].inlinees.push_back(size());
+    nodes_.push_back({{site, parent, name, checksum}});
+  }
+  return place->second;
+}
+
+std::vector<sample::Function> Forest::take(sample::Function first) {
+  for (uint32_t i = size(); i-- > 0;) {
+    Node& node = nodes_[i];
+    node.body.total = static_cast<uint64_t>(std::clamp<__int128>(node.own_total, 0, UINT64_MAX));
+    if (node.body.parent != sample::kNoBody) nodes_[node.body.parent].own_total += node.body.total;
+  }
+
+  std::vector<sample::Function> functions;
+  std::vector<std::pair<size_t, uint32_t>> homes;  // By node: its function, and its body in that.
+  for (Node& node : nodes_) {
+    size_t home = functions.size();
+    if (node.body.parent != sample::kNoBody) {
+      std::tie(home, node.body.parent) = homes[node.body.parent];
+    } else if (functions.empty()) {
+      functions.push_back(first);
+    } else {
+      functions.emplace_back().flags = first.flags;
+      functions.back().head = node.entries;
+    }
+    sample::Function& function = functions[home];
+    const auto place = static_cast<uint32_t>(function.bodies.size());
+    homes.emplace_back(home, place);
+    function.bodies.push_back(node.body);
+    for (const sample::Count& count : node.counts) function.counts.emplace_back(count).body = place;
+    for (const sample::Count& count : node.vtables)
+      function.vtables.emplace_back(count).body = place;
+  }
+  nodes_.clear();
+  places_.clear();
+  return functions;
+}
+
+}  // namespace profpipe::match

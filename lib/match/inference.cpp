@@ -1,0 +1,149 @@
+#include "match/inference.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <algorithm>
+
+namespace profpipe::match {
+namespace {
+
+constexpr size_t kMaxDepth = 4;
+constexpr size_t kMaxHelperSites = 100;
+
+constexpr size_t kMaxGrowth = 3;
+
+// Both are low on purpose: new branches often handle errors, and new loops are often short.
+constexpr double kTrustInStaticGuess = 0.7;
+constexpr double kTripsOfNewLoop = 1.5;
+
+using Counts = std::vector<std::optional<uint64_t>>;
+
+/// As the loader does it, a block gets the largest count in it.
+void note(Counts& blocks, const symbols::Outline& outline, Location location, uint64_t count) {
+  const auto site =
+      std::ranges::lower_bound(outline.sites, location.key(), {}, &symbols::Site::place);
+  if (site == outline.sites.end() || site->place() != location.key() ||
+      site->block == symbols::kNoBlock)
+    return;
+  blocks[site->block] = std::max(blocks[site->block].value_or(0), count);
+}
+
+uint64_t scaled(uint64_t count, double factor) {
+  return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
+}
+
+}  // namespace
+
+const Inference::Model& Inference::model_of(Name name, const symbols::Outline& outline) {
+  const auto [place, is_new] = models_.try_emplace(name);
+  Model& model = place->second;
+  if (!is_new) return model;
+  model.per_entry.resize(outline.blocks.size());
+  model.is_old.resize(outline.blocks.size());
+  const Name source = programs_.pairs.source(name);
+  if (source == Name::kNone || programs_.old.sketch(source) == nullptr) return model;
+
+  const Relocation& relocation = relocations_[programs_.old[source].sketches.front()];
+  Counts hottest(outline.blocks.size());
+  Counts any(outline.blocks.size());
+  for (const Spot& spot : programs_.old.sketch(source)->spots) {
+    const std::optional<Location> to = relocation(spot.location).to;
+    if (to) note(any, outline, *to, 0);
+    if (to && spot.count) note(hottest, outline, *to, *spot.count);
+  }
+  for (size_t i = 0; i < any.size(); ++i) {
+    model.is_old[i] = any[i].has_value();
+    if (hottest[i] && hottest.front() > 0)
+      model.per_entry[i] = static_cast<double>(*hottest[i]) / static_cast<double>(*hottest.front());
+  }
+  return model;
+}
+
+std::vector<uint64_t> Inference::block_counts(Forest& forest, uint32_t place,
+                                              const symbols::Outline& outline) {
+  const Forest::Node& node = forest[place];
+  Counts by_lines(outline.blocks.size());
+  Counts by_calls(outline.blocks.size());
+  for (const sample::Count& count : node.counts) {
+    if (count.is_line())
+      note(by_lines, outline, base_of(count.location, programs_.flags), count.value);
+  }
+  for (const uint32_t inlinee : node.inlinees) {
+    note(by_calls, outline, base_of(forest[inlinee].body.site, programs_.flags),
+         std::max(forest[inlinee].entries, forest[inlinee].guessed_entries));
+  }
+
+  const Model& model = model_of(node.body.name, outline);
+  const bool is_guessed = node.counts.empty();
+  std::vector<uint64_t> counts;
+  for (const symbols::Block& block : outline.blocks) {
+    const size_t i = counts.size();
+    if (by_lines[i] || by_calls[i]) {
+      counts.push_back(by_lines[i] ? *by_lines[i] : *by_calls[i]);
+    } else if (block.parent == symbols::kNoBlock) {
+      counts.push_back(std::max(node.entries, node.guessed_entries));
+    } else if (is_guessed && model.per_entry[i]) {
+      counts.push_back(scaled(counts.front(), *model.per_entry[i]));
+    } else if (model.is_old[i] && !is_guessed) {
+      counts.push_back(0);
+    } else {
+      counts.push_back(
+          scaled(counts[block.parent],
+                 block.loops ? kTripsOfNewLoop : kTrustInStaticGuess * block.percent / 100));
+    }
+  }
+  return counts;
+}
+
+bool Inference::is_worth_inlining(Name callee) const {
+  const symbols::Outline* outline = programs_.build.outline(callee);
+  return outline != nullptr && !outline->blocks.empty() && outline->sites.size() <= kMaxHelperSites;
+}
+
+void Inference::fill_node(Forest& forest, uint32_t place, const symbols::Outline& outline) {
+  const std::vector<uint64_t> counts = block_counts(forest, place, outline);
+  Forest::Node& node = forest[place];
+  const Origin origin = origins_[place];
+  llvm::DenseSet<uint64_t> lines;
+  llvm::DenseSet<uint64_t> calls;
+  for (const sample::Count& count : node.counts)
+    (count.is_line() ? lines : calls).insert(base_of(count.location, programs_.flags).key());
+  for (const uint32_t inlinee : node.inlinees) {
+    const sample::Body& body = forest[inlinee].body;
+    if (programs_.build.find(body.name) != nullptr)
+      calls.insert(base_of(body.site, programs_.flags).key());
+  }
+
+  const Model& model = model_of(node.body.name, outline);
+  const bool is_guessed = node.counts.empty();
+  for (const symbols::Site& site : outline.sites) {
+    const uint64_t count = site.block == symbols::kNoBlock ? 0 : counts[site.block];
+    if (count == 0 || calls.contains(site.place())) continue;
+    if (site.callee != Name::kNone && origin.depth < kMaxDepth && forest.size() < most_nodes_ &&
+        is_worth_inlining(site.callee)) {
+      const uint32_t helper = forest.inlinee(place, location_of(site), site.callee,
+                                             programs_.build.outline(site.callee)->checksum);
+      forest[helper].guessed_entries = count;
+      forest[helper].has_changed = true;
+      origins_.resize(forest.size(), {origin.payer, origin.depth + 1});
+    } else if ((is_guessed || !model.is_old[site.block] || site.callee != Name::kNone) &&
+               lines.insert(site.place()).second) {
+      if (!site.is_light) node.counts.push_back({location_of(site), 0, Name::kNone, count});
+      node.own_total += count;
+      forest[origin.payer].own_total -= count;
+    }
+  }
+}
+
+void Inference::fill(Forest& forest) {
+  origins_.clear();
+  for (uint32_t i = 0; i < forest.size(); ++i) origins_.push_back({i, 0});
+  most_nodes_ = kMaxGrowth * forest.size() + 64;
+  for (uint32_t i = 0; i < forest.size(); ++i) {
+    const symbols::Outline* outline = programs_.build.outline(forest[i].body.name);
+    if (forest[i].has_changed && outline != nullptr && !outline->blocks.empty())
+      fill_node(forest, i, *outline);
+  }
+}
+
+}  // namespace profpipe::match

@@ -1,0 +1,54 @@
+// Counts for code that the profile has never seen.
+//
+// To the compiler a call without samples is cold, so a new helper in a hot loop would not be
+// inlined, and neither would anything below it. A block's count is known from any old line in it,
+// and so is that of each call there. We follow such calls down, and share out a callee's entries
+// among its blocks as its old profile did, or else by static branch probabilities.
+//
+// These are estimates, and they add nothing to the total of the function that they stand in.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "match/forest.h"
+#include "match/programs.h"
+#include "match/relocation.h"
+
+namespace profpipe::match {
+
+class Inference {
+ public:
+  Inference(const Programs& programs, Relocations& relocations)
+      : programs_(programs), relocations_(relocations) {}
+
+  /// Touches only nodes that have changed, and adds nodes only below them.
+  void fill(Forest& forest);
+
+ private:
+  /// By block of a new function.
+  struct Model {
+    std::vector<std::optional<double>> per_entry;  // As in the old function's hottest copy.
+    std::vector<bool> is_old;  // Some copy of the old function has a line there.
+  };
+
+  struct Origin {
+    uint32_t payer;  // The nearest node that the profile had. Its total stays as it is.
+    size_t depth;    // Below that.
+  };
+
+  const Model& model_of(Name name, const symbols::Outline& outline);
+  std::vector<uint64_t> block_counts(Forest& forest, uint32_t place,
+                                     const symbols::Outline& outline);
+  bool is_worth_inlining(Name callee) const;
+  void fill_node(Forest& forest, uint32_t place, const symbols::Outline& outline);
+
+  const Programs& programs_;
+  Relocations& relocations_;
+  std::unordered_map<Name, Model> models_;
+  std::vector<Origin> origins_;  // By node.
+  size_t most_nodes_ = 0;
+};
+
+}  // namespace profpipe::match

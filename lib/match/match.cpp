@@ -1,0 +1,77 @@
+#include "match/match.h"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "match/pairing.h"
+#include "match/report.h"
+#include "match/rewriter.h"
+#include "merge/totals.h"
+#include "sample/records.h"
+
+namespace profpipe::match {
+namespace {
+
+void check_build(const Build& build, const sample::Profile& profile, const Options& options,
+                 const Warn& warn) {
+  const std::string source = io::input_name(options.symbols.front());
+  if (build.functions().empty())
+    throw Error(source, ": expected symbol records or names, found none");
+  const bool has_outlines = std::ranges::any_of(
+      build.functions(),
+      [](const Build::Function& function) { return !function.outline.sites.empty(); });
+  if (has_outlines || profile.functions.empty()) return;
+  warn(concat(source, " has no ", (profile.flags & sample::kProbes) != 0 ? "probes" : "locations",
+              ", so functions are renamed but no samples move within them"));
+}
+
+}  // namespace
+
+void run(const Options& options, stream::Writer& writer,
+         const std::function<void(const std::string&)>& say, const Warn& warn) {
+  names::Pool pool;
+  names::Interner interner(pool);
+  merge::Totals totals;
+  std::vector<std::string> input_names;
+  for (const std::string& path : options.inputs) {
+    io::Input input(path);
+    totals.add(input, {.index = input_names.size(), .accepts_native = false}, interner, warn);
+    input_names.push_back(input.name());
+  }
+  sample::Profile stale = totals.samples().finish(pool, input_names, warn);
+
+  const bool has_probes = (stale.flags & sample::kProbes) != 0;
+  const Build build(options.symbols, has_probes, pool);
+  const Build old_build(options.old_symbols, has_probes, pool);
+  const Overrides overrides(options.renames, pool);
+  check_build(build, stale, options, warn);
+
+  const names::Order order(pool);
+  const OldProgram old(stale, old_build, pool, order);
+  Programs programs{pool, order, stale.flags, old, old_build, build};
+  pair_functions(programs, overrides, warn);
+
+  Rewriter rewriter(programs, options.infers);
+  sample::Accumulator repaired;
+  for (sample::Function& function : stale.functions) {
+    for (const sample::Function& piece : rewriter.rewrite(std::exchange(function, {})))
+      repaired.add(piece);
+  }
+  for (const Name symbol : stale.symbols) repaired.add_symbol(programs.pairs.renamed(symbol));
+
+  say(summarize(programs, rewriter.fit()));
+  if (!options.report.empty())
+    stream::write_stream(options.report,
+                         [&](stream::Writer& report) { write_report(programs, report); });
+  if (const double percent = percent_fitting(rewriter.fit());
+      options.fail_below && percent < *options.fail_below) {
+    throw CheckFailed("only ", std::setprecision(4), percent,
+                      "% of the samples fit, which is below ", *options.fail_below, "%");
+  }
+
+  sample::Profile profile = repaired.finish(pool, input_names, warn);
+  sample::write_records(profile, pool, writer);
+  for (const std::string& record : totals.take_others()) writer.line(record);
+}
+
+}  // namespace profpipe::match

@@ -1,0 +1,360 @@
+#include "match/pairing.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "match/call_graph.h"
+#include "match/namesakes.h"
+#include "match/substitutions.h"
+#include "names/suffix.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr size_t kClaimsKept = 6;
+constexpr size_t kRivalsReported = 4;
+
+/// How sure a round has to be.
+struct Stage {
+  Tier weakest;
+  float margin;  // Over the next claim of the same tier.
+  float floor;   // For a claim by base name.
+  int most_rounds;
+};
+
+constexpr std::array<Stage, 5> kStages = {{
+    {Tier::kBaseName, 2, 3, 2},
+    {Tier::kBaseName, 1, 1, 6},
+    {Tier::kBaseName, 0.3F, 1, 4},
+    {Tier::kStructure, 0.3F, 0, 6},
+    {Tier::kStructure, 0.01F, -100, 4},
+}};
+
+/// Evidence counts for a claim if it is above `neutral`, and against it if below.
+float weighted(float likeness, float weight, float neutral) {
+  return likeness < 0 ? 0 : weight * (likeness - neutral);
+}
+
+float name_score(const Evidence& e) {
+  return weighted(e.scope, 2, 0.4F) + weighted(e.arguments, 2, 0.5F) +
+         weighted(e.signature, 1.5F, 0.5F);
+}
+
+float place_score(const Evidence& e) {
+  return weighted(e.callers, 3, 0.3F) + weighted(e.call_sites, 1.5F, 0);
+}
+
+float content_score(const Evidence& e) {
+  return weighted(e.callees, 2.5F, 0.4F) + weighted(e.body, 3, 0.6F);
+}
+
+/// A shared base name is enough unless all else speaks against it. Without one, a function must be
+/// alike in content, and that or its place must be telling.
+bool is_plausible(Tier tier, const Evidence& e) {
+  if (tier < Tier::kTemplateArguments) return true;
+  if (tier < Tier::kStructure)
+    return e.body < 0 || name_score(e) + place_score(e) + content_score(e) > -0.8F;
+  const float content = content_score(e) + weighted(e.base_name, 2, 0);
+  if (e.body < 0) return e.call_sites == 1 && e.base_name > 0;
+  return content > -0.3F && content + place_score(e) + name_score(e) / 2 > 2.2F;
+}
+
+bool is_stronger(const Claim& a, const Claim& b) {
+  return a.tier != b.tier ? a.tier < b.tier : a.score > b.score;
+}
+
+/// An old function whose name is gone.
+struct Orphan {
+  Name name;
+  std::optional<Form> form;
+  std::optional<Looks> as_it_was;
+  std::optional<Looks> as_expected;  // After the substitutions.
+  std::vector<Claim> claims = {};    // The strongest first.
+};
+
+class Pairer {
+ public:
+  Pairer(Programs& programs, const Overrides& overrides)
+      : programs_(programs),
+        pairs_(programs.pairs),
+        overrides_(overrides),
+        graph_(programs),
+        namesakes_(programs, candidates()) {
+    for (const OldProgram::Function& function : programs.old.functions()) {
+      const bool has_text = programs.pool.has_text(function.name);
+      const std::optional<Form> form =
+          has_text ? std::optional(programs.lexicon.form(function.name)) : std::nullopt;
+      if (pairs_.is_paired(function.name)) {
+        if (form) learn(*form, pairs_.target(function.name));
+      } else if (may_be_renamed(function.name)) {
+        orphans_.push_back(
+            {function.name, form, std::optional<Looks>(form), std::optional<Looks>(form)});
+      }
+    }
+  }
+
+  void run() {
+    bool is_stale = true;
+    for (const Stage& stage : kStages) {
+      for (int round = 0; round < stage.most_rounds; ++round) {
+        if (is_stale) gather_claims();
+        is_stale = grant_claims(stage);
+        if (!is_stale) break;
+      }
+    }
+    if (is_stale) gather_claims();
+    explain_leftovers();
+    fold();
+  }
+
+ private:
+  /// The old symbols, if they have inlined functions too, say which functions are new or gone.
+  bool may_be_renamed(Name name) const {
+    return programs_.old_build.functions().empty() || programs_.old_build.find(name) != nullptr;
+  }
+
+  bool is_candidate(Name name) const {
+    const Build::Function* function = programs_.build.find(name);
+    return function != nullptr && programs_.pool.has_text(name) &&
+           programs_.old_build.find(name) == nullptr &&
+           names::profile_name(programs_.pool.text(name)).size() ==
+               programs_.pool.text(name).size();
+  }
+
+  std::vector<Name> candidates() const {
+    std::vector<Name> names;
+    for (const Build::Function& function : programs_.build.functions()) {
+      if (!pairs_.is_taken(function.name) && is_candidate(function.name))
+        names.push_back(function.name);
+    }
+    std::ranges::sort(names, std::cref(programs_.order));
+    return names;
+  }
+
+  void learn(const Form& from, Name to) {
+    if (programs_.pool.has_text(to)) substitutions_.observe(from, programs_.lexicon.form(to));
+  }
+
+  Tier tier_of(const Orphan& orphan, Name to, const Looks& looks) const {
+    const auto stem = [&](Name name) { return names::without_suffixes(programs_.pool.text(name)); };
+    if (!orphan.form ||
+        (looks.base != orphan.as_it_was->base && looks.base != orphan.as_expected->base))
+      return Tier::kStructure;
+    if (looks.name_hash == orphan.as_it_was->name_hash)
+      return stem(to) == stem(orphan.name) ? Tier::kSuffix : Tier::kSignature;
+    if (looks.name_hash == orphan.as_expected->name_hash) return Tier::kSubstitution;
+    const bool has_same_arguments = looks.arguments_hash == orphan.as_it_was->arguments_hash ||
+                                    looks.arguments_hash == orphan.as_expected->arguments_hash;
+    return has_same_arguments && !looks.arguments.empty() ? Tier::kTemplateArguments
+                                                          : Tier::kBaseName;
+  }
+
+  Claim claim(const Orphan& orphan, Name to) {
+    const Looks& looks = namesakes_.looks(to);
+    Claim claim{to, tier_of(orphan, to, looks)};
+    Evidence& evidence = claim.evidence;
+    if (orphan.as_expected) {
+      const Looks& expected = *orphan.as_expected;
+      const auto likeness = [&](Token a, Token b) {
+        return a == kNoToken || b == kNoToken ? static_cast<float>(a == b)
+                                              : programs_.lexicon.likeness(a, b);
+      };
+      evidence.base_name = claim.tier == Tier::kStructure ? likeness(expected.base, looks.base) : 1;
+      evidence.scope = 0.6F * likeness(expected.inner_scope, looks.inner_scope) +
+                       0.4F * overlap(expected.scope, looks.scope);
+      evidence.arguments = expected.arguments_hash == looks.arguments_hash
+                               ? 1
+                               : 0.95F * overlap(expected.arguments, looks.arguments);
+      evidence.signature = expected.signature_hash == looks.signature_hash
+                               ? 1
+                               : 0.95F * overlap(expected.signature, looks.signature);
+    }
+    graph_.weigh(orphan.name, to, evidence);
+    claim.score = name_score(evidence) + place_score(evidence) + content_score(evidence) +
+                  weighted(evidence.base_name, 2, 1);
+    return claim;
+  }
+
+  /// Claims on new functions that are taken, or on those that are free.
+  std::vector<Claim> claims_of(const Orphan& orphan, bool on_taken) {
+    std::vector<Name> found;
+    graph_.find_neighbours(orphan.name, found);
+    if (orphan.form) {
+      namesakes_.find(*orphan.as_it_was, found);
+      if (orphan.as_expected->whole_hash != orphan.as_it_was->whole_hash)
+        namesakes_.find(*orphan.as_expected, found);
+    }
+    std::ranges::sort(found, std::cref(programs_.order));
+    std::vector<Claim> claims;
+    for (const Name to : std::ranges::subrange(found.begin(), std::ranges::unique(found).begin())) {
+      if (pairs_.is_taken(to) != on_taken || !is_candidate(to) ||
+          overrides_.forbids(orphan.name, to))
+        continue;
+      const Claim made = claim(orphan, to);
+      if (is_plausible(made.tier, made.evidence)) claims.push_back(made);
+    }
+    std::ranges::stable_sort(claims, is_stronger);
+    return claims;
+  }
+
+  void gather_claims() {
+    std::erase_if(orphans_, [&](const Orphan& orphan) { return pairs_.is_paired(orphan.name); });
+    graph_.refresh();
+    const bool has_new_rules = substitutions_.conclude();
+    for (Orphan& orphan : orphans_) {
+      if (has_new_rules && orphan.form)
+        orphan.as_expected.emplace(substitutions_.apply(*orphan.form, programs_.lexicon));
+      orphan.claims = claims_of(orphan, false);
+      if (orphan.claims.size() <= kClaimsKept) continue;
+      // The best claim by the call graph alone stays, to be reported if it loses.
+      const auto structural =
+          std::ranges::find(orphan.claims.begin() + kClaimsKept - 1, orphan.claims.end(),
+                            Tier::kStructure, &Claim::tier);
+      if (structural != orphan.claims.end()) orphan.claims[kClaimsKept - 1] = *structural;
+      orphan.claims.resize(kClaimsKept);
+      orphan.claims.shrink_to_fit();
+    }
+  }
+
+  struct Edge {
+    Orphan* orphan;
+    const Claim* claim;
+  };
+
+  std::vector<Edge> edges_by_strength() {
+    std::vector<Edge> edges;
+    for (Orphan& orphan : orphans_) {
+      for (const Claim& claim : orphan.claims) edges.push_back({&orphan, &claim});
+    }
+    std::ranges::stable_sort(
+        edges, [](const Edge& a, const Edge& b) { return is_stronger(*a.claim, *b.claim); });
+    return edges;
+  }
+
+  /// Goes through the claims from the strongest. One that is too close to call holds both its ends
+  /// for this round, so that no weaker claim takes them. True if any was granted.
+  bool grant_claims(const Stage& stage) {
+    const std::vector<Edge> edges = edges_by_strength();
+    std::unordered_map<Name, std::vector<Edge>> by_target;
+    for (const Edge& edge : edges) by_target[edge.claim->to].push_back(edge);
+
+    llvm::DenseSet<uint64_t> held_old;
+    llvm::DenseSet<uint64_t> held_new;
+    bool granted = false;
+    for (const Edge& edge : edges) {
+      const Claim& claim = *edge.claim;
+      if (claim.tier > stage.weakest) break;
+      if (pairs_.is_paired(edge.orphan->name) || pairs_.is_taken(claim.to)) continue;
+      if (claim.tier >= Tier::kBaseName && claim.score < stage.floor) continue;
+      const auto is_close = [&](const Claim& other) {
+        return &other != &claim && other.tier == claim.tier &&
+               claim.score - other.score < stage.margin;
+      };
+      const bool is_contested =
+          !held_old.insert(names::index(edge.orphan->name)).second |
+              !held_new.insert(names::index(claim.to)).second ||
+          llvm::any_of(
+              edge.orphan->claims,
+              [&](const Claim& other) { return is_close(other) && !pairs_.is_taken(other.to); }) ||
+          llvm::any_of(by_target[claim.to], [&](const Edge& other) {
+            return is_close(*other.claim) && !pairs_.is_paired(other.orphan->name);
+          });
+      if (is_contested) continue;
+      grant(*edge.orphan, claim);
+      granted = true;
+    }
+    return granted;
+  }
+
+  void grant(const Orphan& orphan, const Claim& claim) {
+    pairs_.add(orphan.name, claim.to, claim.tier);
+    Pairs::Explanation& explanation = pairs_.explanations[orphan.name] = {.chosen = claim};
+    for (const Claim& rival : orphan.claims) {
+      if (rival.to != claim.to &&
+          (explanation.rivals.size() < kRivalsReported || rival.tier == Tier::kStructure))
+        explanation.rivals.push_back(rival);
+    }
+    if (!orphan.form) return;
+    std::set<std::string> used;
+    if (claim.tier >= Tier::kSubstitution)
+      substitutions_.apply(*orphan.form, programs_.lexicon, &used);
+    explanation.substitutions.assign(used.begin(), used.end());
+    if (claim.tier != Tier::kFolded) learn(*orphan.form, claim.to);
+  }
+
+  void explain_leftovers() {
+    std::unordered_map<Name, std::vector<Name>> contenders;
+    for (const Orphan& orphan : orphans_) {
+      if (orphan.claims.empty()) continue;
+      std::vector<Name>& others = contenders[orphan.claims.front().to];
+      if (others.size() <= kRivalsReported) others.push_back(orphan.name);
+    }
+    for (const Orphan& orphan : orphans_) {
+      if (orphan.claims.empty()) continue;
+      Pairs::Explanation& explanation =
+          pairs_.explanations[orphan.name] = {.rivals = orphan.claims, .is_ambiguous = true};
+      explanation.contenders = contenders[orphan.claims.front().to];
+      std::erase(explanation.contenders, orphan.name);
+    }
+  }
+
+  /// A function was folded into a namesake if its callers now call that in its place.
+  void fold() {
+    for (int round = 0; round < 6; ++round) {
+      bool folded = false;
+      for (const Orphan& orphan : orphans_) {
+        if (pairs_.is_paired(orphan.name)) continue;
+        std::optional<Claim> best;
+        for (const Claim& claim : claims_of(orphan, true)) {
+          if (claim.tier < Tier::kStructure && claim.evidence.call_sites >= 0.5F &&
+              (!best || claim.score > best->score))
+            best = claim;
+        }
+        if (!best) continue;
+        best->tier = Tier::kFolded;
+        grant(orphan, *best);
+        folded = true;
+      }
+      if (!folded) return;
+      graph_.refresh();
+    }
+  }
+
+  Programs& programs_;
+  Pairs& pairs_;
+  const Overrides& overrides_;
+  CallGraph graph_;
+  Namesakes namesakes_;
+  Substitutions substitutions_;
+  std::vector<Orphan> orphans_;
+};
+
+}  // namespace
+
+void pair_functions(Programs& programs, const Overrides& overrides, const Warn& warn) {
+  for (const auto& [from, forced] : overrides.forced()) {
+    if (!programs.old.has(from)) {
+      warn(
+          concat(forced.place, ": the profile does not have ", excerpt(programs.pool.label(from))));
+    } else if (programs.build.find(forced.to) == nullptr) {
+      warn(concat(forced.place, ": the symbols do not have ",
+                  excerpt(programs.pool.label(forced.to))));
+    }
+  }
+  bool has_orphans = false;
+  for (const OldProgram::Function& function : programs.old.functions()) {
+    if (const auto forced = overrides.forced().find(function.name);
+        forced != overrides.forced().end()) {
+      programs.pairs.add(function.name, forced->second.to, Tier::kForced);
+    } else if (programs.build.find(function.name) != nullptr) {
+      programs.pairs.add(function.name, function.name, Tier::kSameName);
+    } else {
+      has_orphans = true;
+    }
+  }
+  if (has_orphans) Pairer(programs, overrides).run();
+}
+
+}  // namespace profpipe::match

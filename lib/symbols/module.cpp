@@ -1,0 +1,40 @@
+#include "symbols/module.h"
+
+#include <algorithm>
+
+#include "symbols/records.h"
+
+namespace profpipe::symbols {
+
+Symbol& Module::operator[](std::string_view name) {
+  const Name key = intern(name);
+  const auto [place, is_new] = symbols_.try_emplace(key);
+  Symbol& symbol = place->second;
+  if (is_new) {
+    symbol.name = key;
+    symbol.guid = pool_.guid(key);
+    symbol.linkage = "inlined";
+    symbol.module = name_;
+  }
+  return symbol;
+}
+
+bool Module::has_locations() const {
+  return std::ranges::any_of(symbols_,
+                             [](const auto& entry) { return !entry.second.lines.sites.empty(); });
+}
+
+void Module::write(stream::Writer& writer) {
+  std::vector<Symbol*> sorted;
+  for (auto& [name, symbol] : symbols_) sorted.push_back(&symbol);
+  std::ranges::sort(sorted, {}, [&](const Symbol* symbol) { return pool_.text(symbol->name); });
+  for (Symbol* symbol : sorted) {
+    symbol->lines.tidy();
+    symbol->probes.tidy();
+    write_symbol(*symbol, pool_, writer);
+  }
+  std::ranges::sort(vtables_);
+  for (const std::string& vtable : vtables_) write_vtable(vtable, name_, writer);
+}
+
+}  // namespace profpipe::symbols

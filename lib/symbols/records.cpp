@@ -1,0 +1,136 @@
+#include "symbols/records.h"
+
+#include <algorithm>
+#include <span>
+
+#include "stream/function_field.h"
+
+namespace profpipe::symbols {
+namespace {
+
+using stream::JsonWriter;
+using stream::Value;
+
+struct OutlineKeys {
+  std::string_view sites;
+  std::string_view offset;
+  std::string_view blocks;
+};
+
+constexpr OutlineKeys kLineKeys = {"locations", "offset", "blocks"};
+constexpr OutlineKeys kProbeKeys = {"probes", "id", "probe_blocks"};
+
+void write_place(JsonWriter& json, std::span<const Site> sites, const OutlineKeys& keys,
+                 const names::Pool& pool) {
+  const Site& site = sites.front();
+  json.begin_object();
+  json.key(keys.offset).number(site.offset);
+  if (site.discriminator != 0) json.key("discriminator").number(site.discriminator);
+  if (site.block != kNoBlock) json.key("block").number(site.block);
+  if (site.shape != 0) json.key("shape").number(site.shape);
+  if (site.is_light) json.key("light").boolean(true);
+  if (site.calls_indirectly) json.key("indirect").boolean(true);
+  if (site.callee != Name::kNone) {
+    json.key("calls").begin_array();
+    for (const Site& call : sites) {
+      json.begin_object();
+      stream::write_function(json, pool, call.callee);
+      json.end_object();
+    }
+    json.end_array();
+  }
+  json.end_object();
+}
+
+void write_outline(JsonWriter& json, const Outline& outline, const OutlineKeys& keys,
+                   const names::Pool& pool) {
+  if (outline.checksum != 0) json.key("checksum").hash(outline.checksum);
+  if (outline.sites.empty()) return;
+  json.key(keys.sites).begin_array();
+  for (auto first = outline.sites.begin(); first != outline.sites.end();) {
+    const auto last =
+        std::ranges::upper_bound(first, outline.sites.end(), first->place(), {}, &Site::place);
+    write_place(json, {std::exchange(first, last), last}, keys, pool);
+  }
+  json.end_array();
+
+  if (outline.blocks.empty()) return;
+  json.key(keys.blocks).begin_array();
+  for (const Block& block : outline.blocks) {
+    json.begin_object();
+    json.key("parent").number(block.parent == kNoBlock ? -1 : int64_t{block.parent});
+    if (block.loops) json.key("loop").boolean(true);
+    if (block.percent != 0) json.key("percent").number(block.percent);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void read_place(Value fields, const OutlineKeys& keys, names::Interner& names, Outline& outline) {
+  Site site{.offset = fields.require(keys.offset).number(0xffff)};
+  std::optional<Value> calls;
+  for (const auto [key, value] : fields.members()) {
+    if (value.is_null()) continue;
+    if (key == "discriminator") site.discriminator = value.number();
+    if (key == "shape") site.shape = static_cast<uint16_t>(value.number(0xffff));
+    if (key == "light") site.is_light = value.boolean();
+    if (key == "indirect") site.calls_indirectly = value.boolean();
+    if (key == "calls") calls = value;
+    if (key == "block" && !outline.blocks.empty())
+      site.block = value.number(outline.blocks.size() - 1);
+  }
+  if (calls) {
+    for (const Value call : calls->elements()) {
+      site.callee = stream::read_function(call, names);
+      outline.sites.push_back(site);
+    }
+  }
+  if (site.callee == Name::kNone) outline.sites.push_back(site);
+}
+
+}  // namespace
+
+void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer& writer) {
+  writer.record(kSymbolKind, [&](JsonWriter& json) {
+    stream::write_function(json, pool, symbol.name);
+    json.key("guid").hash(symbol.guid);
+    json.key("linkage").string(symbol.linkage);
+    json.key("module").string(symbol.module);
+    if (!symbol.file.empty()) json.key("file").string(symbol.file);
+    if (symbol.line != 0) json.key("line").number(symbol.line);
+    if (symbol.is_optimized) json.key("optimized").boolean(true);
+    write_outline(json, symbol.lines, kLineKeys, pool);
+    write_outline(json, symbol.probes, kProbeKeys, pool);
+  });
+}
+
+void write_vtable(std::string_view name, std::string_view module, stream::Writer& writer) {
+  writer.record(kVtableKind, [&](JsonWriter& json) {
+    json.key("function").string(name);
+    json.key("module").string(module);
+  });
+}
+
+Outline read_outline(Value fields, bool of_probes, names::Interner& names) {
+  const OutlineKeys& keys = of_probes ? kProbeKeys : kLineKeys;
+  Outline outline;
+  if (const auto checksum = fields.find("checksum"); checksum && of_probes)
+    outline.checksum = checksum->hash();
+  if (const auto blocks = fields.find(keys.blocks)) {
+    for (const Value block : blocks->elements()) {
+      const std::optional<Value> loop = block.find("loop");
+      const std::optional<Value> percent = block.find("percent");
+      outline.blocks.push_back(
+          {block.require("parent").parent(outline.blocks.size()).value_or(kNoBlock),
+           loop && loop->boolean(), static_cast<uint8_t>(percent ? percent->number(100) : 0)});
+    }
+  }
+  if (const auto sites = fields.find(keys.sites)) {
+    for (const Value place : sites->elements()) read_place(place, keys, names, outline);
+  }
+  if (!std::ranges::is_sorted(outline.sites, {}, &Site::place))
+    std::ranges::stable_sort(outline.sites, {}, &Site::place);
+  return outline;
+}
+
+}  // namespace profpipe::symbols

@@ -1,0 +1,44 @@
+#include "symbols/symbol.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <algorithm>
+#include <span>
+
+namespace profpipe::symbols {
+namespace {
+
+Site joined(std::span<const Site> sites) {
+  Site whole = sites.front();
+  whole.callee = Name::kNone;
+  for (const Site& site : sites.subspan(1)) {
+    if (whole.block == kNoBlock || (whole.is_light && !site.is_light)) whole.block = site.block;
+    whole.shape += site.shape;
+    whole.calls_indirectly |= site.calls_indirectly;
+    whole.is_light &= site.is_light;
+  }
+  return whole;
+}
+
+}  // namespace
+
+void Outline::tidy() {
+  std::ranges::stable_sort(sites, {}, &Site::place);
+  std::vector<Site> result;
+  for (auto first = sites.begin(); first != sites.end();) {
+    const auto last = std::find_if(
+        first, sites.end(), [&](const Site& site) { return site.place() != first->place(); });
+    Site whole = joined({first, last});
+    llvm::SmallDenseSet<uint64_t> callees;
+    for (; first != last; ++first) {
+      if (first->callee == Name::kNone || !callees.insert(names::index(first->callee)).second)
+        continue;
+      whole.callee = first->callee;
+      result.push_back(whole);
+    }
+    if (callees.empty()) result.push_back(whole);
+  }
+  sites = std::move(result);
+}
+
+}  // namespace profpipe::symbols

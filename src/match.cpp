@@ -1,0 +1,46 @@
+#include "match/match.h"
+
+#include "cli/command.h"
+
+using namespace profpipe;
+
+int main(int argc, char** argv) {
+  cli::Command command(
+      {"match",
+       "--symbols FILE [options] [FILE...]",
+       "Rewrite a stale sample profile to fit a new build. It follows renamed functions,\n"
+       "and moves samples to the lines and calls that they now belong to.",
+       {"symbols new.bc > new.symbols",
+        "ingest old.afdo | match --symbols new.symbols | emit --format extbinary -o new.afdo",
+        "ingest old.afdo | match --symbols <(nm app) --report why.jsonl --fail-below 90 "
+        ">/dev/null"}});
+  match::Options options;
+  std::string output;
+
+  command.option("symbols", "FILE",
+                 "The new build: symbol records, a list of names, or nm's output.",
+                 options.symbols);
+  command.option("old-symbols", "FILE", "The same for the build that was profiled.",
+                 options.old_symbols);
+  command.option("renames", "FILE",
+                 "Force pairs with lines of 'OLD NEW'; forbid them with '!OLD NEW' or '!OLD'.",
+                 options.renames);
+  command.option("report", "FILE", "Write rename, ambiguous and unmatched records to FILE.",
+                 options.report);
+  command.option("fail-below", "PERCENT",
+                 "Exit with 3 if fewer of the samples fit after the repair.",
+                 [&](const std::string& text) { options.fail_below = cli::percentage(text); });
+  command.flag("no-infer", "Give no counts to new code.", [&](bool on) { options.infers = !on; });
+  command.output(output);
+
+  return command.run(argc, argv, [&](const cli::Files& files) {
+    if (options.symbols.empty()) throw UsageError("expected --symbols");
+    options.inputs = cli::or_standard_input(files);
+    cli::check_standard_input(
+        {options.inputs, options.symbols, options.old_symbols, options.renames});
+    stream::write_stream(output, [&](stream::Writer& writer) {
+      match::run(
+          options, writer, [&](const std::string& text) { command.say(text); }, command.warn());
+    });
+  });
+}
