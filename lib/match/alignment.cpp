@@ -32,7 +32,7 @@ constexpr float kCountsDisagree = -0.8F;
 constexpr float kEqualByChance = -0.2F;
 
 /// By how much, for each location that is still there, moving must beat leaving all in place.
-constexpr float kWorthMoving = 0.12F;
+constexpr float kWorthMoving = 0.1F;
 
 /// An intact function may have one stray location in so many.
 constexpr size_t kSpotsPerStray = 5;

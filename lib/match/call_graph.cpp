@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "match/alignment.h"
 
@@ -19,33 +20,41 @@ bool is_distinctive(uint64_t checksum) { return (checksum >> 32 & 0xffff) >= 4 *
 
 }  // namespace
 
-void CallGraph::Relation::finish(const names::Order& order) {
-  std::ranges::sort(entries_, {}, [&](const auto& entry) {
-    return std::pair(entry.first, order.rank(entry.second));
-  });
-  entries_.erase(std::ranges::unique(entries_).begin(), entries_.end());
-}
-
-std::span<const std::pair<uint64_t, Name>> CallGraph::Relation::operator[](uint64_t key) const {
-  return std::ranges::equal_range(entries_, key, {}, &std::pair<uint64_t, Name>::first);
-}
-
-bool CallGraph::Relation::has(uint64_t key, Name value, const names::Order& order) const {
-  return std::ranges::binary_search((*this)[key], value, std::cref(order),
-                                    &std::pair<uint64_t, Name>::second);
+CallGraph::Relation::Relation(const std::vector<std::pair<Name, Name>>& entries,
+                              const Programs& programs)
+    : starts_(programs.pool.size() + 2), values_(entries.size()) {
+  for (const auto& [key, value] : entries) ++starts_[names::index(key) + 2];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (const auto& [key, value] : entries) values_[starts_[names::index(key) + 1]++] = value;
+  for (size_t i = 0; i < programs.pool.size(); ++i) {
+    std::sort(values_.begin() + starts_[i], values_.begin() + starts_[i + 1],
+              std::cref(programs.order));
+  }
 }
 
 CallGraph::CallGraph(Programs& programs) : programs_(programs) {
+  std::vector<std::pair<Name, Name>> calls;
   for (const Build::Function& function : programs.build.functions()) {
+    if (function.is_contested) continue;
+    const size_t first = calls.size();
     for (const symbols::Site& site : function.outline.sites) {
-      if (site.callee == Name::kNone || function.is_contested) continue;
-      callees_.add(names::index(function.name), site.callee);
-      callers_.add(names::index(site.callee), function.name);
+      if (site.callee != Name::kNone) calls.emplace_back(function.name, site.callee);
     }
+    std::sort(calls.begin() + first, calls.end());
+    calls.erase(std::unique(calls.begin() + first, calls.end()), calls.end());
     if (is_distinctive(function.outline.checksum))
-      by_checksum_.add(function.outline.checksum, function.name);
+      by_checksum_[function.outline.checksum].push_back(function.name);
   }
-  for (Relation* relation : {&callees_, &callers_, &by_checksum_}) relation->finish(programs.order);
+  callees_ = Relation(calls, programs);
+  for (auto& [caller, callee] : calls) std::swap(caller, callee);
+  callers_ = Relation(calls, programs);
+}
+
+bool CallGraph::calls(Name caller, Name callee) const {
+  const llvm::ArrayRef<Name> callees = callees_[caller];
+  return callees.size() <= kMostCompared
+             ? llvm::is_contained(callees, callee)
+             : std::ranges::binary_search(callees, callee, std::cref(programs_.order));
 }
 
 void CallGraph::vote(Name caller) {
@@ -59,7 +68,7 @@ void CallGraph::vote(Name caller) {
     if (aligned[i] == kUnaligned) continue;
     for (const Name callee : sketch.spots[i].callees) {
       if (pairs.is_paired(callee)) continue;
-      std::vector<Name>& votes = votes_[{caller, callee}];
+      auto& votes = votes_[{caller, callee}];
       for (const Name other :
            llvm::ArrayRef(spots[aligned[i]].callees).take_front(kMostRelatives)) {
         if (votes.size() < kMostRelatives && !llvm::is_contained(votes, other))
@@ -83,51 +92,52 @@ void CallGraph::refresh() {
   }
 }
 
-/// The callers of `from` that are paired with a function whose calls are known.
-std::vector<Name> CallGraph::placed_callers(Name from) const {
-  std::vector<Name> callers;
+CallGraph::Surroundings CallGraph::surroundings(Name from) const {
+  Surroundings result{from, {}};
   for (const Name caller : llvm::ArrayRef(programs_.old[from].callers).take_front(kMostCompared)) {
-    const Name target = programs_.pairs.target(caller);
-    if (callers.size() < kMostRelatives && target != Name::kNone &&
-        programs_.build.outline(target) != nullptr)
-      callers.push_back(caller);
+    const Name now = programs_.pairs.target(caller);
+    if (result.callers.size() == kMostRelatives || now == Name::kNone ||
+        programs_.build.outline(now) == nullptr)
+      continue;
+    const auto votes = votes_.find({caller, from});
+    result.callers.push_back({now, votes == votes_.end() ? llvm::ArrayRef<Name>() : votes->second});
   }
-  return callers;
+  return result;
 }
 
-void CallGraph::find_neighbours(Name from, std::vector<Name>& found) const {
-  const auto offer = [&](std::span<const std::pair<uint64_t, Name>> entries) {
-    if (entries.size() > kMostNeighbours) return;
-    for (const auto& [key, name] : entries) found.push_back(name);
+void CallGraph::find_neighbours(const Surroundings& from, std::vector<Name>& found) const {
+  const auto offer = [&](llvm::ArrayRef<Name> names) {
+    if (names.size() <= kMostNeighbours) llvm::append_range(found, names);
   };
-  for (const Name caller : placed_callers(from)) {
-    if (const auto votes = votes_.find({caller, from}); votes != votes_.end())
-      llvm::append_range(found, votes->second);
-    offer(callees_[names::index(programs_.pairs.target(caller))]);
+  for (const Surroundings::Caller& caller : from.callers) {
+    offer(caller.in_its_place);
+    offer(callees_[caller.now]);
   }
-  for (const Name callee : llvm::ArrayRef(programs_.old[from].callees).take_front(kMostRelatives)) {
+  for (const Name callee :
+       llvm::ArrayRef(programs_.old[from.name].callees).take_front(kMostRelatives)) {
     if (const Name target = programs_.counterpart(callee); target != Name::kNone)
-      offer(callers_[names::index(target)]);
+      offer(callers_[target]);
   }
-  if (const Sketch* sketch = programs_.old.sketch(from)) offer(by_checksum_[sketch->checksum]);
+  const Sketch* sketch = programs_.old.sketch(from.name);
+  if (const auto twins = by_checksum_.find(sketch != nullptr ? sketch->checksum : 0);
+      twins != by_checksum_.end())
+    offer(twins->second);
 }
 
 /// A profile lacks the calls that never ran or were optimized away, so extra new ones count little.
 float CallGraph::callee_likeness(Name from, Name to) {
   const auto old_callees = llvm::ArrayRef(programs_.old[from].callees).take_front(kMostRelatives);
-  const auto new_callees = callees_[names::index(to)];
+  const auto new_callees = callees_[to];
   if (old_callees.empty()) return new_callees.empty() ? 0.6F : 0.3F;
   float found = 0;
   for (const Name callee : old_callees) {
     const Name target = programs_.counterpart(callee);
     const Token base = programs_.lexicon.base(callee);
-    if (target != Name::kNone && callees_.has(names::index(to), target, programs_.order)) {
+    if (target != Name::kNone && calls(to, target)) {
       found += 1;
     } else if (base != kNoToken &&
-               llvm::any_of(new_callees.first(std::min(new_callees.size(), kMostCompared)),
-                            [&](const auto& entry) {
-                              return programs_.lexicon.base(entry.second) == base;
-                            })) {
+               llvm::any_of(new_callees.take_front(kMostCompared),
+                            [&](Name other) { return programs_.lexicon.base(other) == base; })) {
       found += 0.7F;
     }
   }
@@ -165,24 +175,22 @@ float CallGraph::body_likeness(const Sketch& sketch, const symbols::Outline& out
          2;
 }
 
-void CallGraph::weigh(Name from, Name to, Evidence& evidence) {
-  if (const std::vector<Name> callers = placed_callers(from); !callers.empty()) {
+void CallGraph::weigh(const Surroundings& from, Name to, Evidence& evidence) {
+  if (!from.callers.empty()) {
     const auto share = [&](const auto& holds) {
-      return static_cast<float>(llvm::count_if(callers, holds)) /
-             static_cast<float>(callers.size());
+      return static_cast<float>(llvm::count_if(from.callers, holds)) /
+             static_cast<float>(from.callers.size());
     };
-    evidence.callers = share([&](Name caller) {
-      return callees_.has(names::index(programs_.pairs.target(caller)), to, programs_.order);
-    });
-    evidence.call_sites = share([&](Name caller) {
-      const auto votes = votes_.find({caller, from});
-      return votes != votes_.end() && llvm::is_contained(votes->second, to);
+    evidence.callers =
+        share([&](const Surroundings::Caller& caller) { return calls(caller.now, to); });
+    evidence.call_sites = share([&](const Surroundings::Caller& caller) {
+      return llvm::is_contained(caller.in_its_place, to);
     });
   }
-  const Sketch* sketch = programs_.old.sketch(from);
+  const Sketch* sketch = programs_.old.sketch(from.name);
   const symbols::Outline* outline = programs_.build.outline(to);
   if (sketch == nullptr || outline == nullptr) return;
-  evidence.callees = callee_likeness(from, to);
+  evidence.callees = callee_likeness(from.name, to);
   evidence.body = body_likeness(*sketch, *outline);
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <map>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -12,44 +13,62 @@ namespace profpipe::match {
 /// What calls and bodies say about whether an old function has become a new one.
 class CallGraph {
  public:
+  /// An old function's callers and callees, as far as they have been placed in the new build.
+  struct Surroundings {
+    struct Caller {
+      Name now;
+      llvm::ArrayRef<Name> in_its_place;  // What alignment has it call there.
+    };
+
+    Name name;
+    llvm::SmallVector<Caller> callers;
+  };
+
   explicit CallGraph(Programs& programs);
 
   /// Takes in the pairs found since the last call.
   void refresh();
 
-  /// Appends new functions that stand where `from` stood: called by its callers, calling its
+  /// They last until refresh().
+  Surroundings surroundings(Name from) const;
+
+  /// Appends new functions that stand where the old one stood: called by its callers, calling its
   /// callees, or with its checksum. They may be taken already.
-  void find_neighbours(Name from, std::vector<Name>& found) const;
+  void find_neighbours(const Surroundings& from, std::vector<Name>& found) const;
 
   /// Fills in what is known of callers, call sites, callees and body.
-  void weigh(Name from, Name to, Evidence& evidence);
+  void weigh(const Surroundings& from, Name to, Evidence& evidence);
 
  private:
-  /// Runs of a sorted list of (key, value).
+  /// For each name, a list of others in the order of names.
   class Relation {
    public:
-    void add(uint64_t key, Name value) { entries_.emplace_back(key, value); }
-    void finish(const names::Order& order);
-    std::span<const std::pair<uint64_t, Name>> operator[](uint64_t key) const;
-    bool has(uint64_t key, Name value, const names::Order& order) const;
+    Relation() = default;
+    Relation(const std::vector<std::pair<Name, Name>>& entries, const Programs& programs);
+
+    llvm::ArrayRef<Name> operator[](Name key) const {
+      return {values_.data() + starts_[names::index(key)],
+              values_.data() + starts_[names::index(key) + 1]};
+    }
 
    private:
-    std::vector<std::pair<uint64_t, Name>> entries_;
+    std::vector<uint32_t> starts_;
+    std::vector<Name> values_;
   };
 
+  bool calls(Name caller, Name callee) const;
   void vote(Name caller);
   float callee_likeness(Name from, Name to);
   float body_likeness(const Sketch& sketch, const symbols::Outline& outline) const;
-  std::vector<Name> placed_callers(Name from) const;
 
   Programs& programs_;
   Relation callees_;  // Of new functions.
   Relation callers_;
-  Relation by_checksum_;
+  std::unordered_map<uint64_t, std::vector<Name>> by_checksum_;
   std::unordered_map<Name, size_t> unpaired_callees_;  // By old caller, when it last voted.
 
   /// By old caller and callee: the new callees that alignment puts in that call's place.
-  std::map<std::pair<Name, Name>, std::vector<Name>> votes_;
+  std::map<std::pair<Name, Name>, llvm::SmallVector<Name, 2>> votes_;
 };
 
 }  // namespace profpipe::match

@@ -13,7 +13,7 @@ bool is_word_character(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || c == '\'' || (c & 0x80) != 0;
 }
 
-void sort_unique(std::vector<uint32_t>& set) {
+void sort_unique(Features& set) {
   std::ranges::sort(set);
   set.erase(std::ranges::unique(set).begin(), set.end());
 }

@@ -1,6 +1,8 @@
 // Demangled names as lists of tokens, which can be compared and rewritten.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -61,7 +63,7 @@ class Lexicon {
 uint64_t hash_of(std::span<const Token> tokens);
 
 /// A list's tokens and its neighbouring pairs of them, as a sorted set.
-using Features = std::vector<uint32_t>;
+using Features = llvm::SmallVector<uint32_t, 8>;
 Features features_of(std::span<const Token> tokens);
 constexpr bool is_single_token(uint32_t feature) { return feature >> 31 == 0; }
 

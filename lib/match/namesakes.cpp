@@ -5,9 +5,9 @@
 namespace profpipe::match {
 namespace {
 
-constexpr size_t kSmallGroup = 48;
-constexpr size_t kMostOffered = 12;
-constexpr size_t kMostScanned = 256;
+constexpr size_t kSmallGroup = 32;
+constexpr size_t kMostOffered = 8;
+constexpr size_t kMostScanned = 128;
 
 }  // namespace
 
@@ -27,18 +27,16 @@ Looks::Looks(const Form& form) {
 }
 
 Namesakes::Namesakes(Programs& programs, const std::vector<Name>& candidates)
-    : programs_(programs) {
+    : programs_(programs), looks_(programs.pool.size()) {
   for (const Name name : candidates) groups_[programs.lexicon.base(name)].members.push_back(name);
 }
 
 const Looks& Namesakes::looks(Name name) {
-  const auto known = looks_.find(name);
-  return known != looks_.end()
-             ? known->second
-             : looks_.emplace(name, Looks(programs_.lexicon.form(name))).first->second;
+  std::unique_ptr<Looks>& known = looks_[names::index(name)];
+  if (!known) known = std::make_unique<Looks>(programs_.lexicon.form(name));
+  return *known;
 }
 
-/// The first two are for the whole name, with and without its signature.
 std::vector<uint32_t> Namesakes::keys_of(const Looks& looks) {
   std::vector<uint32_t> keys;
   for (const uint64_t hash : {looks.whole_hash, looks.name_hash, looks.arguments_hash})
@@ -46,6 +44,7 @@ std::vector<uint32_t> Namesakes::keys_of(const Looks& looks) {
   for (const Features* features : {&looks.scope, &looks.arguments, &looks.signature}) {
     std::ranges::copy_if(*features, std::back_inserter(keys), is_single_token);
   }
+  keys.push_back(kNoToken);  // Which all share.
   return keys;
 }
 
@@ -57,33 +56,37 @@ void Namesakes::index(Group& group) {
   std::ranges::stable_sort(group.postings, {}, &std::pair<uint32_t, Name>::first);
 }
 
-void Namesakes::find(const Looks& looks, std::vector<Name>& found) {
+bool Namesakes::find(const Looks& looks, std::vector<Name>& found) {
   const auto place = groups_.find(looks.base);
-  if (place == groups_.end()) return;
+  if (place == groups_.end()) return true;
   Group& group = place->second;
   const auto is_free = [&](Name name) { return !programs_.pairs.is_taken(name); };
   if (group.members.size() <= kSmallGroup) {
     std::ranges::copy_if(group.members, std::back_inserter(found), is_free);
-    return;
+    return true;
   }
 
   if (group.postings.empty()) index(group);
-  std::vector<std::span<const std::pair<uint32_t, Name>>> lists;
-  for (const uint32_t key : keys_of(looks))
-    lists.emplace_back(
-        std::ranges::equal_range(group.postings, key, {}, &std::pair<uint32_t, Name>::first));
-  std::ranges::stable_sort(lists.begin() + 3, lists.end(), {},
-                           [](const auto& list) { return list.size(); });
+  using List = std::span<const std::pair<uint32_t, Name>>;
+  std::vector<List> lists;
+  for (const uint32_t key : keys_of(looks)) {
+    const List list =
+        std::ranges::equal_range(group.postings, key, {}, &std::pair<uint32_t, Name>::first);
+    if (!list.empty()) lists.push_back(list);
+  }
+  std::ranges::stable_sort(lists, {}, &List::size);
 
   const size_t start = found.size();
-  for (size_t i = 0; i < lists.size(); ++i) {
-    if (i == 2 && found.size() > start) return;
-    for (const auto& [key, name] : lists[i].first(std::min(lists[i].size(), kMostScanned))) {
-      if (found.size() - start == kMostOffered * (i < 3 ? 1 : 2)) break;
-      if (is_free(name) && std::find(found.begin() + start, found.end(), name) == found.end())
-        found.push_back(name);
+  for (const List list : lists) {
+    const size_t count = found.size() - start;
+    const bool is_short = list.size() <= kMostScanned;
+    if (count >= kMostOffered || (count > 0 && list.size() > kSmallGroup)) break;
+    for (const auto& [key, name] : list.first(is_short ? list.size() : kMostScanned)) {
+      if (is_free(name) && (is_short || found.size() - start < kMostOffered)) found.push_back(name);
     }
+    if (!is_short) return false;
   }
+  return true;
 }
 
 }  // namespace profpipe::match

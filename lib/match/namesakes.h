@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -25,13 +26,13 @@ struct Looks {
 /// Finds, among the new functions that no old one has taken, those with a given base name.
 ///
 /// Thousands may share one, as instances of a template do. Then only a few are offered: those that
-/// agree in the whole name, or else in its rarest tokens.
+/// agree in what is rarest, be it the whole name, the template arguments or one token.
 class Namesakes {
  public:
   Namesakes(Programs& programs, const std::vector<Name>& candidates);
 
-  /// Appends to `found`.
-  void find(const Looks& looks, std::vector<Name>& found);
+  /// Appends to `found`. False if that is only a sample of equally good ones.
+  bool find(const Looks& looks, std::vector<Name>& found);
 
   /// Of a new function with a text.
   const Looks& looks(Name name);
@@ -47,7 +48,7 @@ class Namesakes {
 
   Programs& programs_;
   std::unordered_map<Token, Group> groups_;
-  std::unordered_map<Name, Looks> looks_;
+  std::vector<std::unique_ptr<Looks>> looks_;  // By Name.
 };
 
 }  // namespace profpipe::match

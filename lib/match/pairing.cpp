@@ -15,6 +15,10 @@ namespace {
 
 constexpr size_t kClaimsKept = 6;
 constexpr size_t kRivalsReported = 4;
+constexpr int kFoldingRounds = 4;
+
+/// A round that pairs fewer than one orphan in so many ends its stage.
+constexpr size_t kOrphansPerGain = 500;
 
 /// How sure a round has to be.
 struct Stage {
@@ -72,6 +76,7 @@ struct Orphan {
   std::optional<Looks> as_it_was;
   std::optional<Looks> as_expected;  // After the substitutions.
   std::vector<Claim> claims = {};    // The strongest first.
+  bool has_all_namesakes = true;     // Otherwise the best of them may be unseen.
 };
 
 class Pairer {
@@ -96,15 +101,16 @@ class Pairer {
   }
 
   void run() {
-    bool is_stale = true;
+    Tier gathered = Tier::kNone;  // How far down the claims go, if they are up to date.
     for (const Stage& stage : kStages) {
       for (int round = 0; round < stage.most_rounds; ++round) {
-        if (is_stale) gather_claims();
-        is_stale = grant_claims(stage);
-        if (!is_stale) break;
+        if (gathered != stage.weakest) gather_claims(stage.weakest);
+        const size_t granted = grant_claims(stage);
+        gathered = granted == 0 ? stage.weakest : Tier::kNone;
+        if (granted <= orphans_.size() / kOrphansPerGain) break;
       }
     }
-    if (is_stale) gather_claims();
+    if (gathered == Tier::kNone) gather_claims(Tier::kStructure);
     explain_leftovers();
     fold();
   }
@@ -137,11 +143,10 @@ class Pairer {
     if (programs_.pool.has_text(to)) substitutions_.observe(from, programs_.lexicon.form(to));
   }
 
+  /// For a namesake.
   Tier tier_of(const Orphan& orphan, Name to, const Looks& looks) const {
     const auto stem = [&](Name name) { return names::without_suffixes(programs_.pool.text(name)); };
-    if (!orphan.form ||
-        (looks.base != orphan.as_it_was->base && looks.base != orphan.as_expected->base))
-      return Tier::kStructure;
+
     if (looks.name_hash == orphan.as_it_was->name_hash)
       return stem(to) == stem(orphan.name) ? Tier::kSuffix : Tier::kSignature;
     if (looks.name_hash == orphan.as_expected->name_hash) return Tier::kSubstitution;
@@ -151,9 +156,9 @@ class Pairer {
                                                           : Tier::kBaseName;
   }
 
-  Claim claim(const Orphan& orphan, Name to) {
+  Claim claim(const Orphan& orphan, const CallGraph::Surroundings& around, Name to, Tier tier) {
     const Looks& looks = namesakes_.looks(to);
-    Claim claim{to, tier_of(orphan, to, looks)};
+    Claim claim{to, tier};
     Evidence& evidence = claim.evidence;
     if (orphan.as_expected) {
       const Looks& expected = *orphan.as_expected;
@@ -171,51 +176,75 @@ class Pairer {
                                ? 1
                                : 0.95F * overlap(expected.signature, looks.signature);
     }
-    graph_.weigh(orphan.name, to, evidence);
+    graph_.weigh(around, to, evidence);
     claim.score = name_score(evidence) + place_score(evidence) + content_score(evidence) +
                   weighted(evidence.base_name, 2, 1);
     return claim;
   }
 
-  /// Claims on new functions that are taken, or on those that are free.
-  std::vector<Claim> claims_of(const Orphan& orphan, bool on_taken) {
-    std::vector<Name> found;
-    graph_.find_neighbours(orphan.name, found);
-    if (orphan.form) {
-      namesakes_.find(*orphan.as_it_was, found);
-      if (orphan.as_expected->whole_hash != orphan.as_it_was->whole_hash)
-        namesakes_.find(*orphan.as_expected, found);
-    }
-    std::ranges::sort(found, std::cref(programs_.order));
-    std::vector<Claim> claims;
-    for (const Name to : std::ranges::subrange(found.begin(), std::ranges::unique(found).begin())) {
-      if (pairs_.is_taken(to) != on_taken || !is_candidate(to) ||
-          overrides_.forbids(orphan.name, to))
-        continue;
-      const Claim made = claim(orphan, to);
-      if (is_plausible(made.tier, made.evidence)) claims.push_back(made);
-    }
-    std::ranges::stable_sort(claims, is_stronger);
-    return claims;
+  bool may_claim(const Orphan& orphan, Name to) const {
+    return is_candidate(to) && !overrides_.forbids(orphan.name, to);
   }
 
-  void gather_claims() {
+  bool is_namesake(const Orphan& orphan, Name to) {
+    const Token base = programs_.lexicon.base(to);
+    return orphan.form && (base == orphan.as_it_was->base || base == orphan.as_expected->base);
+  }
+
+  /// Weighing is the costly part, so a weaker tier is weighed only while there are few claims.
+  void gather_claims(Orphan& orphan, Tier weakest) {
+    const CallGraph::Surroundings around = graph_.surroundings(orphan.name);
+    std::vector<Name> found;
+    orphan.has_all_namesakes = !orphan.form || namesakes_.find(*orphan.as_expected, found);
+    if (orphan.form && orphan.as_expected->whole_hash != orphan.as_it_was->whole_hash)
+      namesakes_.find(*orphan.as_it_was, found);
+    graph_.find_neighbours(around, found);
+
+    std::vector<std::tuple<Tier, uint32_t, Name>> offers;
+    for (const Name to : found) {
+      if (pairs_.is_taken(to) || !may_claim(orphan, to)) continue;
+      const Tier tier =
+          is_namesake(orphan, to) ? tier_of(orphan, to, namesakes_.looks(to)) : Tier::kStructure;
+      if (tier <= weakest) offers.emplace_back(tier, programs_.order.rank(to), to);
+    }
+    std::ranges::sort(offers);
+    offers.erase(std::ranges::unique(offers).begin(), offers.end());
+
+    std::vector<Claim> claims;
+    for (const auto& [tier, rank, to] : offers) {
+      if (claims.size() >= kClaimsKept && tier != claims.back().tier) break;
+      const Claim made = claim(orphan, around, to, tier);
+      if (is_plausible(tier, made.evidence)) claims.push_back(made);
+    }
+    std::ranges::stable_sort(claims, is_stronger);
+    orphan.claims.assign(claims.begin(), claims.begin() + std::min(claims.size(), kClaimsKept));
+  }
+
+  void gather_claims(Tier weakest) {
     std::erase_if(orphans_, [&](const Orphan& orphan) { return pairs_.is_paired(orphan.name); });
     graph_.refresh();
     const bool has_new_rules = substitutions_.conclude();
     for (Orphan& orphan : orphans_) {
       if (has_new_rules && orphan.form)
         orphan.as_expected.emplace(substitutions_.apply(*orphan.form, programs_.lexicon));
-      orphan.claims = claims_of(orphan, false);
-      if (orphan.claims.size() <= kClaimsKept) continue;
-      // The best claim by the call graph alone stays, to be reported if it loses.
-      const auto structural =
-          std::ranges::find(orphan.claims.begin() + kClaimsKept - 1, orphan.claims.end(),
-                            Tier::kStructure, &Claim::tier);
-      if (structural != orphan.claims.end()) orphan.claims[kClaimsKept - 1] = *structural;
-      orphan.claims.resize(kClaimsKept);
-      orphan.claims.shrink_to_fit();
+      gather_claims(orphan, weakest);
     }
+  }
+
+  /// The best claim, of those that `is_wanted`, on a function that is called where the orphan was.
+  std::optional<Claim> claim_in_its_place(const Orphan& orphan, const auto& is_wanted) {
+    const CallGraph::Surroundings around = graph_.surroundings(orphan.name);
+    std::optional<Claim> best;
+    for (const CallGraph::Surroundings::Caller& caller : around.callers) {
+      for (const Name to : caller.in_its_place) {
+        if (!is_wanted(to) || !may_claim(orphan, to)) continue;
+        const Claim made =
+            claim(orphan, around, to, is_namesake(orphan, to) ? Tier::kBaseName : Tier::kStructure);
+        if (is_plausible(made.tier, made.evidence) && (!best || made.score > best->score))
+          best = made;
+      }
+    }
+    return best;
   }
 
   struct Edge {
@@ -234,27 +263,31 @@ class Pairer {
   }
 
   /// Goes through the claims from the strongest. One that is too close to call holds both its ends
-  /// for this round, so that no weaker claim takes them. True if any was granted.
-  bool grant_claims(const Stage& stage) {
+  /// for this round, so that no weaker claim takes them. Returns how many were granted.
+  size_t grant_claims(const Stage& stage) {
     const std::vector<Edge> edges = edges_by_strength();
     std::unordered_map<Name, std::vector<Edge>> by_target;
     for (const Edge& edge : edges) by_target[edge.claim->to].push_back(edge);
 
     llvm::DenseSet<uint64_t> held_old;
     llvm::DenseSet<uint64_t> held_new;
-    bool granted = false;
+    size_t granted = 0;
     for (const Edge& edge : edges) {
       const Claim& claim = *edge.claim;
       if (claim.tier > stage.weakest) break;
       if (pairs_.is_paired(edge.orphan->name) || pairs_.is_taken(claim.to)) continue;
       if (claim.tier >= Tier::kBaseName && claim.score < stage.floor) continue;
+      if (!edge.orphan->has_all_namesakes && claim.tier >= Tier::kTemplateArguments &&
+          claim.evidence.callers <= 0)
+        continue;
       const auto is_close = [&](const Claim& other) {
         return &other != &claim && other.tier == claim.tier &&
                claim.score - other.score < stage.margin;
       };
+      const bool old_is_held = !held_old.insert(names::index(edge.orphan->name)).second;
+      const bool new_is_held = !held_new.insert(names::index(claim.to)).second;
       const bool is_contested =
-          !held_old.insert(names::index(edge.orphan->name)).second |
-              !held_new.insert(names::index(claim.to)).second ||
+          old_is_held || new_is_held ||
           llvm::any_of(
               edge.orphan->claims,
               [&](const Claim& other) { return is_close(other) && !pairs_.is_taken(other.to); }) ||
@@ -263,7 +296,7 @@ class Pairer {
           });
       if (is_contested) continue;
       grant(*edge.orphan, claim);
-      granted = true;
+      ++granted;
     }
     return granted;
   }
@@ -272,10 +305,14 @@ class Pairer {
     pairs_.add(orphan.name, claim.to, claim.tier);
     Pairs::Explanation& explanation = pairs_.explanations[orphan.name] = {.chosen = claim};
     for (const Claim& rival : orphan.claims) {
-      if (rival.to != claim.to &&
-          (explanation.rivals.size() < kRivalsReported || rival.tier == Tier::kStructure))
+      if (rival.to != claim.to && explanation.rivals.size() < kRivalsReported)
         explanation.rivals.push_back(rival);
     }
+    const auto is_unnoticed = [&](Name to) {
+      return to != claim.to && std::ranges::count(explanation.rivals, to, &Claim::to) == 0;
+    };
+    if (const std::optional<Claim> rival = claim_in_its_place(orphan, is_unnoticed))
+      explanation.rivals.push_back(*rival);
     if (!orphan.form) return;
     std::set<std::string> used;
     if (claim.tier >= Tier::kSubstitution)
@@ -302,22 +339,17 @@ class Pairer {
 
   /// A function was folded into a namesake if its callers now call that in its place.
   void fold() {
-    for (int round = 0; round < 6; ++round) {
-      bool folded = false;
+    for (int round = 0, folded = 1; round < kFoldingRounds && std::exchange(folded, 0) > 0;
+         ++round) {
       for (const Orphan& orphan : orphans_) {
         if (pairs_.is_paired(orphan.name)) continue;
-        std::optional<Claim> best;
-        for (const Claim& claim : claims_of(orphan, true)) {
-          if (claim.tier < Tier::kStructure && claim.evidence.call_sites >= 0.5F &&
-              (!best || claim.score > best->score))
-            best = claim;
-        }
-        if (!best) continue;
+        std::optional<Claim> best = claim_in_its_place(
+            orphan, [&](Name to) { return pairs_.is_taken(to) && is_namesake(orphan, to); });
+        if (!best || best->evidence.call_sites < 0.5F) continue;
         best->tier = Tier::kFolded;
         grant(orphan, *best);
-        folded = true;
+        ++folded;
       }
-      if (!folded) return;
       graph_.refresh();
     }
   }

@@ -7,7 +7,6 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -57,8 +56,9 @@ class Bench:
 
     def time(self, label: str, command: str, runs: int | None = None) -> Cost:
         costs = [self._time_once(command) for _ in range(runs or self.runs)]
-        cost = Cost(median(c.wall for c in costs), median(c.cpu for c in costs),
-                    median(c.peak_mib for c in costs))
+        # Other work on the machine only ever adds time, so the best run is the truest.
+        cost = Cost(min(c.wall for c in costs), min(c.cpu for c in costs),
+                    max(c.peak_mib for c in costs))
         print(f"  {label:<44}{cost}", flush=True)
         return cost
 

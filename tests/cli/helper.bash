@@ -34,3 +34,17 @@ warns() {
 profdata() {
   llvm-profdata merge --sample "$@"
 }
+
+# write FILE TEXT: with its backslash escapes, and a line break.
+write() {
+  printf '%b\n' "$2" >"$1"
+}
+
+# compile SOURCE FLAG...: as for profiling. front_end gives the bitcode before any pass.
+compile() {
+  clang++ -std=c++17 -O2 -g -fdebug-info-for-profiling "$@"
+}
+
+front_end() {
+  compile -c -emit-llvm -Xclang -disable-llvm-passes "$@"
+}

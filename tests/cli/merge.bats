@@ -2,10 +2,6 @@
 
 load helper
 
-write() {
-  printf '%b\n' "$2" >"$1"
-}
-
 @test "the everyday options give llvm-profdata's bytes, with one dash or two" {
   cp -r "$DATA/demo/hosts" .
   write list '# hosts\n2,hosts/a.prof\n\nhosts/b.prof'

@@ -26,12 +26,14 @@ double factor(int size) {
 
 double iterate(int size) {
   std::vector<Eigen::Triplet<double>> entries;
-  for (int i = 0; i < 5 * size; ++i) entries.emplace_back(i % size, i * 37 % 101 % size, 1 + i % 3);
+  for (int i = 0; i < 5 * size; ++i)
+    entries.emplace_back(i % size, i * 37 % 101 % size, 1 + i % 3);
   Eigen::SparseMatrix<double> links(size, size);
   links.setFromTriplets(entries.begin(), entries.end());
   const Eigen::SparseMatrix<double> both = links + Eigen::SparseMatrix<double>(links.transpose());
   Eigen::VectorXd ranks = Eigen::VectorXd::Ones(size);
-  for (int i = 0; i < 5; ++i) ranks = (both * ranks).normalized();
+  for (int i = 0; i < 5; ++i)
+    ranks = (both * ranks).normalized();
   return ranks.sum();
 }
 

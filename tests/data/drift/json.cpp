@@ -28,7 +28,8 @@ json make_readings() {
                     {"time", below(1 << 30)},
                     {"level", below(100000) / 7.0},
                     {"ok", below(3) > 0}};
-    for (int n = below(6); n > 0; --n) reading["deltas"].push_back(below(2000) - 1000);
+    for (int n = below(6); n > 0; --n)
+      reading["deltas"].push_back(below(2000) - 1000);
     readings.push_back(reading);
   }
   return readings;
@@ -38,7 +39,8 @@ std::size_t inspect(json& readings) {
   std::size_t total = 0;
   for (json& reading : readings) {
     total += reading["place"].get<std::string>().size() + reading.count("deltas");
-    if (!reading.value("ok", true)) reading.erase("level");
+    if (!reading.value("ok", true))
+      reading.erase("level");
   }
   return total + readings[json::json_pointer("/3/time")].get<std::size_t>();
 }
@@ -51,7 +53,8 @@ int main() {
     const json readings = make_readings();
     json parsed = json::parse(readings.dump(round % 3 == 0 ? 2 : -1));
     total += parsed == readings ? 1 : 0;
-    if (round % 2 == 0) total += json::from_cbor(json::to_cbor(parsed)).size();
+    if (round % 2 == 0)
+      total += json::from_cbor(json::to_cbor(parsed)).size();
     total += inspect(parsed);
   }
   std::printf("%zu\n", total);

@@ -1,0 +1,123 @@
+#!/usr/bin/env bats
+
+load helper
+
+# repair PROFILE FLAG...: as text, against the file "new", with the report in "why".
+repair() {
+  ingest "$1" | match --symbols new --report why "${@:2}" | emit --format text
+}
+
+upgrade() {
+  front_end "$DATA/match/new.cpp" -o new.bc
+  symbols new.bc >new
+}
+
+@test "an upgrade: renames, moved lines, swapped calls and a new wrapper" {
+  upgrade
+  repair "$DATA/match/old.prof" --no-infer | demangle --text --style no-params | sed -n '1,10p;/^main/,$p' | prints \
+    'lib::v2::total<long>:45002:1
+ 3.1: 9001
+ 3.2: 9000
+ 4: 9000
+ 5: 1
+ 4: lib::v2::checked:18000
+  0: lib::v2::weigh:18000
+   3: 9000
+   4: 3000
+   5: 6000
+main:3:1
+ 1: 1 lib::v2::total<long>:1
+ 2: 1 lib::v2::total<int>:1
+ 3: 1'
+  jq -c 'select(.from == "_ZN3lib2v15weighEi") | [.kind, .to, .samples]' why | prints '["rename","_ZN3lib2v25weighEi",20000]'
+}
+
+@test "clang applies the result with no special flags, and new code is not cold" {
+  upgrade
+  repair "$DATA/match/old.prof" >new.prof
+  compile -c "$DATA/match/new.cpp" -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>remarks
+  grep 'new.cpp:7:.*Applied 9000 samples' remarks
+  grep 'new.cpp:12:.*Applied 9000 samples' remarks
+  ingest new.prof | jq -s 'map(.total) | add' | prints 50007
+}
+
+@test "a repaired profile needs no more repair" {
+  upgrade
+  repair "$DATA/match/old.prof" >once
+  repair once | cmp - once
+}
+
+@test "the order of records changes nothing, and other kinds pass through" {
+  upgrade
+  (ingest "$DATA/match/old.prof" && echo '{"kind":"note"}') >old
+  match --symbols new old --report first >expected
+  tac old | match --symbols <(tac new | intern) --report second | cmp - expected
+  cmp first second
+  tail -1 expected | prints '{"kind":"note"}'
+}
+
+@test "old symbols place lines that the profile alone cannot" {
+  write a.cpp 'int x, y;\nvoid f() {\n  x *= 3;\n  y ^= 5;\n}'
+  write b.cpp 'int x, y, z;\nvoid f() {\n  z += 7;\n  x *= 3;\n  y ^= 5;\n}'
+  front_end a.cpp -o - | symbols >old
+  front_end b.cpp -o - | symbols >new
+  write stale '_Z1fv:18:9\n 1: 9\n 2: 8'
+  repair stale --no-infer --old-symbols old | prints '_Z1fv:18:9\n 2: 9\n 3: 8'
+}
+
+@test "probes are renumbered and get the new checksum" {
+  write a.cpp 'void g(), h();\nvoid f(int n) { if (n) g(); }'
+  write b.cpp 'void g(), h();\nvoid f(int n) { if (n > 9) h(); if (n) g(); }'
+  front_end b.cpp -o - | symbols >new
+  write stale "_Z1fi:900:400\n 1: 400\n 2: 50\n 3: 50 _Z1gv:50\n 4: 400\n !CFGChecksum: $(front_end a.cpp -o - | symbols | jq -r .checksum)"
+  repair stale --no-infer >new.prof
+  prints "_Z1fi:900:400\n 1: 400\n 5: 50\n 6: 50 _Z1gv:50\n 7: 400\n !CFGChecksum: $(jq -r .checksum new)" <new.prof
+  compile -c b.cpp -fpseudo-probe-for-profiling -fprofile-sample-use=new.prof -mllvm -salvage-stale-profile=false \
+    -Rpass-analysis=sample-profile 2>&1 | grep 'Applied 50 samples'
+}
+
+@test "a list of names or nm's output serves for renames" {
+  compile "$DATA/match/new.cpp" -o app
+  nm app >new
+  ingest "$DATA/match/old.prof" >old
+  warns 'no samples move' match --symbols new old | demangle --style no-params | jq -r .demangled |
+    prints 'lib::v2::total<long>\nlib::v2::total<int>\nmain'
+}
+
+@test "an MD5 profile is repaired as far as its names are known" {
+  upgrade
+  profdata --use-md5 "$DATA/match/old.prof" -o hashed
+  front_end "$DATA/match/old.cpp" -o - | symbols >old
+  repair hashed --old-symbols old | cmp - <(repair "$DATA/match/old.prof" --old-symbols old)
+}
+
+@test "--renames forces and forbids" {
+  write stale '_Z4stepi:9:1\n 1: 9'
+  write new '_Z4stepl\n_Z4stepd\nother'
+  printf '# ours\r\n_Z4stepi  other \r\n' >force
+  repair stale --renames force | head -1 | prints other:9:1
+  cp why saved
+  repair stale --renames saved | head -1 | prints other:9:1
+  repair stale --renames <(echo '!_Z4stepi _Z4stepl') | head -1 | prints _Z4stepd:9:1
+  repair stale --renames <(echo '!_Z4stepi') | cmp - stale
+  write bad 'a b c'
+  fails 1 "bad:1: expected 'OLD NEW'" match --symbols new --renames bad </dev/null
+}
+
+@test "--fail-below is a gate that still writes the report" {
+  write stale 'kept:75:1\n 1: 75\ngone:25:1\n 1: 25'
+  write new kept
+  ingest stale >old
+  warns '75.0% do now' match --symbols new old --fail-below 75
+  fails 3 'only 75% of the samples fit' match --symbols new old --fail-below 76 --report why -o out
+  prints '{"kind":"unmatched","function":"gone","samples":25}' <why
+  [ ! -e out ]
+}
+
+@test "the wrong file in either place is explained" {
+  upgrade
+  fails 2 'expected --symbols' match
+  fails 1 'pipe it through symbols' match --symbols new.bc </dev/null
+  fails 1 'pipe it through ingest' match --symbols new "$DATA/match/old.prof"
+  fails 1 'expected symbol records or names, found none' match --symbols /dev/null </dev/null
+}

@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+
+load helper
+
+WEIGH=_ZN3lib2v15weighEi
+TOTAL=_ZN3lib2v15totalIiEET_S2_
+
+# field NAME FILTER: jq's FILTER on the record of that function.
+field() {
+  jq -c --arg name "$1" "select(.function == \$name) | $2"
+}
+
+@test "front-end bitcode gives what the loader will see" {
+  front_end "$DATA/match/old.cpp" -o a.bc
+  symbols a.bc >records
+  field $TOTAL '[.linkage, .module, (.file | sub(".*/"; "")), .line]' <records | prints '["linkonce_odr","a.bc","old.cpp",11]'
+  field main .guid <records | prints '"15822663052811949562"'
+  field $TOTAL '.locations[] | select(.calls) | [.offset, .calls[].function]' <records | prints "[3,\"$WEIGH\"]"
+  field $TOTAL '[.locations[] | select(.offset == 2) | .discriminator // 0]' <records | prints '[0,1,2,3]'
+  field $TOTAL '.blocks | map(.loop) | any' <records | prints true
+}
+
+@test "text, bitcode and archives give the same records" {
+  front_end "$DATA/match/old.cpp" -o a.bc
+  llvm-dis a.bc
+  llvm-ar rc full.a a.bc
+  llvm-ar rc --thin thin.a a.bc
+  for input in a.ll full.a thin.a; do
+    symbols "$input" | jq -c 'del(.module)' | cmp - <(symbols <a.bc | jq -c 'del(.module)')
+  done
+}
+
+@test "checksums and probe ids are those of a build with probes" {
+  front_end "$DATA/match/old.cpp" -o a.bc
+  compile -fpseudo-probe-for-profiling "$DATA/match/old.cpp" -o app
+  compile -fpseudo-probe-for-profiling -c -flto=thin "$DATA/match/old.cpp" -o lto.o
+  local probes='[.checksum, (.probes[] | select(.calls) | .id, .calls[].function)]'
+  for input in app lto.o; do
+    for name in $TOTAL $WEIGH main; do
+      symbols "$input" | field "$name" "$probes" | cmp - <(symbols a.bc | field "$name" "$probes")
+    done
+  done
+}
+
+@test "optimized code gives inlined functions and base discriminators" {
+  compile "$DATA/match/old.cpp" -o app
+  compile -gdwarf-4 -mllvm -enable-fs-discriminator "$DATA/match/old.cpp" -o flow-sensitive
+  compile -gsplit-dwarf "$DATA/match/old.cpp" -o split
+  compile -c -flto "$DATA/match/old.cpp" -o lto.o
+  compile -c -flto -ffat-lto-objects "$DATA/match/old.cpp" -o fat.o
+  for input in app flow-sensitive split lto.o fat.o; do
+    symbols "$input" >records
+    field $WEIGH '[.linkage, .line, .optimized]' <records | prints '["inlined",4,true]'
+    field $TOTAL '.locations[] | select(.calls) | [.offset, .calls[].function]' <records | prints "[3,\"$WEIGH\"]"
+    field $TOTAL '[.locations[].discriminator // 0] | max | . > 0 and . < 4' <records | prints true
+  done
+}
+
+@test "a local function's GUID is made with its file" {
+  echo 'static int hidden(int n) { return n; } int shown(int n) { return hidden(n); }' >a.cpp
+  front_end a.cpp -o a.bc
+  guid=$(opt -S -passes=assign-guid a.bc | sed -nE 's/^![0-9]+ = !\{i64 (-?[0-9]+)\}/\1/p' | tail -1)
+  symbols a.bc | field _ZL6hiddeni .guid | prints "\"$(printf %u "$guid")\""
+}
+
+@test "missing debug information is met with the flags to add" {
+  clang++ -O2 "$DATA/match/old.cpp" -o bare
+  clang++ -O2 -gline-tables-only "$DATA/match/old.cpp" -o lines
+  clang++ -O2 -c -emit-llvm "$DATA/match/old.cpp" -o bare.bc
+  for input in bare lines bare.bc; do
+    warns -fdebug-info-for-profiling symbols "$input" | field main .function | prints '"main"'
+  done
+}
+
+@test "bad input is named" {
+  front_end "$DATA/match/old.cpp" -o a.bc
+  head -c 900 a.bc >short.bc
+  write bad.ll '\ndefine void @f() {\n  fly\n}'
+  head -c 900 "$(command -v jq)" >short.elf
+  fails 1 'short.bc: ' symbols short.bc
+  fails 1 'bad.ll:3: bad LLVM IR' symbols bad.ll
+  fails 1 'short.elf: ' symbols short.elf
+  fails 1 'pipe it through ingest' symbols "$DATA/match/old.prof"
+}

@@ -1,0 +1,207 @@
+#include "match/match.h"
+
+#include <fstream>
+
+#include "sample/support.h"
+
+namespace profpipe::testing {
+namespace {
+
+/// A symbol record. A site is "OFFSET", or "OFFSET CALLEE".
+std::string symbol(const std::string& name, const std::vector<std::string>& sites = {}) {
+  std::string list;
+  for (const std::string& site : sites) {
+    const size_t space = site.find(' ');
+    list += concat(list.empty() ? "" : ",", R"({"offset":)", site.substr(0, space),
+                   space == std::string::npos
+                       ? ""
+                       : concat(R"(,"calls":[{"function":")", site.substr(space + 1), "\"}]"),
+                   "}");
+  }
+  return concat(R"({"kind":"symbol","function":")", name, R"(","locations":[)", list, "]}\n");
+}
+
+struct Repair {
+  Repair(const std::string& profile, const std::string& symbols, sample::Flags flags = 0) {
+    const std::string stem = concat(::testing::TempDir(), "profpipe-match-", getpid());
+    match::Options options;
+    options.inputs = {stem + ".in"};
+    options.symbols = {stem + ".symbols"};
+    options.report = stem + ".report";
+    Merged stale({profile});
+    stale.profile.change_flags(flags);
+    std::ofstream(options.inputs[0]) << stale.stream();
+    std::ofstream(options.symbols[0]) << symbols;
+    const auto ignore = [](const std::string&) {};
+    text = normal_text(
+        written([&](stream::Writer& writer) { match::run(options, writer, ignore, ignore); }));
+    report = io::Input(options.report).read_all();
+    for (const std::string& path : {options.inputs[0], options.symbols[0], options.report})
+      std::remove(path.c_str());
+  }
+
+  std::string text;
+  std::string report;
+};
+
+using Names = std::vector<std::string>;
+
+/// What each old name becomes, going by names alone.
+Names renamed(const Names& old_names, const Names& new_names) {
+  std::string profile;
+  std::string symbols;
+  for (size_t i = 0; i < old_names.size(); ++i)
+    profile += concat(old_names[i], ":", old_names.size() - i, ":0\n");
+  for (const std::string& name : new_names) symbols += name + "\n";
+  std::istringstream lines(Repair(profile, symbols).text);
+  Names result;
+  for (std::string line; std::getline(lines, line);)
+    result.push_back(line.substr(0, line.find(':')));
+  return result;
+}
+
+TEST(Pairing, SuffixesGiveWayToTheNameThatTheLoaderLooksUp) {
+  EXPECT_EQ(renamed({"f.llvm.1", "g.__uniq.1", "h"}, {"f.llvm.2", "g.__uniq.2.llvm.3", "h.llvm.4"}),
+            Names({"f", "g.__uniq.2", "h"}));
+}
+
+TEST(Pairing, AChangedSignatureNeedsNoCaller) {
+  EXPECT_EQ(renamed({"_Z4stepi"}, {"_Z4stepl"}), Names({"_Z4stepl"}));
+}
+
+TEST(Pairing, ATieIsReportedAndLeftAlone) {
+  const Repair repair("_Z4stepi:1:1\n", "_Z4stepl\n_Z4stepd\n");
+  EXPECT_EQ(repair.text, "_Z4stepi:1:1\n");
+  EXPECT_THAT(repair.report, ::testing::AllOf(StartsWith(R"({"kind":"ambiguous")"),
+                                              HasSubstr("_Z4stepl"), HasSubstr("_Z4stepd")));
+  EXPECT_EQ(renamed({"_Z4stepi", "_Z4stepd"}, {"_Z4stepl"}), Names({"_Z4stepi", "_Z4stepd"}));
+}
+
+TEST(Pairing, TemplateInstancesNeverCross) {
+  EXPECT_EQ(renamed({"_Z4pickIiEvT_", "_Z4pickIdEvT_"}, {"_Z4pickIdEvT_i", "_Z4pickIiEvT_i"}),
+            Names({"_Z4pickIiEvT_i", "_Z4pickIdEvT_i"}));
+  // Not even when the callers have swapped them.
+  const Repair repair(
+      "x:9:0\n 1: 1 _ZN1a1fIiEEvv:1\ny:8:0\n 1: 1 _ZN1a1fIdEEvv:1\n_ZN1a1fIiEEvv:7:0\n",
+      symbol("x", {"1 _ZN1b1fIdEEvv"}) + symbol("y", {"1 _ZN1b1fIiEEvv"}));
+  EXPECT_THAT(repair.text, HasSubstr("_ZN1b1fIiEEvv:7:0"));
+}
+
+TEST(Pairing, TheBaseNamePairsWhatTemplateArgumentsLeave) {
+  EXPECT_EQ(renamed({"_ZN1a1fIiEEvv", "_ZN1a1fIdEEvv"}, {"_ZN1b1fIfEEvv", "_ZN1b1fIiEEvv"}),
+            Names({"_ZN1b1fIiEEvv", "_ZN1b1fIfEEvv"}));
+}
+
+TEST(Pairing, ANameThatIsStillThereIsNotTaken) {
+  EXPECT_EQ(renamed({"_ZN1a1fEv", "_ZN1b1fEv", "elsewhere"}, {"_ZN1b1fEv"}),
+            Names({"_ZN1a1fEv", "_ZN1b1fEv", "elsewhere"}));
+}
+
+TEST(Pairing, LearnsSubstitutions) {
+  EXPECT_EQ(renamed({"_ZN2v91aEv", "_ZN2v91bEv"}, {"_ZN3v111aEv", "_ZN3v111bEv", "_ZN3v121bEv"}),
+            Names({"_ZN3v111aEv", "_ZN3v111bEv"}));
+  EXPECT_EQ(renamed({"_ZN1VIiE1aEv", "_ZN1VIdE1bEv"},
+                    {"_ZN1VIi1AE1aEv", "_ZN1VId1BE1bEv", "_ZN1VId1AE1bEv"}),
+            Names({"_ZN1VIi1AE1aEv", "_ZN1VId1AE1bEv"}));
+}
+
+TEST(Pairing, RustNamesOutliveTheirHashes) {
+  EXPECT_EQ(renamed({"_RNvCs1_3app4step", "_ZN3app3run17h0000000000000000E"},
+                    {"_RNvCs2_3app4step", "_ZN3app3run17h1111111111111111E"}),
+            Names({"_RNvCs2_3app4step", "_ZN3app3run17h1111111111111111E"}));
+}
+
+TEST(Pairing, ThousandsMayShareABaseName) {
+  Names old_names;
+  Names new_names;
+  for (int i = 1000; i < 3000; ++i) {
+    old_names.push_back(concat("_ZN1a5C", i, "3getEv"));
+    new_names.push_back(concat("_ZN1b1c5C", i, "3getEi"));
+  }
+  EXPECT_TRUE(renamed(old_names, new_names) == new_names);
+}
+
+const std::string kLoader =
+    "main:9:1\n 1: 1 _Z4loadi:1\n_Z4loadi:4:1\n 1: 2 open:2\n 2: 2 read:2\n";
+const std::string kFetcher =
+    symbol("main", {"1 _Z5fetchi"}) + symbol("_Z5fetchi", {"1 open", "2 read"});
+
+TEST(Pairing, CallsFindARenameWithNoNameInCommon) {
+  EXPECT_THAT(Repair(kLoader, kFetcher).report,
+              HasSubstr(R"("to":"_Z5fetchi","tier":"structure")"));
+  EXPECT_THAT(
+      Repair(kLoader, symbol("main", {"1 _Z5fetchi"}) + symbol("_Z5fetchi", {"7 x", "20 y"}))
+          .report,
+      HasSubstr("unmatched"));
+}
+
+TEST(Pairing, TheNameBeatsTheCallGraphWhoseClaimIsReported) {
+  const Repair repair(kLoader, kFetcher + symbol("_Z4loadl"));
+  EXPECT_THAT(repair.report, HasSubstr(R"("to":"_Z4loadl","tier":"signature")"));
+  EXPECT_THAT(repair.report, HasSubstr(R"("rivals":[{"function":"_Z5fetchi","tier":"structure")"));
+  EXPECT_THAT(repair.text, ::testing::Not(HasSubstr("fetch")));
+}
+
+TEST(Pairing, FoldsFunctionsWhoseCallersNowCallOne) {
+  EXPECT_THAT(Repair("main:90:1\n 1: 1 _Z1fi:1\n 2: 1 _Z1fl:1\n_Z1fi:4:1\n_Z1fl:5:1\n",
+                     symbol("main", {"1 _Z1fl", "2 _Z1fl"}))
+                  .text,
+              ::testing::EndsWith("\n_Z1fl:9:2\n"));
+}
+
+TEST(Rewriting, RenamesReachContextsAndVtables) {
+  EXPECT_EQ(Repair("[_ZN1a1fEv:1 @ _ZN1a1gEv]:5:1\n 1: 5\n 1: vtables _ZTVN1a1CE:5\n",
+                   symbol("_ZN1b1fEv", {"3 _ZN1b1gEv"}) +
+                       R"({"kind":"vtable-symbol","function":"_ZTVN1b1CE"})")
+                .text,
+            "[_ZN1b1fEv:3 @ _ZN1b1gEv]:5:1\n 1: 5\n 1: vtables _ZTVN1b1CE:5 \n");
+}
+
+TEST(Rewriting, LinesFollowTheCallsAroundThemAndWrap) {
+  EXPECT_EQ(Repair("f:9:1\n 1: 3\n 2: 4 b:4\n 3: 5\n 65533: 1 a:1\n 65534: 2\n",
+                   symbol("f", {"65535 a", "0", "5", "6 b", "7"}))
+                .text,
+            "f:9:1\n 0: 2\n 5: 3\n 6: 4 b:4\n 7: 5\n 65535: 1 a:1\n");
+}
+
+TEST(Rewriting, FlowSensitiveBitsAreCarriedAlong) {
+  EXPECT_EQ(Repair("f:9:1\n 1: 1 a:1\n 1.256: 2 a:2\n 2.4096: 3\n", symbol("f", {"4 a", "5"}),
+                   sample::kFlowSensitive)
+                .text,
+            "f:9:1\n 4: 1 a:1\n 4.256: 2 a:2\n 5.4096: 3\n");
+}
+
+const std::string kInlined = "f:30:1\n 1: 10\n 2: g:20\n  1: 5\n  2: h:15\n   1: 15\n";
+
+TEST(Rewriting, AnInlineeWithoutACallGoesToTheTopLevel) {
+  EXPECT_EQ(Repair(kInlined, symbol("f", {"1"}) + symbol("g", {"1", "2 h"})).text,
+            "g:20:5\n 1: 5\n 2: h:15\n  1: 15\nf:10:1\n 1: 10\n");
+}
+
+TEST(Rewriting, AnInlineeFollowsItsCallUpToTheCaller) {
+  EXPECT_EQ(Repair(kInlined, symbol("f", {"1", "2 g", "3 h"}) + symbol("g", {"1"})).text,
+            "f:30:1\n 1: 10\n 2: g:5\n  1: 5\n 3: h:15\n  1: 15\n");
+}
+
+TEST(Rewriting, TheInlineesOfARemovedWrapperTakeItsPlace) {
+  EXPECT_THAT(Repair(kInlined, symbol("f", {"1", "2 h"})).text, HasSubstr("\n 2: h:15\n  1: 15\n"));
+}
+
+TEST(Rewriting, FiftyThousandCalls) {
+  std::string profile = "f:1:1\n";
+  std::string expected = profile;
+  Names shifted;
+  Names unrelated;
+  for (int i = 1; i <= 50'000; ++i) {
+    const auto location = [&](int shift) { return concat(i / 2 + shift, i % 2 == 0 ? "" : ".1"); };
+    profile += concat(" ", location(1), ": 1 c", i, ":1\n");
+    expected += concat(" ", location(300), ": 1 c", i, ":1\n");
+    shifted.push_back(concat(i / 2 + 300, R"(,"discriminator":)", i % 2, " c", i));
+    unrelated.push_back(concat(i, " other", i));
+  }
+  EXPECT_TRUE(Repair(profile, symbol("f", shifted)).text == expected);
+  EXPECT_THAT(Repair(profile, symbol("f", unrelated)).text, StartsWith("f:1:1\n"));
+}
+
+}  // namespace
+}  // namespace profpipe::testing
