@@ -5,19 +5,21 @@
 # make lint         check format, warnings, scripts and man pages
 # make clean        remove all that was built
 #
-# CXX, CPPFLAGS, CXXFLAGS, LDFLAGS and LDLIBS work as usual. LLVM_CONFIG chooses the LLVM to link.
+# CXX, CPPFLAGS, CXXFLAGS, LDFLAGS and LDLIBS work as usual. LLVM_CONFIG chooses the LLVM to link,
+# and PRISM the directory of the highlighter to embed.
 # Nothing here installs packages: scripts/setup does.
 
 VERSION := 0.1.0
 
 LLVM_CONFIG ?= llvm-config-22
+PRISM ?= /usr/share/nodejs/prismjs
 CXXFLAGS ?= -O2
 BUILD ?= .build/release
 BIN ?= bin
 
 # Filters that link LLVM beyond Demangle and Support, through lib/bridge.
 BRIDGED := ingest symbols
-BRIDGE_COMPONENTS := profiledata irreader object debuginfodwarf ipo scalaropts
+BRIDGE_COMPONENTS := profiledata remarks irreader object debuginfodwarf ipo scalaropts
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)
@@ -37,7 +39,7 @@ llvm_libs = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(1))
 
 # NDEBUG is for the headers of LLVM and RapidJSON; our own checks do not use assert.
 PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isystem $(LLVM_INCLUDE) \
-  -DPROFPIPE_VERSION='"$(VERSION)"'
+  -DPROFPIPE_VERSION='"$(VERSION)"' -DPROFPIPE_PRISM='"$(PRISM)"'
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
 COMPONENTS := support demangle
@@ -51,6 +53,8 @@ all: $(FILTERS:%=$(BIN)/%)
 $(BUILD)/%.o: %.cpp
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/lib/site/assets.o: $(wildcard lib/site/assets/*) $(PRISM)/components/prism-core.min.js
 
 # LLVM's demangler is made of very small functions.
 $(BUILD)/lib/names/itanium.o: CXXFLAGS += -O3

@@ -11,11 +11,15 @@ int main(int argc, char** argv) {
        "[options] [FILE|DIRECTORY...]",
        "Turn LLVM's files into a stream of JSON lines. Formats are told by content.",
        {"ingest app.afdo | jq -r 'select(.total > 1e6) | .function'",
-        "ingest fleet/ -o fleet.jsonl.zst"}});
+        "ingest build/ -o remarks.jsonl.zst"}});
   bridge::IngestOptions options;
   std::string output;
 
   command.output(output);
+  command.flag("keep-going", "Skip remarks that are bad or cut short, with a warning.",
+               options.keeps_going);
+  command.option("build-dir", "DIR", "Put DIR before the relative paths in remarks.",
+                 options.build_directory);
   sample::add_read_options(command, options.assumed);
 
   return command.run(argc, argv, [&](const cli::Files& files) {

@@ -3,9 +3,12 @@
 
 #include <llvm/Support/Endian.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstring>
+#include <string_view>
 
 namespace profpipe::io {
 
@@ -24,6 +27,16 @@ inline size_t first_set(Block mask) {
   const uint64_t low = llvm::support::endian::read64le(bytes);
   const uint64_t high = llvm::support::endian::read64le(bytes + 8);
   return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+}
+
+inline size_t count_lines(std::string_view text) {
+  size_t count = 0;
+  for (; text.size() >= sizeof(Block); text.remove_prefix(sizeof(Block))) {
+    const auto halves =
+        std::bit_cast<std::array<uint64_t, 2>>((load_block(text.data()) == '\n') & 1);
+    count += (halves[0] + halves[1]) * 0x0101010101010101 >> 56;  // Adds the eight bytes.
+  }
+  return count + std::ranges::count(text, '\n');
 }
 
 }  // namespace profpipe::io

@@ -26,7 +26,7 @@ constexpr std::array kKnown = std::to_array<Known>({
     {Format::kSampleBinary, kBinaryMagic, "a binary sample profile", kIngest},
     {Format::kSampleGcc, "adcg", "a GCC sample profile", kIngest},
     {Format::kRemarkBitstream, "RMRK", "bitstream remarks", kIngest},
-    {Format::kYaml, "", "YAML remarks or a YAML profile", kIngest},
+    {Format::kYaml, "", "YAML remarks", kIngest},
     {Format::kMemProfRaw, "\x81rforpm\xff", "a raw MemProf profile", kIngest},
     {Format::kIndexedProfile, "\xfflprofi\x81", "an indexed instrumentation or MemProf profile",
      ""},
@@ -77,7 +77,7 @@ Format line_format(std::string_view line) {
   if (line.find('\0') != std::string_view::npos) return Format::kUnknown;
   if (starts_object(line)) return Format::kStream;
   if (ends_in_count(line)) return Format::kSampleText;
-  if (line.starts_with("---")) return Format::kYaml;
+  if (line.starts_with("---") || line.starts_with("%YAML")) return Format::kYaml;
   return Format::kUnknown;
 }
 

@@ -71,7 +71,7 @@ void run(const Options& options, stream::Writer& writer,
 
   sample::Profile profile = repaired.finish(pool, input_names, warn);
   sample::write_records(profile, pool, writer);
-  for (const std::string& record : totals.take_others()) writer.line(record);
+  totals.write_others(writer);
 }
 
 }  // namespace profpipe::match

@@ -50,7 +50,7 @@ class Merger {
       sample::settle_conflicts(profile, sample::OnConflict::kFail, pool_, input_names_, warn_);
     }
     sample::write_records(profile, pool_, writer);
-    for (const std::string& record : totals_.take_others()) writer.line(record);
+    totals_.write_others(writer);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/format.h"
+#include "remarks/records.h"
 #include "sample/native.h"
 #include "sample/records.h"
 
@@ -19,22 +20,26 @@ void Totals::add(io::Input& input, const Reading& reading, names::Interner& name
   }
 
   sample::RecordReader samples(names, feed);
+  remarks::Remark remark;
   stream::Reader(input).for_each([&](const stream::Record& record) {
     if (samples.read(record) || !reading.keeps_other_kinds) return;
+    const bool is_remark = remarks::read_record(record, remark);
     const std::scoped_lock lock(others_mutex_);
-    others_.emplace_back(record.text());
+    is_remark ? remarks_.add(remark) : void(others_.emplace_back(record.text()));
   });
 }
 
 void Totals::absorb(Totals& other) {
   samples_.absorb(other.samples_);
   const std::scoped_lock lock(others_mutex_);
+  for (const remarks::Remark& remark : other.remarks_.sorted()) remarks_.add(remark);
   std::ranges::move(other.others_, std::back_inserter(others_));
 }
 
-std::vector<std::string> Totals::take_others() {
+void Totals::write_others(stream::Writer& writer) {
+  for (const remarks::Remark& remark : remarks_.sorted()) remarks::write_record(remark, writer);
   std::ranges::sort(others_);
-  return std::move(others_);
+  for (const std::string& record : others_) writer.line(record);
 }
 
 }  // namespace profpipe::merge

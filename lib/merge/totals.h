@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "io/input.h"
+#include "remarks/set.h"
 #include "sample/accumulator.h"
+#include "stream/writer.h"
 
 namespace profpipe::merge {
 
@@ -29,12 +31,14 @@ class Totals {
 
   sample::Accumulator& samples() { return samples_; }
 
-  /// Gives up the records of kinds that have no rule for summing, sorted as text.
-  std::vector<std::string> take_others();
+  /// Writes all but the samples: the distinct remarks, and then, sorted as text, the records of
+  /// kinds that have no rule for summing.
+  void write_others(stream::Writer& writer);
 
  private:
   sample::Accumulator samples_;
   std::mutex others_mutex_;
+  remarks::Set remarks_;
   std::vector<std::string> others_;
 };
 

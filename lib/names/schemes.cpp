@@ -119,6 +119,13 @@ bool may_be_mangled(std::string_view word) {
          has_prefix(word, 'D');
 }
 
+std::string shortened(std::string_view demangled) {
+  std::string text =
+      demangled.size() <= kShortWidth ? std::string(demangled) : fold_arguments(demangled);
+  drop_middle(text, 0);
+  return text;
+}
+
 Schemes::Schemes(Style style)
     : style_(style), trial_([this](std::string_view name) {
         std::string text;

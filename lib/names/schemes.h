@@ -13,6 +13,9 @@ namespace profpipe::names {
 /// Whether `word` starts as names do in a scheme that we read.
 bool may_be_mangled(std::string_view word);
 
+/// The short style of a name that is demangled already, as far as its text allows.
+std::string shortened(std::string_view demangled);
+
 /// Itanium, Rust v0 and legacy, MSVC and D.
 ///
 /// Only LLVM's Itanium printer can be stopped from outside, and none of its parsers. So a name

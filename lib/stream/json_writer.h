@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "stream/escape.h"
 
@@ -46,6 +47,13 @@ class JsonWriter {
   void raw(std::string_view json) {
     separate();
     out_ += json;
+  }
+
+  /// Starts the next value on a line of its own. Not for the stream.
+  JsonWriter& new_line() {
+    if (std::exchange(needs_comma_, false)) out_ += ',';
+    out_ += '\n';
+    return *this;
   }
 
   void begin_object() { open('{'); }

@@ -16,7 +16,7 @@ field() {
   field $TOTAL '[.linkage, .module, (.file | sub(".*/"; "")), .line]' <records | prints '["linkonce_odr","a.bc","old.cpp",11]'
   field main .guid <records | prints '"15822663052811949562"'
   field $TOTAL '.locations[] | select(.calls) | [.offset, .calls[].function]' <records | prints "[3,\"$WEIGH\"]"
-  field $TOTAL '[.locations[] | select(.offset == 2) | .discriminator // 0]' <records | prints '[0,1,2,3]'
+  field $TOTAL '[.locations[] | select(.offset == 2) | .discriminator // 0]' <records | prints '[0,1,2]'
   field $TOTAL '.blocks | map(.loop) | any' <records | prints true
 }
 

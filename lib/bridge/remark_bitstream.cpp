@@ -1,0 +1,52 @@
+#include "bridge/remark_bitstream.h"
+
+#include <llvm/Remarks/Remark.h>
+#include <llvm/Remarks/RemarkParser.h>
+
+#include "bridge/guard.h"
+
+namespace profpipe::bridge {
+namespace {
+
+namespace theirs = llvm::remarks;
+
+std::optional<remarks::Place> convert(const std::optional<theirs::RemarkLocation>& location) {
+  if (!location) return std::nullopt;
+  return remarks::Place{location->SourceFilePath, location->SourceLine, location->SourceColumn};
+}
+
+void convert(const theirs::Remark& source, remarks::Remark& remark) {
+  remark.clear();
+  remark.type = static_cast<remarks::Type>(static_cast<int>(source.RemarkType) -
+                                           1);  // After Unknown, the same order.
+  remark.pass = source.PassName;
+  remark.name = source.RemarkName;
+  remark.function = source.FunctionName;
+  remark.place = convert(source.Loc);
+  remark.hotness = source.Hotness;
+  for (const theirs::Argument& argument : source.Args)
+    remark.arguments.push_back({argument.Key, argument.Val, convert(argument.Loc)});
+}
+
+}  // namespace
+
+void read_remark_bitstream(io::Input& input, const std::function<void(remarks::Remark&)>& visit) {
+  const std::string place =
+      input.name() + ": bitstream remarks are damaged, cut short or not LLVM 22's";
+  const std::string_view bytes = input.read_all();
+  guarded(input.name(), [&] {
+    const std::unique_ptr<theirs::RemarkParser> parser =
+        value_of(theirs::createRemarkParser(theirs::Format::Bitstream, bytes), place);
+    remarks::Remark remark;
+    for (;;) {
+      llvm::Expected<std::unique_ptr<theirs::Remark>> next = parser->next();
+      if (next.errorIsA<theirs::EndOfFileError>()) return llvm::consumeError(next.takeError());
+      const std::unique_ptr<theirs::Remark> source = value_of(std::move(next), place);
+      if (source->RemarkType == theirs::Type::Unknown) throw Error(place, ": a remark has no type");
+      convert(*source, remark);
+      visit(remark);
+    }
+  });
+}
+
+}  // namespace profpipe::bridge

@@ -1,0 +1,39 @@
+#include "remarks/annotator.h"
+
+#include <filesystem>
+
+namespace profpipe::remarks {
+namespace {
+
+/// A loop gets a reason for each instruction that is in the way. A few hundred say it all.
+constexpr size_t kMostReasons = 256;
+
+}  // namespace
+
+void Annotator::anchor(std::optional<Place>& place) {
+  if (!place || place->file.empty() || build_directory_.empty()) return;
+  place->file = storage_.keep((std::filesystem::path(build_directory_) / place->file).native());
+}
+
+void Annotator::annotate(Remark& remark) {
+  if (!waiting_.empty() && remark.function != function_) waiting_.clear();
+  if (waiting_.empty() && storage_.bytes() > 0) storage_.clear();
+  anchor(remark.place);
+  for (Argument& argument : remark.arguments) anchor(argument.place);
+
+  // The reason why a loop with a pragma failed has no pass.
+  const bool is_about_loop =
+      remark.pass == "loop-vectorize" || remark.pass.empty() || remark.pass == "transform-warning";
+  if (!is_about_loop) return;
+  if (!remark.is_analysis()) {
+    if (remark.is_missed()) remark.reasons = waiting_;
+    waiting_.clear();
+  } else if (waiting_.size() < kMostReasons) {
+    function_ = remark.function;
+    Reason reason{storage_.keep(remark.name), remark.place};
+    if (reason.place) reason.place->file = storage_.keep(reason.place->file);
+    if (waiting_.empty() || waiting_.back() != reason) waiting_.push_back(reason);
+  }
+}
+
+}  // namespace profpipe::remarks

@@ -1,0 +1,152 @@
+#include "remarks/records.h"
+
+#include <algorithm>
+
+#include "remarks/yaml_writer.h"
+
+namespace profpipe::remarks {
+namespace {
+
+using stream::JsonWriter;
+using stream::Member;
+using stream::Value;
+
+constexpr std::string_view kRemarkKind = "remark";
+
+void write_place(JsonWriter& json, const std::optional<Place>& place) {
+  if (!place) return;
+  json.key("file").string(place->file);
+  json.key("line").number(place->line);
+  json.key("column").number(place->column);
+}
+
+void write_function(JsonWriter& json, std::string_view name, std::string_view demangled) {
+  json.key("function").string(name);
+  if (!demangled.empty()) json.key("demangled").string(demangled);
+}
+
+void write_fields(JsonWriter& json, const Remark& remark) {
+  json.key("type").string(kTypeNames[static_cast<size_t>(remark.type)]);
+  if (remark.change != Change::kNone)
+    json.key("change").string(kChangeNames[static_cast<size_t>(remark.change)]);
+  json.key("pass").string(remark.pass);
+  json.key("name").string(remark.name);
+  write_function(json, remark.function, remark.demangled);
+  write_place(json, remark.place);
+  if (remark.hotness) json.key("hotness").number(*remark.hotness);
+
+  llvm::SmallString<1024> message;
+  for (const Argument& argument : remark.arguments) message += argument.value;
+  json.key("message").string(message.str());
+  json.key("args").begin_array();
+  for (const Argument& argument : remark.arguments) {
+    json.begin_object();
+    json.key("key").string(argument.key);
+    argument.is_symbol() ? write_function(json, argument.value, argument.demangled)
+                         : json.key("value").string(argument.value);
+    write_place(json, argument.place);
+    json.end_object();
+  }
+  json.end_array();
+
+  if (remark.reasons.empty()) return;
+  json.key("reasons").begin_array();
+  for (const Reason& reason : remark.reasons) {
+    json.begin_object();
+    json.key("name").string(reason.name);
+    write_place(json, reason.place);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+/// Calls `read` on the members of an object that are not null, and returns the place among them.
+std::optional<Place> read_members(Value object, const auto& read) {
+  Place place;
+  for (const Member member : object.members()) {
+    if (member.value.is_null()) continue;
+    if (member.key == "file") {
+      place.file = member.value.string();
+    } else if (member.key == "line") {
+      place.line = member.value.number();
+    } else if (member.key == "column") {
+      place.column = member.value.number();
+    } else {
+      read(member.key, member.value);
+    }
+  }
+  return place.file.data() != nullptr ? std::optional(place) : std::nullopt;
+}
+
+template <typename Enum>
+Enum read_choice(Value value, const auto& names, std::string_view expected) {
+  const auto* found = std::ranges::find(names, value.string());
+  if (found == names.end()) value.fail(expected);
+  return static_cast<Enum>(found - names.begin());
+}
+
+Argument read_argument(Value fields) {
+  Argument argument{"String", ""};
+  argument.place = read_members(fields, [&](std::string_view key, Value value) {
+    if (key == "key") argument.key = value.string();
+    if (key == "value" || key == "function") argument.value = value.string();
+    if (key == "demangled") argument.demangled = value.string();
+  });
+  return argument;
+}
+
+}  // namespace
+
+void write_record(const Remark& remark, stream::Writer& writer) {
+  writer.record(kRemarkKind, [&](JsonWriter& json) { write_fields(json, remark); });
+}
+
+bool read_record(const stream::Record& record, Remark& remark) {
+  if (record.kind() != kRemarkKind) return false;
+  remark.clear();
+  remark.type = read_choice<Type>(record.fields().require("type"), kTypeNames,
+                                  "a type of remark, such as \"missed\"");
+  std::string_view message;
+  remark.place = read_members(record.fields(), [&](std::string_view key, Value value) {
+    if (key == "pass") remark.pass = value.string();
+    if (key == "name") remark.name = value.string();
+    if (key == "function") remark.function = value.string();
+    if (key == "demangled") remark.demangled = value.string();
+    if (key == "hotness") remark.hotness = value.count();
+    if (key == "message") message = value.string();
+    if (key == "change")
+      remark.change = read_choice<Change>(value, kChangeNames, R"("added" or "removed")");
+    if (key == "args") {
+      for (const Value argument : value.elements())
+        remark.arguments.push_back(read_argument(argument));
+    }
+    if (key == "reasons") {
+      for (const Value reason : value.elements()) {
+        remark.reasons.push_back({reason.require("name").string(),
+                                  read_members(reason, [](std::string_view, Value) {})});
+      }
+    }
+  });
+  if (remark.arguments.empty() && !message.empty()) remark.arguments.push_back({"String", message});
+  return true;
+}
+
+void emit_yaml(const std::vector<std::string>& paths, bool allow_empty, io::Output& output) {
+  Remark remark;
+  std::string text;
+  stream::for_each_record(paths, [&](const stream::Record& record) {
+    if (!read_record(record, remark)) return;
+    append_yaml(remark, text);
+    if (text.size() < io::kWriteSize) return;
+    // The last "..." waits, so that if we fail what we wrote is seen to be cut short.
+    const size_t size = text.size() - std::string_view("...\n").size();
+    output.write(std::string_view(text).substr(0, size));
+    text.erase(0, size);
+  });
+  if (text.empty() && !allow_empty)
+    throw Error("the input has no remarks; --allow-empty writes an empty file");
+  output.write(text);
+  output.commit();
+}
+
+}  // namespace profpipe::remarks

@@ -1,0 +1,78 @@
+// An optimization remark. It points into the memory of whoever handed it out.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace profpipe::remarks {
+
+enum class Type : uint8_t {
+  kPassed,
+  kMissed,
+  kAnalysis,
+  kAnalysisFpCommute,
+  kAnalysisAliasing,
+  kFailure
+};
+
+constexpr std::array<std::string_view, 6> kTypeNames = {
+    "passed", "missed", "analysis", "analysis-fp-commute", "analysis-aliasing", "failure"};
+constexpr std::array<std::string_view, 6> kYamlTags = {
+    "Passed", "Missed", "Analysis", "AnalysisFPCommute", "AnalysisAliasing", "Failure"};
+
+/// What compare found.
+enum class Change : uint8_t { kNone, kAdded, kRemoved };
+constexpr std::array<std::string_view, 3> kChangeNames = {"", "added", "removed"};
+
+/// Line and column count from 1, the column in bytes; 0 means unknown.
+struct Place {
+  std::string_view file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Argument {
+  std::string_view key;
+  std::string_view value;
+  std::optional<Place> place = {};
+  std::string_view demangled = {};
+
+  /// Whether the value is a function's name.
+  bool is_symbol() const;
+};
+
+/// Points from a verdict to an analysis remark, in the same function, that explains it.
+struct Reason {
+  std::string_view name;
+  std::optional<Place> place;
+
+  auto operator<=>(const Reason&) const = default;
+};
+
+struct Remark {
+  Type type = Type::kPassed;
+  Change change = Change::kNone;
+  std::string_view pass;
+  std::string_view name;
+  std::string_view function;
+  std::string_view demangled;
+  std::optional<Place> place;
+  std::optional<uint64_t> hotness;
+  std::vector<Argument> arguments;
+  std::vector<Reason> reasons;
+
+  bool is_missed() const { return type == Type::kMissed || type == Type::kFailure; }
+  bool is_analysis() const { return type != Type::kPassed && !is_missed(); }
+
+  /// Empties it and keeps the memory.
+  void clear();
+};
+
+}  // namespace profpipe::remarks

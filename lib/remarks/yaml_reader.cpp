@@ -1,0 +1,207 @@
+#include "remarks/yaml_reader.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "io/block.h"
+#include "io/text.h"
+#include "remarks/yaml_scanner.h"
+
+namespace profpipe::remarks {
+namespace {
+
+constexpr size_t kMaxRecordSize = size_t{64} << 20;
+
+class RecordParser {
+ public:
+  /// `text` runs from "---" to before the "..." line.
+  Remark& parse(std::string_view text) {
+    remark_.clear();
+    yaml_.start(text.substr(3));
+    read_tag();
+    bool has_pass = false;
+    bool has_name = false;
+    bool has_function = false;
+    indent_ = yaml_.next_line();
+    for_each_key(std::max(indent_, 0), [&](std::string_view key, int column) {
+      const auto read = [&](std::string_view& field, bool& is_seen) {
+        if (std::exchange(is_seen, true)) yaml_.fail(concat("one ", key, " in a record"));
+        field = scalar(column);
+      };
+      if (key == "Pass") return read(remark_.pass, has_pass);
+      if (key == "Name") return read(remark_.name, has_name);
+      if (key == "Function") return read(remark_.function, has_function);
+      if (key == "DebugLoc") return read_place(column, remark_.place);
+      if (key == "Hotness") return void(remark_.hotness = number<uint64_t>(scalar(column), key));
+      if (key == "Args") return read_arguments(column);
+      throw YamlError(
+          key_at_,
+          concat("expected Pass, Name, DebugLoc, Function, Hotness or Args, found ", excerpt(key)));
+    });
+    if (indent_ >= 0) yaml_.fail("a key as deep as the first");
+    if (!has_pass || !has_name || !has_function) {
+      throw YamlError(text.data(), concat("expected ",
+                                          !has_pass   ? "Pass"
+                                          : !has_name ? "Name"
+                                                      : "Function",
+                                          " in this record, found none"));
+    }
+    return remark_;
+  }
+
+ private:
+  void read_tag() {
+    if (!yaml_.take('!')) yaml_.fail("a remark's tag, such as '!Missed'");
+    const std::string_view tag = yaml_.flow_scalar();
+    const auto* known = std::ranges::find(kYamlTags, tag.substr(0, tag.find(' ')));
+    if (known == kYamlTags.end())
+      throw YamlError(tag.data(),
+                      concat("expected a remark's tag, such as '!Missed', found ", excerpt(tag)));
+    remark_.type = static_cast<Type>(known - kYamlTags.begin());
+  }
+
+  /// `read(key, column)` takes each value, and leaves the scanner on the next line.
+  void for_each_key(int column, const auto& read) {
+    while (indent_ == column) {
+      key_at_ = yaml_.position();
+      read(yaml_.key(), column);
+    }
+    if (indent_ > column) yaml_.fail("a key no deeper than the one before");
+  }
+
+  std::string_view scalar(int column) {
+    const std::string_view value = yaml_.scalar(column);
+    indent_ = yaml_.next_line();
+    return value;
+  }
+
+  template <typename Number>
+  Number number(std::string_view text, std::string_view key) const {
+    const std::optional<Number> value = parse_number<Number>(text);
+    if (!value)
+      throw YamlError(key_at_,
+                      concat("expected a whole number for ", key, ", found ", excerpt(text)));
+    return *value;
+  }
+
+  void read_place(int column, std::optional<Place>& into) {
+    Place& place = into.emplace();
+    const char* start = key_at_;
+    const auto set = [&](std::string_view key, std::string_view value) {
+      if (key == "File") return void(place.file = value);
+      if (key != "Line" && key != "Column")
+        throw YamlError(key_at_, concat("expected File, Line or Column, found ", excerpt(key)));
+      (key == "Line" ? place.line : place.column) = number<uint32_t>(value, key);
+    };
+    if (yaml_.take_in_flow('{')) {
+      while (!yaml_.take_in_flow('}')) {
+        const std::string_view key = yaml_.key();
+        set(key, yaml_.flow_scalar());
+        yaml_.take_in_flow(',');
+      }
+      indent_ = yaml_.next_line();
+    } else {
+      if (yaml_.column() <= column) yaml_.fail("File, Line and Column");
+      indent_ = yaml_.column();
+      for_each_key(indent_, [&](std::string_view key, int deeper) { set(key, scalar(deeper)); });
+    }
+    if (place.file.data() == nullptr)
+      throw YamlError(start, "expected File in DebugLoc, found none");
+  }
+
+  void read_arguments(int column) {
+    if (yaml_.take('[') && !yaml_.take_in_flow(']')) yaml_.fail("arguments on lines of their own");
+    indent_ = yaml_.next_line();
+    while (indent_ >= column && yaml_.take('-')) {
+      if (yaml_.at_line_end()) yaml_.next_line();
+      indent_ = yaml_.column();
+      Argument argument;
+      for_each_key(indent_, [&](std::string_view key, int deeper) {
+        if (key == "DebugLoc" && (argument.key.data() != nullptr || yaml_.opens_mapping()))
+          return read_place(deeper, argument.place);
+        if (argument.key.data() != nullptr)
+          throw YamlError(key_at_,
+                          concat("expected one key in an argument, found ", excerpt(key), " too"));
+        argument.key = key;
+        argument.value = scalar(deeper);
+      });
+      remark_.arguments.push_back(argument);
+    }
+  }
+
+  YamlScanner yaml_;
+  Remark remark_;
+  int indent_ = 0;  // Of the line that the scanner is on.
+  const char* key_at_ = nullptr;
+};
+
+bool says_nothing(std::string_view line) {
+  consume(line, kByteOrderMark);
+  line = trim(line);
+  return line.empty() || line.front() == '#' || line.front() == '%';
+}
+
+/// Takes the input up to the next line that starts with "---".
+std::string_view take_document(io::Input& input, uint64_t line) {
+  for (size_t searched = 0;;) {
+    const std::string_view text = input.buffered();
+    const void* found =
+        text.empty() ? nullptr : memmem(text.data() + searched, text.size() - searched, "\n---", 4);
+    const size_t size =
+        found == nullptr ? text.size() : static_cast<const char*>(found) - text.data() + 1;
+    if (size > kMaxRecordSize)
+      throw Error(input.name(), ":", line, ": the record is larger than the limit of ",
+                  kMaxRecordSize >> 20, " MiB");
+    if (found != nullptr || !input.fill()) {
+      const std::string_view document = input.buffered().substr(0, size);
+      input.consume(size);
+      return document;
+    }
+    searched = size - std::min<size_t>(size, 3);
+  }
+}
+
+/// The part of a document from "---" to before its "..." line. Empty if it is only comments.
+std::string_view record_in(std::string_view document) {
+  const char* start = document.data();
+  consume(document, kByteOrderMark);
+  while (!document.empty()) {
+    const size_t last = document.rfind('\n', document.size() - 2) + 1;
+    const std::string_view line = document.substr(last);
+    document.remove_suffix(line.size());
+    if (says_nothing(line)) continue;
+    if (!document.starts_with("---") && !(document.empty() && line.starts_with("---"))) {
+      throw YamlError(start, "expected '--- !TAG' to start a record");
+    }
+    if (!line.starts_with("...") || !says_nothing(line.substr(3))) {
+      throw YamlError(
+          start,
+          "expected '...' to end the record that starts here, found none; the file is cut short");
+    }
+    break;
+  }
+  return document;
+}
+
+}  // namespace
+
+void read_yaml(io::Input& input, const std::function<void(Remark&)>& visit, const Warn& skip) {
+  RecordParser parser;
+  for (uint64_t line = 1;;) {
+    const std::string_view document = take_document(input, line);
+    if (document.empty()) return;
+    try {
+      if (const std::string_view record = record_in(document); !record.empty())
+        visit(parser.parse(record));
+    } catch (const YamlError& error) {
+      const std::string message =
+          concat(input.name(), ":", line + io::count_lines({document.data(), error.at}), ": ",
+                 error.what());
+      if (!skip) throw Error(message);
+      skip(message);
+    }
+    line += io::count_lines(document);
+  }
+}
+
+}  // namespace profpipe::remarks

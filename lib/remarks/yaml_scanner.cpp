@@ -1,0 +1,233 @@
+#include "remarks/yaml_scanner.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include <array>
+#include <cstring>
+
+#include "io/text.h"
+
+namespace profpipe::remarks {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+}  // namespace
+
+// The text ends in a line break, so a loop that stops at one needs no other bound.
+
+void YamlScanner::start(std::string_view text) {
+  at_ = line_ = text.data();
+  end_ = at_ + text.size();
+  if (storage_.bytes() > 0) storage_.clear();
+}
+
+void YamlScanner::fail(std::string_view expected) const {
+  const std::string_view rest = at_ < end_ ? trim(std::string_view(at_, end_of_line())) : "";
+  throw YamlError(std::min(at_, end_ - 1),
+                  concat("expected ", expected, ", found ",
+                         rest.empty() ? "the end of the line" : excerpt(rest)));
+}
+
+const char* YamlScanner::end_of_line() const {
+  return static_cast<const char*>(std::memchr(at_, '\n', end_ - at_));
+}
+
+inline void YamlScanner::skip_blanks() {
+  const char* at = at_;
+  while (is_blank(*at)) ++at;
+  at_ = at;
+}
+
+bool YamlScanner::at_line_end() {
+  skip_blanks();
+  if (*at_ == '#') at_ = end_of_line();
+  return *at_ == '\n';
+}
+
+int YamlScanner::next_line() {
+  if (!at_line_end()) fail("the end of the line");
+  while (at_ + 1 < end_) {
+    line_ = ++at_;
+    if (!at_line_end()) return column();
+  }
+  return -1;
+}
+
+bool YamlScanner::take(char c) {
+  skip_blanks();
+  if (*at_ != c) return false;
+  ++at_;
+  return true;
+}
+
+void YamlScanner::skip_flow_space() {
+  if (at_line_end() && next_line() < 0) fail("a closing bracket");
+}
+
+bool YamlScanner::take_in_flow(char c) {
+  skip_flow_space();
+  return take(c);
+}
+
+std::string_view YamlScanner::key() {
+  skip_flow_space();
+  if (*at_ == '\'' || *at_ == '"') {
+    const std::string_view text = quoted();
+    if (!take(':')) fail("':' after a key");
+    return text;
+  }
+  const char* colon = at_;
+  for (; *colon != ':' || !is_space(colon[1]); ++colon) {
+    if (*colon == '\n') fail("'KEY: VALUE'");
+  }
+  return trim_end({std::exchange(at_, colon + 1), colon});
+}
+
+/// A line break in a scalar is a space, unless empty lines follow: then it is those.
+void YamlScanner::fold_line_break() {
+  size_t breaks = 0;
+  for (; *at_ == '\n'; ++breaks) {
+    if (at_ + 1 == end_) fail("a closing quote");
+    line_ = ++at_;
+    skip_blanks();
+  }
+  decoded_.append(std::max<size_t>(breaks - 1, 1), breaks == 1 ? ' ' : '\n');
+}
+
+void YamlScanner::append_escape() {
+  constexpr std::string_view kLetters = "0abt\tnvfre \"/\\N_LP";
+  constexpr std::array<unsigned, kLetters.size()> kCodes = {
+      0, 7, 8, 9, 9, 10, 11, 12, 13, 27, ' ', '"', '/', '\\', 0x85, 0xa0, 0x2028, 0x2029};
+  const size_t digits = *at_ == 'x' ? 2 : *at_ == 'u' ? 4 : *at_ == 'U' ? 8 : 0;
+  unsigned code = 0;
+  if (const size_t known = kLetters.find(*at_); known != kNowhere) {
+    code = kCodes[known];
+  } else if (digits == 0 ||
+             std::from_chars(at_ + 1, std::min(at_ + 1 + digits, end_), code, 16).ptr !=
+                 at_ + 1 + digits) {
+    fail("an escape sequence");
+  }
+  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
+  char* end = bytes.data();
+  if (!llvm::ConvertCodePointToUTF8(code, end)) fail("a Unicode character");
+  decoded_.append(bytes.data(), end);
+  at_ += 1 + digits;
+}
+
+std::string_view YamlScanner::quoted() {
+  const char quote = *at_++;
+  const char escape = quote == '"' ? '\\' : quote;
+  decoded_.clear();
+  for (bool is_first = true;; is_first = false) {
+    const char* stop = at_;
+    while (*stop != quote && *stop != escape && *stop != '\n') ++stop;
+    const std::string_view run(std::exchange(at_, stop), stop);
+    if (*at_ == '\n') {
+      decoded_ += trim_end(run);
+      fold_line_break();
+    } else if (*at_ == quote && (quote == '"' || at_[1] != quote)) {
+      ++at_;
+      return is_first ? run : storage_.keep(decoded_ += run);
+    } else if (decoded_ += run; quote == '\'') {
+      decoded_ += quote;
+      at_ += 2;
+    } else if (++at_; *at_ == '\n' || *at_ == '\r') {  // An escaped line break joins the lines.
+      skip_blanks();
+      if (*at_ != '\n') fail("an escape sequence");
+      fold_line_break();
+      if (decoded_.back() == ' ') decoded_.pop_back();
+    } else {
+      append_escape();
+    }
+  }
+}
+
+std::string_view YamlScanner::plain(int indent) {
+  decoded_.clear();
+  for (;;) {
+    std::string_view run(at_, end_of_line());
+    for (size_t mark = 0; (mark = run.find('#', mark + 1)) != kNowhere;) {
+      if (is_blank(run[mark - 1])) run = run.substr(0, mark);
+    }
+    at_ += run.size();
+    run = trim_end(run);
+
+    const char* next = at_;
+    const char* next_start = at_;
+    for (; next < end_ && is_space(*next); ++next)
+      next_start = *next == '\n' ? next + 1 : next_start;
+    if (*at_ == '#' || next == end_ || *next == '#' || next - next_start <= indent) {
+      return decoded_.empty() ? run : storage_.keep(decoded_ += run);
+    }
+    decoded_ += run;
+    fold_line_break();
+    if (std::string_view(at_, end_of_line()).find(": ") != kNowhere)
+      fail("a key no deeper than the one before");
+  }
+}
+
+std::string_view YamlScanner::block(int indent) {
+  const bool folds = *at_++ == '>';
+  char chomping = ' ';
+  size_t margin = 0;
+  for (; *at_ == '-' || *at_ == '+' || is_digit(*at_); ++at_) {
+    is_digit(*at_) ? void(margin = indent + *at_ - '0') : void(chomping = *at_);
+  }
+  if (!at_line_end()) fail("the end of the line");
+
+  decoded_.clear();
+  size_t breaks = 0;
+  bool was_plain = false;
+  while (at_ + 1 < end_) {
+    const char* line_end = static_cast<const char*>(std::memchr(at_ + 1, '\n', end_ - at_ - 1));
+    std::string_view line(at_ + 1, line_end - (line_end[-1] == '\r' ? 1 : 0));
+    if (const size_t depth = line.find_first_not_of(' '); depth != kNowhere) {
+      if (margin == 0) margin = std::max<size_t>(depth, indent + 1);
+      if (depth < margin) break;
+      const bool joins = folds && std::exchange(was_plain, depth == margin) && depth == margin;
+      decoded_.append(joins ? std::max<size_t>(breaks - 1, 1) : breaks,
+                      joins && breaks == 1 ? ' ' : '\n');
+      decoded_ += line.substr(margin);
+      breaks = 0;
+    }
+    ++breaks;
+    at_ = line_end;
+  }
+  decoded_.append(chomping == '+' ? breaks : chomping == '-' || decoded_.empty() ? 0 : 1, '\n');
+  return storage_.keep(decoded_);
+}
+
+std::string_view YamlScanner::scalar(int indent) {
+  if (at_line_end()) {
+    const auto [at, line] = std::pair(at_, line_);
+    if (next_line() <= indent) {
+      std::tie(at_, line_) = std::pair(at, line);
+      return "";
+    }
+  }
+  switch (*at_) {
+    case '\'':
+    case '"': return quoted();
+    case '|':
+    case '>': return block(indent);
+    case '{':
+    case '[':
+    case '&':
+    case '*':
+    case '!': fail("a string");
+    default: return plain(indent);
+  }
+}
+
+std::string_view YamlScanner::flow_scalar() {
+  skip_flow_space();
+  if (*at_ == '\'' || *at_ == '"') return quoted();
+  const char* stop = at_;
+  while (*stop != ',' && *stop != '}' && *stop != '\n') ++stop;
+  return trim_end({std::exchange(at_, stop), stop});
+}
+
+}  // namespace profpipe::remarks

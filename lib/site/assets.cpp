@@ -1,0 +1,34 @@
+#include "site/assets.h"
+
+// The Makefile passes the path of Prism, and knows that this file depends on those below.
+asm(R"(
+  .pushsection .rodata
+profpipe_style:
+  .incbin "lib/site/assets/style.css"
+  .byte 0
+profpipe_script:
+  .incbin "lib/site/assets/advice.js"
+  .incbin "lib/site/assets/model.js"
+  .incbin "lib/site/assets/widgets.js"
+  .incbin "lib/site/assets/index.js"
+  .incbin "lib/site/assets/source.js"
+  .byte 0
+profpipe_highlighter:
+  .ascii "/* Prism, Copyright (c) 2012 Lea Verou, MIT licence: https://prismjs.com */\n"
+  .ascii "window.Prism = {manual: true};\n"
+  .irp part, core, clike, c, cpp, rust
+  .incbin ")" PROFPIPE_PRISM R"(/components/prism-\part\().min.js"
+  .ascii ";\n"
+  .endr
+  .byte 0
+  .popsection
+)");
+
+extern "C" __attribute__((visibility("hidden"))) const char profpipe_style[], profpipe_script[],
+    profpipe_highlighter[];
+
+namespace profpipe::site {
+
+Assets assets() { return {profpipe_style, profpipe_script, profpipe_highlighter}; }
+
+}  // namespace profpipe::site

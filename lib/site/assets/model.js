@@ -1,0 +1,84 @@
+
+// The tables of remarks.js, which lib/site/catalog.cpp writes, as objects.
+
+const KINDS = {
+  failure: {label: "Failure", sign: "!", rank: 0},
+  missed: {label: "Missed", sign: "✗", rank: 0},
+  analysis: {label: "Analysis", sign: "i", rank: 1},
+  passed: {label: "Passed", sign: "✓", rank: 2},
+};
+
+// A byte that was not UTF-8 comes as a private-use character.
+const STRAY_BYTE = /[\uef80-\uefff]/g;
+const shown = text => text.replace(STRAY_BYTE, "\ufffd");
+
+const files = PROFPIPE.files.map(([path, page, hasSource, isSystem]) => ({path: shown(path), page, hasSource, isSystem}));
+const functions = PROFPIPE.functions.map(([short, full, symbol]) => ({short: shown(short), full: shown(full), symbol, file: null, line: 0}));
+
+const topics = PROFPIPE.topics.map(([type, pass, name, change]) => ({
+  type, pass, name, change,
+  kind: type.split("-")[0],
+  advice: ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name),
+  isBookkeeping: BOOKKEEPING.has(pass),
+  promise: (PROMISING.indexOf(pass) + PROMISING.length + 1) % (PROMISING.length + 1),
+}));
+
+const pieces = PROFPIPE.pieces.map(([value, key, file, line]) => {
+  const fn = typeof value === "number" ? functions[value] : null;
+  const piece = {fn, text: fn ? "" : shown(value), key, file: files[file] ?? null, line};
+  if (fn && line > 0) Object.assign(fn, {file: piece.file, line});
+  return piece;
+});
+
+const messages = PROFPIPE.messages.map(places => ({pieces: places.map(place => pieces[place])}));
+
+// In order of file, line and column.
+const remarks = [];
+for (let rows = PROFPIPE.remarks, i = 0; i < rows.length; i += 7) {
+  remarks.push({
+    id: remarks.length,
+    topic: topics[rows[i]],
+    fn: functions[rows[i + 1]],
+    file: rows[i + 2] < 0 ? null : files[rows[i + 2]],
+    line: rows[i + 3],
+    column: rows[i + 4],
+    hotness: rows[i + 5],
+    message: messages[rows[i + 6]],
+    reasons: null,
+  });
+}
+for (const [verdict, ...reasons] of PROFPIPE.reasons) remarks[verdict].reasons = reasons.map(id => remarks[id]);
+
+const maxHotness = remarks.reduce((most, remark) => Math.max(most, remark.hotness), 0);
+
+// What deserves attention first: the hottest missed optimizations.
+function byAttention(a, b) {
+  return KINDS[a.topic.kind].rank - KINDS[b.topic.kind].rank || b.hotness - a.hotness ||
+      a.topic.promise - b.topic.promise || a.id - b.id;
+}
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.has(key) ? groups.get(key).push(item) : groups.set(key, [item]);
+  }
+  return groups;
+}
+
+// Which items of a table contain some text, whatever its case. Each distinct item is searched once.
+function containing(items, textOf, wanted) {
+  return new Set(items.filter(item => (item.searchText ??= textOf(item).toLowerCase()).includes(wanted)));
+}
+const functionsContaining = wanted => containing(functions, fn => `${fn.short}\n${fn.full}\n${fn.symbol}`, wanted);
+const filesContaining = wanted => containing(files, file => file.path, wanted);
+
+// A test of whether a word is in any part of a remark.
+function mentions(word) {
+  const inFunctions = functionsContaining(word);
+  const inFiles = filesContaining(word);
+  const inTopics = containing(topics, topic => `${topic.type} ${topic.pass}/${topic.name} ${topic.change}`, word);
+  const inPieces = containing(pieces, piece => piece.text, word);
+  return remark => inTopics.has(remark.topic) || inFunctions.has(remark.fn) || inFiles.has(remark.file) ||
+      remark.message.pieces.some(piece => piece.fn ? inFunctions.has(piece.fn) : inPieces.has(piece));
+}

@@ -1,0 +1,132 @@
+
+// A source page: the code, with each remark under its line.
+
+// The part of a line before a column, which counts bytes from 1.
+function beforeColumn(line, column) {
+  let prefix = "";
+  let bytes = 1;
+  for (const character of line) {
+    if (bytes >= column) break;
+    const code = character.codePointAt(0);
+    bytes += code < 0x80 || (code >= 0xef80 && code <= 0xefff) ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    prefix += character;
+  }
+  return shown(prefix);
+}
+
+// For each line, its [text, token type] runs.
+function highlightedLines(text, grammar) {
+  const lines = [[]];
+  const add = (token, type) => {
+    if (Array.isArray(token)) return token.forEach(part => add(part, type));
+    if (typeof token !== "string") return add(token.content, token.type);
+    token.split("\n").forEach((part, i) => {
+      if (i > 0) lines.push([]);
+      if (part) lines.at(-1).push([part, type]);
+    });
+  };
+  add(Prism.tokenize(text, grammar), "");
+  return lines;
+}
+
+function showSource() {
+  const LINES_PER_CHUNK = 50;
+  const source = JSON.parse(sourceElement.textContent);
+  const file = files[source.file];
+  const lines = source.lines ?? [];
+  const own = remarks.filter(remark => remark.file === file).sort(byAttention);
+  const hidden = new Set(own.some(remark => !remark.topic.isBookkeeping) ? ["bookkeeping"] : []);
+  const groupOf = remark => remark.topic.isBookkeeping ? "bookkeeping" : remark.topic.kind;
+
+  // By the line where a function is defined, the remarks about calls of it.
+  const calleeLine = remark => remark.message.pieces.find(piece => piece.key === "Callee" && piece.file === file)?.line;
+  const callsAt = groupBy(remarks.filter(calleeLine), calleeLine);
+
+  const codes = lines.map(line => el("code", shown(line)));
+  const listing = el("div.listing");
+  let stops = [];  // The elements that have remarks, in order.
+
+  function remarkRow(remark) {
+    return el(`div.remark.${remark.topic.kind}`,
+        el("div.head", kindBadge(remark.topic), hotnessLabel(remark), topicLabel(remark.topic),
+            el("span.within", "in ", functionName(remark.fn))),
+        messageText(remark), reasonList(remark));
+  }
+
+  // Most of a crowd of remarks are alike, so one of each sort shows first.
+  function remarkList(members) {
+    const sorts = [...groupBy(members, remark => remark.topic).values()];
+    return el("div.remarks", sorts.map(alike => paged(el("div"), alike, alike.length <= 2 ? 2 : 1, 50, remarkRow)));
+  }
+
+  function notesOn(line, members) {
+    const columns = [...groupBy(members, remark => remark.column)].sort(([a], [b]) => a - b);
+    return paged(el("div.notes"), columns, 8, 20, ([column, here]) => el("div",
+        column > 0 && el("code.caret", {"aria-label": `column ${column}`}, el("span", beforeColumn(line, column)), "▲"),
+        remarkList(here)));
+  }
+
+  function callerList(calls) {
+    const list = el("details.callers", el("summary", `Called from ${counted(calls.length, "place")}`));
+    list.addEventListener("toggle", () => list.append(paged(el("ul"), calls, 20, 100,
+        call => el("li", kindBadge(call.topic), " ", placeLink(call), " in ", functionName(call.fn)))), {once: true});
+    return list;
+  }
+
+  function update() {
+    const byLine = groupBy(own.filter(remark => !hidden.has(groupOf(remark))), remark => remark.line);
+    stops = [];
+    const stop = (id, ...children) => {
+      stops.push(el("div.stop", {id, tabIndex: -1}, ...children));
+      return stops.at(-1);
+    };
+    const unplaced = [...byLine].filter(([line]) => line === 0 || line > lines.length).sort(([a], [b]) => a - b);
+    const parts = unplaced.map(([line, members]) => stop(`L${line}`,
+        el("h2", line === 0 ? "Without a line" : `Line ${line}${file.hasSource ? ", past the end of the file" : ""}`), remarkList(members)));
+    for (let first = 0; first < lines.length; first += LINES_PER_CHUNK) {
+      parts.push(el("div.chunk", lines.slice(first, first + LINES_PER_CHUNK).map((text, i) => {
+        const line = first + i + 1;
+        const row = el("div.line", el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
+        const extras = [callsAt.has(line) && callerList(callsAt.get(line)), byLine.has(line) && notesOn(text, byLine.get(line))];
+        return byLine.has(line) ? stop(`L${line}`, row, extras) : el("div", {id: `L${line}`}, row, extras);
+      })));
+    }
+    listing.replaceChildren(...parts);
+  }
+
+  function step(direction) {
+    const current = stops.findIndex(stop => stop.contains(document.activeElement) || `#${stop.id}` === location.hash);
+    const isInView = current >= 0 && stops[current].getBoundingClientRect().top >= 0 && stops[current].getBoundingClientRect().top < innerHeight;
+    const below = stops.findIndex(stop => stop.getBoundingClientRect().top > 0);
+    const next = stops.at((isInView ? current + direction : direction > 0 ? Math.max(below, 0) : Math.max(below, 0) - 1) % stops.length);
+    if (!next) return;
+    location.replace(`#${next.id}`);
+    next.focus({preventScroll: true});
+  }
+
+  function highlight() {
+    const language = /\.rs$/.test(file.path) ? "rust" : /\.c$/.test(file.path) ? "c" : "cpp";
+    if (!window.Prism || lines.length === 0 || lines.some(line => line.length > 10000)) return;
+    highlightedLines(shown(lines.join("\n")), Prism.languages[language]).forEach((runs, i) =>
+        codes[i].replaceChildren(...runs.map(([text, type]) => type && type !== "punctuation" && type !== "operator" ? el(`span.t-${type}`, text) : text)));
+  }
+
+  const groups = groupBy(own, groupOf);
+  document.title = `${baseName(file.path)}: optimization remarks`;
+  document.body.append(
+      el("header.sticky", el("a", {href: `${ROOT}index.html`}, "← Index"), el("h1.path", file.path),
+          [...Object.keys(KINDS), "bookkeeping"].filter(group => groups.has(group)).map(group =>
+              checkbox(`${number(groups.get(group).length)} ${group}`, !hidden.has(group), on => {
+                on ? hidden.delete(group) : hidden.add(group);
+                update();
+              })),
+          el("a", {href: indexUrl({file: file.path})}, "As a table"),
+          el("button", {onclick: () => step(-1)}, "Previous (p)"), el("button", {id: "next", onclick: () => step(1)}, "Next (n)"), themeButton()),
+      el("main.source", !file.hasSource && el("p.notice", "The source was not found. Give render its directory with -s, or use --prefix-map."), listing));
+  update();
+  onKeys({n: () => step(1), j: () => step(1), p: () => step(-1), k: () => step(-1)});
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  requestAnimationFrame(() => setTimeout(highlight));
+}
+
+if (sourceElement) showSource();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/error.h"
+#include "names/demangler.h"
+#include "site/sources.h"
+
+namespace profpipe::site {
+
+struct Options {
+  std::vector<std::string> inputs;
+  std::string directory = "html";
+  SourceOptions sources;
+  names::DemangleOptions demangling;
+  bool highlights = true;
+  unsigned threads = 1;
+};
+
+/// Writes a site of the remarks in the inputs. Nothing is written unless they can all be read.
+void render(const Options& options, const Warn& warn);
+
+}  // namespace profpipe::site
