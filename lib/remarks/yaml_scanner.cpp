@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "io/block.h"
 #include "io/text.h"
 
 namespace profpipe::remarks {
@@ -37,6 +38,8 @@ const char* YamlScanner::end_of_line() const {
 
 inline void YamlScanner::skip_blanks() {
   const char* at = at_;
+  if (*at > ' ') return;
+  if (at + sizeof(io::Block) <= end_) at += io::first_set(io::load_block(at) != ' ');
   while (is_blank(*at)) ++at;
   at_ = at;
 }

@@ -170,8 +170,12 @@ std::string Catalog::script(const names::DemangleOptions& demangling, const Warn
   write_functions(json.key("functions"), demangling, warn);
   write_rows(json.key("topics"), topics_);
   write_rows(json.key("pieces"), pieces_);
-  write_rows(json.key("messages"), messages_);
-  json.key("remarks").raw(rows_.str());
+  // These are only numbers, which a browser parses several times faster as JSON than as script.
+  stream::Buffer messages;
+  JsonWriter rows(messages);
+  write_rows(rows, messages_);
+  json.key("messages").raw(concat("JSON.parse(`", std::string_view(messages), "`)"));
+  json.key("remarks").raw(concat("JSON.parse(`", std::string_view(rows_), "`)"));
   write_reasons(json.key("reasons"));
   json.end_object();
   return std::string(text += ";\n");

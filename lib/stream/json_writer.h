@@ -14,7 +14,7 @@ class JsonWriter {
  public:
   explicit JsonWriter(Buffer& out) : out_(out) {}
 
-  JsonWriter& key(std::string_view key) {
+  [[gnu::always_inline]] JsonWriter& key(std::string_view key) {
     separate();
     out_ += '"';
     out_ += key;

@@ -21,7 +21,7 @@ upgrade() {
  4: 9000
  5: 1
  4: lib::v2::checked:18000
-  0: lib::v2::weigh:18000
+  1: lib::v2::weigh:18000
    3: 9000
    4: 3000
    5: 6000
@@ -37,7 +37,7 @@ main:3:1
   repair "$DATA/match/old.prof" >new.prof
   compile -c "$DATA/match/new.cpp" -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>remarks
   grep 'new.cpp:7:.*Applied 9000 samples' remarks
-  grep 'new.cpp:12:.*Applied 9000 samples' remarks
+  grep 'new.cpp:14:.*Applied 9000 samples' remarks
   ingest new.prof | jq -s 'map(.total) | add' | prints 50007
 }
 

@@ -23,25 +23,26 @@ function showIndex() {
   }
 
   // A function or file that is given in full means that one alone.
-  function chosen(items, nameOf, wanted, search) {
+  function chosen(items, nameOf, wanted) {
+    prepareSearch();
     const exact = items.filter(item => nameOf(item) === wanted);
-    return exact.length ? new Set(exact) : search(wanted.toLowerCase());
+    return new Set(exact.length ? exact : items.filter(item => item.searchText.includes(wanted.toLowerCase())));
   }
 
   function select() {
-    const tests = (state.q ?? "").toLowerCase().split(/\s+/).filter(Boolean).map(mentions);
+    const tests = state.q ? [mentionsAll(state.q.toLowerCase().split(/\s+/))] : [];
     if (state.kind) tests.unshift(({topic}) => [topic.kind, topic.type, topic.change].includes(state.kind));
     if (state.pass) tests.unshift(({topic}) => passLabel(topic.pass) === state.pass);
     if (state.hotness) tests.unshift(({hotness}) => hotness >= Number(state.hotness));
     if (state.function) {
-      const wanted = chosen(functions, fn => fn.full, state.function, functionsContaining);
+      const wanted = chosen(functions, fn => fn.full, state.function);
       tests.unshift(({fn}) => wanted.has(fn));
     }
     if (state.file) {
-      const wanted = chosen(files, file => file.path, state.file, filesContaining);
+      const wanted = chosen(files, file => file.path, state.file);
       tests.unshift(({file}) => wanted.has(file));
     }
-    const matches = ordered().filter(remark => tests.every(test => test(remark)));
+    const matches = tests.reduce((left, test) => left.filter(test), ordered());
     const isFolded = ({topic, file}) =>
         (topic.isBookkeeping && !state.bookkeeping && !state.pass) || (file?.isSystem && !state.system && !state.file);
     const visible = matches.filter(remark => !isFolded(remark));
@@ -51,7 +52,7 @@ function showIndex() {
   function change(changes) {
     state = Object.fromEntries(Object.entries({...state, ...changes}).filter(([, value]) => value));
     history.replaceState(null, "", `#${new URLSearchParams(state)}`);
-    update();
+    update(true);
   }
 
   const controls = new Map();
@@ -86,8 +87,11 @@ function showIndex() {
       return el("button.rank", {title, onclick: () => change({[filter]: state[filter] === value ? "" : value})},
           el("span.label", labelOf(key)), el("span.bar", bars), el("span.count", number(missed)), el("span.count.faint", number(total)));
     };
-    return el("section", el("h2", title, el("span.faint", "missed / all")), paged(el("div.ranks"), rows, 7, 20, render));
+    return el("section", el("h2", maxHotness > 0 ? `${title}, by hottest miss` : title, el("span.faint", "missed / all")), paged(el("div.ranks"), rows, 7, 20, render));
   }
+
+  // The end of a name tells most: "Table::find" of "app::detail::Table::find(int) const".
+  const lastScopes = fn => fn.short.replaceAll("(anonymous namespace)::", "").split("(")[0].split("::").slice(-2).join("::");
 
   function heading(label, order) {
     if (!order) return el("th", label);
@@ -100,7 +104,10 @@ function showIndex() {
         el("button", {id: `by-${order}`, onclick}, label, isCurrent && (state.reverse ? " ▴" : " ▾")));
   }
 
-  function table(visible) {
+  // The table grows as it is scrolled.
+  const whenInView = new IntersectionObserver(entries => entries.forEach(entry => entry.isIntersecting && entry.target.click()), {rootMargin: "600px"});
+
+  function table(visible, rowCount) {
     const hasHeat = maxHotness > 0;
     const row = remark => el("tr.remark",
         el("td", kindBadge(remark.topic)), hasHeat && el("td", hotnessLabel(remark)), el("td", placeLink(remark)),
@@ -108,24 +115,32 @@ function showIndex() {
     return el("table",
         el("thead", el("tr", heading("Kind", "kind"), hasHeat && heading("Hotness", "hotness"), heading("Location", "place"),
             heading("Pass / name", "pass"), heading("Message"), heading("Function", "function"))),
-        paged(el("tbody"), visible, 50, 200, row, button => el("tr", el("td", {colSpan: 6}, button))));
+        paged(el("tbody"), visible, rowCount, 40, row, button => {
+          whenInView.disconnect();
+          whenInView.observe(button);
+          return el("tr", el("td", {colSpan: 6}, button));
+        }));
   }
 
   const overview = el("div.overview");
   const status = el("p.status", {role: "status"});
   const results = el("div");
 
-  function update() {
+  function showOverview(visible) {
+    const placed = visible.filter(remark => remark.file);
+    overview.replaceChildren(
+        ranking("Passes", groupBy(visible, remark => passLabel(remark.topic.pass)), pass => pass, pass => ({pass})),
+        ranking("Files", groupBy(placed, remark => remark.file), file => baseName(file.path), file => ({file: file.path})),
+        ranking("Functions", groupBy(visible, remark => remark.fn), lastScopes, fn => ({function: fn.full})));
+  }
+
+  // While someone types, the first rows come at once and the rest a frame later.
+  function update(isTyping) {
     for (const [name, input] of controls) {
       if (input.type === "checkbox") input.checked = Boolean(state[name]);
       else if (input.value !== (state[name] ?? "")) input.value = state[name] ?? "";
     }
     const {visible, folded} = select();
-    const placed = visible.filter(remark => remark.file);
-    overview.replaceChildren(
-        ranking("Passes", groupBy(visible, remark => passLabel(remark.topic.pass)), pass => pass, pass => ({pass})),
-        ranking("Files", groupBy(placed, remark => remark.file), file => baseName(file.path), file => ({file: file.path})),
-        ranking("Functions", groupBy(visible, remark => remark.fn), fn => fn.short, fn => ({function: fn.full})));
     const kinds = groupBy(visible, remark => remark.topic.kind);
     status.replaceChildren(el("span",
         el("strong", counted(visible.length, "remark")),
@@ -134,7 +149,9 @@ function showIndex() {
         folded > 0 && el("button", {id: "unfold", onclick: () => change({system: "1", bookkeeping: "1"})},
             `Show ${number(folded)} more from system headers and bookkeeping`),
         Object.keys(state).length > 0 && el("a", {href: "#"}, "Reset")));
-    results.replaceChildren(table(visible));
+    results.replaceChildren(table(visible, isTyping ? 8 : 30));
+    const shownState = state;
+    gradually([() => state === shownState && showOverview(visible)], isTyping ? 0 : 1);
   }
 
   function readUrl() {
@@ -161,6 +178,7 @@ function showIndex() {
   onKeys({"/": () => controls.get("q").focus()});
   addEventListener("hashchange", readUrl);
   readUrl();
+  gradually([prepareSearch], 0);
 }
 
 if (!sourceElement) showIndex();

@@ -30,7 +30,7 @@ const pieces = PROFPIPE.pieces.map(([value, key, file, line]) => {
   return piece;
 });
 
-const messages = PROFPIPE.messages.map(places => ({pieces: places.map(place => pieces[place])}));
+const messages = PROFPIPE.messages.map(places => ({pieces: places.map(place => pieces[place]), hits: 0}));
 
 // In order of file, line and column.
 const remarks = [];
@@ -66,19 +66,28 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-// Which items of a table contain some text, whatever its case. Each distinct item is searched once.
-function containing(items, textOf, wanted) {
-  return new Set(items.filter(item => (item.searchText ??= textOf(item).toLowerCase()).includes(wanted)));
-}
-const functionsContaining = wanted => containing(functions, fn => `${fn.short}\n${fn.full}\n${fn.symbol}`, wanted);
-const filesContaining = wanted => containing(files, file => file.path, wanted);
+// What a search looks through. Each distinct text is searched once, not once for each remark.
+const SEARCHED = [
+  [functions, fn => `${fn.short}\n${fn.full}\n${fn.symbol}`],
+  [files, file => file.path],
+  [topics, topic => `${topic.type} ${topic.pass}/${topic.name} ${topic.change}`],
+  [pieces, piece => piece.text],
+];
 
-// A test of whether a word is in any part of a remark.
-function mentions(word) {
-  const inFunctions = functionsContaining(word);
-  const inFiles = filesContaining(word);
-  const inTopics = containing(topics, topic => `${topic.type} ${topic.pass}/${topic.name} ${topic.change}`, word);
-  const inPieces = containing(pieces, piece => piece.text, word);
-  return remark => inTopics.has(remark.topic) || inFunctions.has(remark.fn) || inFiles.has(remark.file) ||
-      remark.message.pieces.some(piece => piece.fn ? inFunctions.has(piece.fn) : inPieces.has(piece));
+function prepareSearch() {
+  for (const [items, textOf] of SEARCHED) {
+    for (const item of items) item.searchText ??= textOf(item).toLowerCase();
+  }
+}
+
+// A test of whether each of some lower-case words is in some part of a remark. It holds until the next call.
+function mentionsAll(allWords) {
+  const words = allWords.slice(0, 30);  // One bit each.
+  prepareSearch();
+  for (const [items] of SEARCHED) {
+    for (const item of items) item.hits = words.reduce((hits, word, bit) => hits | item.searchText.includes(word) << bit, 0);
+  }
+  for (const message of messages) message.hits = message.pieces.reduce((hits, piece) => hits | (piece.fn ?? piece).hits, 0);
+  const all = (1 << words.length) - 1;
+  return remark => (remark.topic.hits | remark.fn.hits | remark.file?.hits | remark.message.hits) === all;
 }

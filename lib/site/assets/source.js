@@ -60,8 +60,10 @@ function showSource() {
   }
 
   function notesOn(line, members) {
-    const columns = [...groupBy(members, remark => remark.column)].sort(([a], [b]) => a - b);
+    const reasons = new Set(members.flatMap(remark => remark.reasons ?? []));  // They show with their verdict.
+    const columns = [...groupBy(members.filter(remark => !reasons.has(remark)), remark => remark.column)].sort(([a], [b]) => a - b);
     return paged(el("div.notes"), columns, 8, 20, ([column, here]) => el("div",
+        column !== columns[0][0] && el("code.echo", {"aria-hidden": true}, shown(line.slice(0, 300))),
         column > 0 && el("code.caret", {"aria-label": `column ${column}`}, el("span", beforeColumn(line, column)), "▲"),
         remarkList(here)));
   }
@@ -75,6 +77,7 @@ function showSource() {
 
   function update() {
     const byLine = groupBy(own.filter(remark => !hidden.has(groupOf(remark))), remark => remark.line);
+    const jobs = [];
     stops = [];
     const stop = (id, ...children) => {
       stops.push(el("div.stop", {id, tabIndex: -1}, ...children));
@@ -87,11 +90,15 @@ function showSource() {
       parts.push(el("div.chunk", lines.slice(first, first + LINES_PER_CHUNK).map((text, i) => {
         const line = first + i + 1;
         const row = el("div.line", el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
-        const extras = [callsAt.has(line) && callerList(callsAt.get(line)), byLine.has(line) && notesOn(text, byLine.get(line))];
-        return byLine.has(line) ? stop(`L${line}`, row, extras) : el("div", {id: `L${line}`}, row, extras);
+        const holder = byLine.has(line) ? stop(`L${line}`, row) : el("div", {id: `L${line}`}, row);
+        if (callsAt.has(line)) jobs.push({line, run: () => holder.append(callerList(callsAt.get(line)))});
+        if (byLine.has(line)) jobs.push({line, run: () => holder.append(notesOn(text, byLine.get(line)))});
+        return holder;
       })));
     }
     listing.replaceChildren(...parts);
+    const target = Number(location.hash.slice(2)) || 0;
+    gradually(jobs.sort((a, b) => Math.abs(a.line - target) - Math.abs(b.line - target)).map(job => job.run), 60);
   }
 
   function step(direction) {
@@ -107,8 +114,9 @@ function showSource() {
   function highlight() {
     const language = /\.rs$/.test(file.path) ? "rust" : /\.c$/.test(file.path) ? "c" : "cpp";
     if (!window.Prism || lines.length === 0 || lines.some(line => line.length > 10000)) return;
-    highlightedLines(shown(lines.join("\n")), Prism.languages[language]).forEach((runs, i) =>
-        codes[i].replaceChildren(...runs.map(([text, type]) => type && type !== "punctuation" && type !== "operator" ? el(`span.t-${type}`, text) : text)));
+    const run = ([text, type]) => ["", "punctuation", "operator"].includes(type) ? text : el(`span.t-${type}`, text);
+    const coloured = highlightedLines(shown(lines.join("\n")), Prism.languages[language]);
+    gradually(coloured.map((runs, i) => () => codes[i].replaceChildren(...runs.map(run))), 500);
   }
 
   const groups = groupBy(own, groupOf);
@@ -126,7 +134,7 @@ function showSource() {
   update();
   onKeys({n: () => step(1), j: () => step(1), p: () => step(-1), k: () => step(-1)});
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
-  requestAnimationFrame(() => setTimeout(highlight));
+  gradually([highlight], lines.length < 1000 ? 1 : 0);
 }
 
 if (sourceElement) showSource();

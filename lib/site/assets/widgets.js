@@ -65,7 +65,7 @@ function hotnessLabel({hotness}) {
   if (hotness < 0 || maxHotness === 0) return null;
   const percent = 100 * hotness / maxHotness;
   const bar = el("span.heat");
-  bar.style.setProperty("--share", `${percent}%`);
+  bar.style.setProperty("--share", `${100 * Math.log1p(hotness) / Math.log1p(maxHotness)}%`);
   return el("span.hotness", {title: `${percent.toFixed(2)}% of the hottest remark`}, number(hotness), bar);
 }
 
@@ -84,7 +84,8 @@ function paged(parent, items, first, batch, render, wrap = button => button) {
     const added = items.slice(next, next + count).map(render);
     holder.before(...added);
     next += added.length;
-    button.textContent = `Show ${number(Math.min(batch, items.length - next))} more of ${number(items.length - next)} left`;
+    const left = items.length - next;
+    button.textContent = left <= batch ? `Show ${left} more` : `Show ${batch} more of ${number(left)}`;
     if (next >= items.length) holder.remove();
   };
   parent.append(holder);
@@ -98,6 +99,17 @@ function reasonList({reasons}) {
   return paged(el("ul.reasons"), reasons, 4, 50, reason => el("li",
       el("span.because", "because "), messageText(reason), " ", placeLink(reason),
       reason.topic.advice && el("p.advice", reason.topic.advice)), button => el("li", button));
+}
+
+// Runs some jobs now, and the rest a little at a time once the page has been drawn.
+function gradually(jobs, countNow) {
+  let next = 0;
+  while (next < Math.min(countNow, jobs.length)) jobs[next++]();
+  const later = () => requestAnimationFrame(() => setTimeout(() => {
+    for (const deadline = performance.now() + 30; next < jobs.length && performance.now() < deadline;) jobs[next++]();
+    if (next < jobs.length) later();
+  }));
+  later();
 }
 
 function checkbox(label, checked, onchange) {

@@ -9,7 +9,10 @@ inline int weigh(int n) {
   return n * 5 + 1;
 }
 
-inline int checked(int n) { return weigh(n) & 0xffff; }
+inline int checked(int n) {
+  const int weight = weigh(n);
+  return weight & 0xffff;
+}
 
 template <typename T>
 __attribute__((noinline)) T total(T limit, bool) {
