@@ -174,8 +174,8 @@ std::string Catalog::script(const names::DemangleOptions& demangling, const Warn
   stream::Buffer messages;
   JsonWriter rows(messages);
   write_rows(rows, messages_);
-  json.key("messages").raw(concat("JSON.parse(`", std::string_view(messages), "`)"));
-  json.key("remarks").raw(concat("JSON.parse(`", std::string_view(rows_), "`)"));
+  json.key("messages").raw(concat("JSON.parse(`", std::string(messages), "`)"));
+  json.key("remarks").raw(concat("JSON.parse(`", std::string(rows_), "`)"));
   write_reasons(json.key("reasons"));
   json.end_object();
   return std::string(text += ";\n");
