@@ -1,6 +1,7 @@
 # make              build the filters into bin/
 # make check        run the unit and command-line tests
 # make check-asan   run them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make check-site   test the web site in headless Chromium
 # make check-shared compare with LLVM on the data in ../shared, or in SHARED
 # make lint         check format, warnings, scripts and man pages
 # make clean        remove all that was built
@@ -44,7 +45,7 @@ LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
 COMPONENTS := support demangle
 
-.PHONY: all check check-asan check-shared lint clean
+.PHONY: all check check-asan check-site check-shared lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -84,6 +85,9 @@ BATS = PROFPIPE_BIN='$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) bats
 check: all $(BUILD)/unit-tests
 	$(BUILD)/unit-tests --gtest_brief=1
 	$(BATS) tests/cli </dev/null
+
+check-site: all
+	PROFPIPE_BIN='$(abspath $(BIN))' PYTHONPATH=scripts python3 -B -m unittest discover -s tests/browser
 
 check-shared: all
 	$(BATS) tests/shared </dev/null

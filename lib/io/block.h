@@ -3,6 +3,10 @@
 
 #include <llvm/Support/Endian.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -21,12 +25,17 @@ inline Block load_block(const char* bytes) {
   return block;
 }
 
-/// The place of the first byte that is not 0, or 16.
+/// The place of the first byte for which a comparison holds, or 16.
 inline size_t first_set(Block mask) {
+#ifdef __SSE2__
+  return std::countr_zero(static_cast<unsigned>(_mm_movemask_epi8(std::bit_cast<__m128i>(mask))) |
+                          1U << 16);
+#else
   const auto* bytes = reinterpret_cast<const char*>(&mask);
   const uint64_t low = llvm::support::endian::read64le(bytes);
   const uint64_t high = llvm::support::endian::read64le(bytes + 8);
   return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+#endif
 }
 
 inline size_t count_lines(std::string_view text) {

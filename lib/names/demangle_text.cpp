@@ -1,7 +1,5 @@
 #include "names/demangle_text.h"
 
-#include <llvm/ADT/SmallString.h>
-
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -16,9 +14,6 @@ namespace {
 
 constexpr size_t kPieceBytes = size_t{64} << 10;
 constexpr size_t kOutsideBatchBytes = size_t{32} << 20;
-
-/// Fresh memory costs about as much as demangling again, so a large cache would not pay.
-constexpr size_t kThreadCacheBytes = size_t{1} << 20;
 
 using CharacterSet = std::array<bool, 256>;
 
@@ -116,14 +111,26 @@ struct alignas(64) Worker {
     result.clear();
     split(
         lines, is_outside, [&](std::string_view plain) { result += plain; },
-        [&](std::string_view word) { result += demangler(word); });
+        [&](std::string_view word) {
+          is_outside || has_seen(word) ? void(result += demangler(word))
+                                       : demangler.append(word, result);
+        });
     if (!lines.ends_with('\n')) result += '\n';
-    demangler.trim(is_outside ? Demangler::kCacheBytes : kThreadCacheBytes);
+    demangler.trim();
+  }
+
+  /// Caching a name costs a third of demangling it, and a symbol table repeats none. So a name is
+  /// cached only when it comes again.
+  bool has_seen(std::string_view word) {
+    const uint64_t hash = hash_of(word);
+    const auto mark = static_cast<uint16_t>(hash >> 48);
+    return std::exchange(recent[hash % recent.size()], mark) == mark;
   }
 
   Demangler demangler;
   std::string lines;
-  llvm::SmallString<0> result;
+  std::string result;
+  std::array<uint16_t, 1 << 15> recent{};
   std::vector<std::string> warnings;
 };
 
@@ -145,7 +152,7 @@ void demangle_text(const std::vector<std::string>& paths, const DemangleOptions&
     };
     const auto write = [&](unsigned i) {
       for (const std::string& message : std::exchange(workers[i].warnings, {})) warnings(message);
-      output.write(workers[i].result.str());
+      output.write(workers[i].result);
     };
     io::run_in_order(workers.size(), {read, [&](unsigned i) { workers[i].demangle(); }, write});
   }

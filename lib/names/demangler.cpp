@@ -32,11 +32,16 @@ void Demangler::answer_all() {
   while (answers_.size() < names_.size()) {
     const std::string_view name = names_[answers_.size()];
     scratch_.clear();
-    const Outcome outcome = schemes_.demangle(name, scratch_);
-    if (outcome == Outcome::kTooLarge)
-      warn_(excerpt(name) + " stays mangled: it expands or nests past the limit");
-    answers_.push_back(outcome == Outcome::kDemangled ? names_.keep(scratch_) : name);
+    append(name, scratch_);
+    answers_.push_back(scratch_ == name ? name : names_.keep(scratch_));
   }
+}
+
+void Demangler::append(std::string_view name, std::string& out) {
+  const Outcome outcome = schemes_.demangle(name, out);
+  if (outcome == Outcome::kTooLarge)
+    warn_(excerpt(name) + " stays mangled: it expands or nests past the limit");
+  if (outcome != Outcome::kDemangled) out += name;
 }
 
 void Demangler::ask_command() {
@@ -52,8 +57,8 @@ void Demangler::ask_command() {
   }
 }
 
-void Demangler::trim(size_t bytes) {
-  if (names_.bytes() <= bytes) return;
+void Demangler::trim() {
+  if (names_.bytes() <= kCacheBytes) return;
   names_.clear();
   answers_.clear();
 }

@@ -40,8 +40,11 @@ class Demangler {
     return answers_[number];
   }
 
-  /// Empties the cache if it has grown past `bytes`.
-  void trim(size_t bytes = kCacheBytes);
+  /// Appends the same to `out`, past the cache. Not for an outside command.
+  void append(std::string_view name, std::string& out);
+
+  /// Empties the cache if it is over its bound.
+  void trim();
 
  private:
   void answer_all();

@@ -49,6 +49,7 @@ void Set::add(const Remark& remark) {
           strings_.add(remark.pass).number, strings_.add(remark.name).number,
           add_symbol(remark.function, remark.demangled)};
   add_place(remark.place);
+  key_.push_back(static_cast<uint32_t>(remark.arguments.size()));
   for (const Argument& argument : remark.arguments) {
     key_.push_back(strings_.add(argument.key).number);
     key_.push_back(add_symbol(argument.value, argument.demangled));
@@ -68,9 +69,14 @@ void Set::add(const Remark& remark) {
 
 Set::Set(const std::vector<std::string>& paths) {
   Remark remark;
-  stream::for_each_record(paths, [&](const stream::Record& record) {
-    if (read_record(record, remark)) add(remark);
-  });
+  for (const std::string& path : paths) {
+    io::Input input(path);
+    stream::Reader reader(input);
+    reader.skip_repeats();
+    reader.for_each([&](const stream::Record& record) {
+      if (read_record(record, remark)) add(remark);
+    });
+  }
 }
 
 Remark Set::remark(uint32_t number) const {
@@ -100,7 +106,7 @@ Remark Set::remark(uint32_t number) const {
   remark.name = strings_[next()];
   next_symbol(remark.function, remark.demangled);
   remark.place = next_place();
-  remark.arguments.reserve(key.size() / (3 * sizeof(uint32_t)));
+  remark.arguments.reserve(next());
   while (!key.empty()) {
     Argument& argument = remark.arguments.emplace_back();
     argument.key = strings_[next()];

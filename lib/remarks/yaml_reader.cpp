@@ -1,7 +1,6 @@
 #include "remarks/yaml_reader.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "io/block.h"
 #include "io/text.h"
@@ -52,10 +51,11 @@ class RecordParser {
  private:
   void read_tag() {
     if (!yaml_.take('!')) yaml_.fail("a remark's tag, such as '!Missed'");
+    const char* start = yaml_.position();
     const std::string_view tag = yaml_.flow_scalar();
     const auto* known = std::ranges::find(kYamlTags, tag.substr(0, tag.find(' ')));
     if (known == kYamlTags.end())
-      throw YamlError(tag.data(),
+      throw YamlError(start,
                       concat("expected a remark's tag, such as '!Missed', found ", excerpt(tag)));
     remark_.type = static_cast<Type>(known - kYamlTags.begin());
   }
@@ -141,18 +141,31 @@ bool says_nothing(std::string_view line) {
   return line.empty() || line.front() == '#' || line.front() == '%';
 }
 
+/// The first "---" that follows a line break at or after `from`.
+size_t find_document_start(std::string_view text, size_t from) {
+  while (from + sizeof(io::Block) + 1 <= text.size()) {
+    const size_t skip = io::first_set((io::load_block(&text[from]) == '\n') &
+                                      (io::load_block(&text[from + 1]) == '-'));
+    if (skip == sizeof(io::Block)) [[likely]] {
+      from += sizeof(io::Block);
+    } else if (from += skip + 1; text.substr(from).starts_with("---")) {
+      return from;
+    }
+  }
+  const size_t found = text.find("\n---", from);
+  return found == std::string_view::npos ? found : found + 1;
+}
+
 /// Takes the input up to the next line that starts with "---".
 std::string_view take_document(io::Input& input, uint64_t line) {
   for (size_t searched = 0;;) {
     const std::string_view text = input.buffered();
-    const void* found =
-        text.empty() ? nullptr : memmem(text.data() + searched, text.size() - searched, "\n---", 4);
-    const size_t size =
-        found == nullptr ? text.size() : static_cast<const char*>(found) - text.data() + 1;
+    const size_t found = find_document_start(text, searched);
+    const size_t size = std::min(found, text.size());
     if (size > kMaxRecordSize)
       throw Error(input.name(), ":", line, ": the record is larger than the limit of ",
                   kMaxRecordSize >> 20, " MiB");
-    if (found != nullptr || !input.fill()) {
+    if (found != std::string_view::npos || !input.fill()) {
       const std::string_view document = input.buffered().substr(0, size);
       input.consume(size);
       return document;
@@ -166,7 +179,7 @@ std::string_view record_in(std::string_view document) {
   const char* start = document.data();
   consume(document, kByteOrderMark);
   while (!document.empty()) {
-    const size_t last = document.rfind('\n', document.size() - 2) + 1;
+    const size_t last = document.substr(0, document.size() - 1).rfind('\n') + 1;
     const std::string_view line = document.substr(last);
     document.remove_suffix(line.size());
     if (says_nothing(line)) continue;

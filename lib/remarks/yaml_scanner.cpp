@@ -36,15 +36,26 @@ const char* YamlScanner::end_of_line() const {
   return static_cast<const char*>(std::memchr(at_, '\n', end_ - at_));
 }
 
+inline const char* YamlScanner::find_on_line(const char* from, char a, char b) const {
+  for (; from + sizeof(io::Block) <= end_; from += sizeof(io::Block)) {
+    const io::Block c = io::load_block(from);
+    const size_t run = io::first_set((c == '\n') | (c == static_cast<signed char>(a)) |
+                                     (c == static_cast<signed char>(b)));
+    if (run < sizeof(io::Block)) return from + run;
+  }
+  while (*from != '\n' && *from != a && *from != b) ++from;
+  return from;
+}
+
 inline void YamlScanner::skip_blanks() {
   const char* at = at_;
-  if (*at > ' ') return;
+  if (*at > ' ' || *at == '\n') return;
   if (at + sizeof(io::Block) <= end_) at += io::first_set(io::load_block(at) != ' ');
   while (is_blank(*at)) ++at;
   at_ = at;
 }
 
-bool YamlScanner::at_line_end() {
+bool YamlScanner::skip_to_line_end() {
   skip_blanks();
   if (*at_ == '#') at_ = end_of_line();
   return *at_ == '\n';
@@ -66,7 +77,7 @@ bool YamlScanner::take(char c) {
   return true;
 }
 
-void YamlScanner::skip_flow_space() {
+inline void YamlScanner::skip_flow_space() {
   if (at_line_end() && next_line() < 0) fail("a closing bracket");
 }
 
@@ -82,8 +93,8 @@ std::string_view YamlScanner::key() {
     if (!take(':')) fail("':' after a key");
     return text;
   }
-  const char* colon = at_;
-  for (; *colon != ':' || !is_space(colon[1]); ++colon) {
+  const char* colon = find_on_line(at_, ':', ':');
+  for (; *colon != ':' || !is_space(colon[1]); colon = find_on_line(colon + 1, ':', ':')) {
     if (*colon == '\n') fail("'KEY: VALUE'");
   }
   return trim_end({std::exchange(at_, colon + 1), colon});
@@ -125,8 +136,7 @@ std::string_view YamlScanner::quoted() {
   const char escape = quote == '"' ? '\\' : quote;
   decoded_.clear();
   for (bool is_first = true;; is_first = false) {
-    const char* stop = at_;
-    while (*stop != quote && *stop != escape && *stop != '\n') ++stop;
+    const char* stop = find_on_line(at_, quote, escape);
     const std::string_view run(std::exchange(at_, stop), stop);
     if (*at_ == '\n') {
       decoded_ += trim_end(run);
@@ -151,12 +161,9 @@ std::string_view YamlScanner::quoted() {
 std::string_view YamlScanner::plain(int indent) {
   decoded_.clear();
   for (;;) {
-    std::string_view run(at_, end_of_line());
-    for (size_t mark = 0; (mark = run.find('#', mark + 1)) != kNowhere;) {
-      if (is_blank(run[mark - 1])) run = run.substr(0, mark);
-    }
-    at_ += run.size();
-    run = trim_end(run);
+    const char* stop = find_on_line(at_, '#', '#');
+    while (*stop == '#' && !is_blank(stop[-1])) stop = find_on_line(stop + 1, '#', '#');
+    const std::string_view run = trim_end({std::exchange(at_, stop), stop});
 
     const char* next = at_;
     const char* next_start = at_;
@@ -228,8 +235,7 @@ std::string_view YamlScanner::scalar(int indent) {
 std::string_view YamlScanner::flow_scalar() {
   skip_flow_space();
   if (*at_ == '\'' || *at_ == '"') return quoted();
-  const char* stop = at_;
-  while (*stop != ',' && *stop != '}' && *stop != '\n') ++stop;
+  const char* stop = find_on_line(at_, ',', '}');
   return trim_end({std::exchange(at_, stop), stop});
 }
 

@@ -35,7 +35,8 @@ class YamlScanner {
   /// The same within braces or brackets, where line breaks are blanks too.
   bool take_in_flow(char c);
 
-  bool at_line_end();
+  /// Skips blanks and a comment, and says whether that was all.
+  bool at_line_end() { return *at_ == '\n' || (*at_ <= '#' && skip_to_line_end()); }
 
   /// Whether the value that comes next is a mapping and not a scalar.
   bool opens_mapping() { return at_line_end() || *at_ == '{'; }
@@ -52,6 +53,9 @@ class YamlScanner {
   [[noreturn]] void fail(std::string_view expected) const;
 
  private:
+  /// The next `a`, `b` or line break.
+  const char* find_on_line(const char* from, char a, char b) const;
+  bool skip_to_line_end();
   void skip_blanks();
   void skip_flow_space();
   const char* end_of_line() const;

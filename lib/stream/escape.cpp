@@ -2,6 +2,7 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "io/block.h"
@@ -17,16 +18,40 @@ bool starts_with_escape(std::string_view text) {
 
 constexpr bool is_plain(unsigned char c) { return c >= 0x20 && c < 0x80 && c != '"' && c != '\\'; }
 
-/// The length of the start of `bytes` that needs no thought.
-size_t plain_prefix(std::string_view bytes) {
-  size_t length = 0;
-  for (; length + sizeof(io::Block) <= bytes.size(); length += sizeof(io::Block)) {
-    const io::Block c = io::load_block(bytes.data() + length);
-    const size_t run = io::first_set((c < 0x20) | (c == '"') | (c == '\\'));
-    if (run < sizeof(io::Block)) return length + run;
+inline bool is_plain(io::Block c) {
+  return io::first_set((c < 0x20) | (c == '"') | (c == '\\')) == sizeof c;
+}
+
+/// Copies the first and the last `Word` of `bytes`, and returns them as a block.
+template <typename Word>
+io::Block copy_ends(std::string_view bytes, char* into) {
+  using Words [[gnu::vector_size(16)]] = Word;
+  Word first;
+  Word last;
+  std::memcpy(&first, bytes.data(), sizeof first);
+  std::memcpy(&last, bytes.data() + bytes.size() - sizeof last, sizeof last);
+  std::memcpy(into, &first, sizeof first);
+  std::memcpy(into + bytes.size() - sizeof last, &last, sizeof last);
+  Words both = Words{} + first;
+  both[1] = last;
+  return std::bit_cast<io::Block>(both);
+}
+
+/// Copies `bytes` and says whether none needs an escape. Pieces overlap, so that there is no loop
+/// over single bytes: most strings are short, and its end would be a mispredicted branch.
+inline bool copy_if_plain(std::string_view bytes, char* into) {
+  const size_t size = bytes.size();
+  if (size < 2) return size == 0 || is_plain(*into = bytes.front());
+  if (size < 4) return is_plain(copy_ends<uint16_t>(bytes, into));
+  if (size < 8) return is_plain(copy_ends<uint32_t>(bytes, into));
+  if (size < 16) return is_plain(copy_ends<uint64_t>(bytes, into));
+  for (size_t i = 0; i < size; i += sizeof(io::Block)) {
+    const size_t start = std::min(i, size - sizeof(io::Block));
+    const io::Block block = io::load_block(bytes.data() + start);
+    if (!is_plain(block)) return false;
+    std::memcpy(into + start, &block, sizeof block);
   }
-  while (length < bytes.size() && is_plain(bytes[length])) ++length;
-  return length;
+  return true;
 }
 
 void append_ascii_escape(Buffer& out, char c) {
@@ -60,9 +85,15 @@ size_t append_non_ascii(Buffer& out, std::string_view bytes) {
 }  // namespace
 
 void append_quoted(Buffer& out, std::string_view bytes) {
-  out += '"';
-  for (;;) {
-    const size_t plain = plain_prefix(bytes);
+  const size_t start = out.size() + 1;
+  out.resize_for_overwrite(start + bytes.size() + 1);
+  char* copy = out.data() + start;
+  copy[-1] = copy[bytes.size()] = '"';
+  if (copy_if_plain(bytes, copy)) return;
+
+  for (out.truncate(start);;) {
+    const size_t plain =
+        std::ranges::find_if_not(bytes, [](char c) { return is_plain(c); }) - bytes.begin();
     out += bytes.substr(0, plain);
     bytes.remove_prefix(plain);
     if (bytes.empty()) break;

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -15,11 +16,15 @@ class JsonWriter {
   explicit JsonWriter(Buffer& out) : out_(out) {}
 
   [[gnu::always_inline]] JsonWriter& key(std::string_view key) {
-    separate();
-    out_ += '"';
-    out_ += key;
-    out_ += "\":";
-    needs_comma_ = false;
+    // One check for room. The comma is always written, and overwritten if it is not needed.
+    const size_t start = out_.size() + (std::exchange(needs_comma_, false) ? 1 : 0);
+    const size_t old_size = out_.size();
+    out_.resize_for_overwrite(start + key.size() + 3);
+    char* text = out_.data();
+    text[old_size] = ',';
+    text[start] = '"';
+    std::memcpy(text + start + 1, key.data(), key.size());
+    std::memcpy(text + start + 1 + key.size(), "\":", 2);
     return *this;
   }
 

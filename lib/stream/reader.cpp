@@ -1,9 +1,18 @@
 #include "stream/reader.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
 #include "io/format.h"
 #include "io/text.h"
 
 namespace profpipe::stream {
+
+namespace {
+
+constexpr size_t kMostRemembered = 3 << 20;
+
+}  // namespace
 
 std::string_view Record::text() const {
   if (references_.empty()) return text_;
@@ -71,12 +80,18 @@ void Reader::for_each(const std::function<void(const Record&)>& visit,
         if (visit_blank) visit_blank(line);
         continue;
       }
+      const llvm::XXH128_hash_t hash =
+          seen_ ? llvm::xxh3_128bits(llvm::arrayRefFromStringRef(json)) : llvm::XXH128_hash_t();
+      if (seen_ && seen_->contains({hash.low64, hash.high64})) continue;
       parse(line, json);
       if (record_.kind_ == kInternKind) {
         dictionary_.define(record_.document_);
-      } else {
-        visit(record_);
+        continue;
       }
+      visit(record_);
+      // An interned line can mean something else the next time.
+      if (seen_ && record_.references_.empty() && seen_->size() < kMostRemembered)
+        seen_->insert({hash.low64, hash.high64});
     }
   } catch (const RecordError& error) {
     lines_.fail(error.what());

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +58,9 @@ class Reader {
  public:
   explicit Reader(io::Input& input);
 
+  /// For a caller to whom a repeated record means nothing: most are then not even parsed.
+  void skip_repeats() { seen_.emplace(); }
+
   /// A RecordError from `visit` gains the file and line. Blank lines go to `visit_blank`, if given.
   void for_each(const std::function<void(const Record&)>& visit,
                 const std::function<void(std::string_view)>& visit_blank = {});
@@ -66,6 +72,7 @@ class Reader {
   io::LineReader lines_;
   Dictionary dictionary_;
   Record record_;
+  std::optional<llvm::DenseSet<std::pair<uint64_t, uint64_t>>> seen_;  // Hashes of lines.
 };
 
 /// Visits the records of each file in turn.

@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+# What can be seen without a browser. tests/browser has the rest.
+
+load helper
+
+@test "each source gets a page of its own inside the site" {
+  ingest "$DATA/remarks/6-page-names" >stream
+  echo '{"kind":"remark","type":"missed","function":"f","file":"../../out/..","line":1}' >>stream
+  render stream -s "$DATA/remarks/6-page-names" -o out
+  find out/files -type f | wc -l | prints 5
+  find . -maxdepth 1 | sort | prints '.\n./out\n./stream'
+}
+
+@test "grep finds a name in the data" {
+  ingest "$DATA/remarks/8-link-time" | render -o out
+  grep -rl 'slow(int)' out | prints out/remarks.js
+}
+
+@test "order, duplicates, interning and -j change nothing" {
+  ingest "$DATA/remarks/"[1-8]* >stream
+  render stream -j1 -o one --demangler 'sed s/^/X/'
+  tac stream stream | intern | render -j4 -o four --demangler 'sed s/^/X/'
+  diff -r one four
+  grep -F '["X_Z4neari","X_Z4neari","_Z4neari"]' one/remarks.js
+}
+
+@test "a stream's own readable names are used" {
+  ingest "$DATA/remarks/7-duplicates" | demangle --demangler 'sed s/^/Y/' | render -o out
+  grep -F '"Y_Z4neari"' out/remarks.js
+}
+
+@test "sources are found through -s and prefix maps, or reported" {
+  mkdir -p first second/lib
+  echo 'int found_me;' >second/lib/a.c
+  echo '{"kind":"remark","type":"missed","function":"f","file":"/ci/job/lib/a.c","line":1}' >stream
+  warns '/ci/job/lib/a.c: source not found' render stream -s second
+  render stream -s first -s second --prefix-map /ci=nowhere --prefix-map /ci/job/=. --prefix-map /ci/jo=nowhere
+  grep -q found_me html/files/a.c-*
+  fails 1 'third: expected a directory' render stream -s third
+}
+
+@test "a bad input leaves the old site, and a good one leaves no old page" {
+  ingest "$DATA/remarks/1-six-kinds" | render -o out
+  cp -r out before
+  ingest "$DATA/remarks/9-cut-short" >stream || true
+  fails 1 'an earlier filter failed' render stream -o out
+  diff -r before out
+  ingest "$DATA/remarks/7-duplicates" | render -o out
+  find out/files -type f | sed 's/-[0-9a-f]*.html//' | prints out/files/both.h
+}
+
+@test "opt-viewer takes that tool's flags, and its filter keeps a loop's reasons" {
+  "$ROOT/scripts/opt-viewer" -n -j 2 -s "$DATA/remarks/1-six-kinds" --output-dir out --no-highlight \
+    --max-hottest-remarks-on-index 5 --demangler 'c++filt -n' --filter loop-vectorize "$DATA/remarks/"[17]*
+  grep -q 'unsafe dependent memory' out/remarks.js
+  run ! grep -q near out/remarks.js
+  fails 1 'missing: cannot open' "$ROOT/scripts/opt-viewer" missing
+}
