@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/MC/MCPseudoProbe.h>
 #include <llvm/Object/ELFObjectFile.h>
+#include <llvm/Support/Path.h>
 
 #include "bridge/guard.h"
 
@@ -115,16 +116,19 @@ class DwarfReader {
       return nullptr;
     }
     Symbol& symbol = into_[name];
+    const std::string file =
+        scope.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath);
     if (symbol.line == 0) {
       symbol.module = module_;
-      symbol.file =
-          scope.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath);
+      symbol.file = file;
       symbol.line = static_cast<uint32_t>(scope.getDeclLine());
       symbol.is_optimized = true;
       if (symbol.linkage == "internal") symbol.guid = names::guid_of(concat(module_, ";", name));
     }
-    // A static function of the same name in another file has other lines.
-    return known->second = symbol.line == scope.getDeclLine() ? &symbol : nullptr;
+    symbol.has_namesake |=
+        symbol.line != scope.getDeclLine() ||
+        llvm::sys::path::filename(symbol.file) != llvm::sys::path::filename(file);
+    return known->second = &symbol;
   }
 
   void add(DWARFDie scope, uint32_t line, uint32_t discriminator, Site site = {}) {

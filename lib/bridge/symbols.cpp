@@ -40,7 +40,10 @@ class SymbolWriter {
     });
   }
 
-  void finish() const { warnings_.finish("warnings"); }
+  void finish() {
+    if (!has_found_code_) warnings_("found no IR, bitcode or ELF file");
+    warnings_.finish("warnings");
+  }
 
  private:
   static std::string ir_text(io::Input& input) {
@@ -67,6 +70,7 @@ class SymbolWriter {
 
   void write_module(llvm::MemoryBufferRef bytes, const std::string& name) {
     symbols::Module module(name);
+    bool is_stripped = false;
     std::string_view advice =
         "has no debug information; compile with -g -fdebug-info-for-profiling, or "
         "-gline-tables-only in place of -g";
@@ -81,6 +85,7 @@ class SymbolWriter {
         read_ir_symbols(*embedded, name, module);
       } else {
         read_elf_symbols(*file, name, module, std::ref(warnings_));
+        is_stripped = module.empty() && !file->isRelocatableObject();
         if (file->isRelocatableObject())
           advice = "is not linked; give the linked file, or compile with -flto or -emit-llvm";
       }
@@ -89,14 +94,18 @@ class SymbolWriter {
       warnings_(name +
                 ": its debug information lacks the full names and first lines of functions; "
                 "compile with -fdebug-info-for-profiling");
+    } else if (is_stripped) {
+      warnings_(concat(name, ": no functions are known, since it is stripped and ", advice));
     } else if (!module.empty() && !module.has_locations()) {
       warnings_(concat(name, ": only names are known, since it ", advice));
     }
     module.write(writer_);
+    has_found_code_ = true;
   }
 
   stream::Writer& writer_;
   FewWarnings warnings_;
+  bool has_found_code_ = false;
 };
 
 }  // namespace

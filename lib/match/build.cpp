@@ -65,10 +65,14 @@ void Build::read(const stream::Record& record, bool of_probes) {
   const stream::Value fields = record.fields();
   const std::optional<stream::Value> line = fields.find("line");
   const std::optional<stream::Value> optimized = fields.find("optimized");
+  const std::optional<stream::Value> file = fields.find("file");
+  const std::string_view path = file ? file->string() : "";
   Function function{.line = line ? line->number() : 0,
+                    .file = static_cast<uint32_t>(names::hash_of(path.substr(path.rfind('/') + 1))),
                     .is_optimized = optimized && optimized->boolean(),
                     .outline = symbols::read_outline(fields, of_probes, names_)};
   function.outline.sites.shrink_to_fit();
+  has_outlines_ |= !function.outline.sites.empty();
   for (symbols::Site& site : function.outline.sites) {
     if (site.callee != Name::kNone) site.callee = add_for_loader(site.callee).name;
   }
@@ -79,7 +83,8 @@ void Build::read(const stream::Record& record, bool of_probes) {
 void Build::combine(Function& kept, Function other, const names::Pool& pool) {
   kept.is_defined = true;
   if (other.outline.sites.empty()) return;
-  kept.is_contested |= !kept.outline.sites.empty() && kept.line != other.line;
+  kept.is_contested |=
+      !kept.outline.sites.empty() && (kept.line != other.line || kept.file != other.file);
   if (kept.is_optimized && other.is_optimized) {
     std::vector<symbols::Site>& sites = kept.outline.sites;
     sites.insert(sites.end(), other.outline.sites.begin(), other.outline.sites.end());
@@ -92,6 +97,7 @@ void Build::combine(Function& kept, Function other, const names::Pool& pool) {
              std::pair(!other.is_optimized, richness(other.outline, pool)) >
                  std::pair(!kept.is_optimized, richness(kept.outline, pool))) {
     kept.line = other.line;
+    kept.file = other.file;
     kept.is_optimized = other.is_optimized;
     kept.outline = std::move(other.outline);
   }

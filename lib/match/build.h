@@ -18,6 +18,7 @@ class Build {
   struct Function {
     Name name = Name::kNone;
     uint32_t line = 0;
+    uint32_t file = 0;          // A hash of its last component, which every module spells alike.
     bool is_defined = false;    // Otherwise it is only called, or is another name for one.
     bool is_optimized = false;  // The outline lacks what optimization removed.
     bool is_contested = false;  // Unrelated functions have this name, so the outline is no guide.
@@ -41,6 +42,8 @@ class Build {
                : nullptr;
   }
 
+  bool has_outlines() const { return has_outlines_; }
+
   const std::deque<Function>& functions() const { return functions_; }
 
  private:
@@ -55,6 +58,7 @@ class Build {
   names::Interner names_;
   std::deque<Function> functions_;
   std::vector<uint32_t> places_;  // By Name.
+  bool has_outlines_ = false;
 };
 
 }  // namespace profpipe::match

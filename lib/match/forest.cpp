@@ -18,7 +18,7 @@ uint32_t Forest::inlinee(uint32_t parent, Location site, Name name, uint64_t che
   return place->second;
 }
 
-std::vector<sample::Function> Forest::take(sample::Function first) {
+std::vector<sample::Function> Forest::take(const sample::Function& first) {
   for (uint32_t i = size(); i-- > 0;) {
     Node& node = nodes_[i];
     node.body.total = static_cast<uint64_t>(std::clamp<__int128>(node.own_total, 0, UINT64_MAX));

@@ -38,7 +38,7 @@ class Forest {
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
 
   /// A function for each root. The first is `first` with its bodies and counts filled in.
-  std::vector<sample::Function> take(sample::Function first);
+  std::vector<sample::Function> take(const sample::Function& first);
 
  private:
   std::deque<Node> nodes_;

@@ -138,7 +138,8 @@ void Inference::fill_node(Forest& forest, uint32_t place, const symbols::Outline
 void Inference::fill(Forest& forest) {
   origins_.clear();
   for (uint32_t i = 0; i < forest.size(); ++i) origins_.push_back({i, 0});
-  most_nodes_ = kMaxGrowth * forest.size() + 64;
+  // Contexts have no inlinees.
+  most_nodes_ = (programs_.flags & sample::kContexts) != 0 ? 0 : kMaxGrowth * forest.size() + 64;
   for (uint32_t i = 0; i < forest.size(); ++i) {
     const symbols::Outline* outline = programs_.build.outline(forest[i].body.name);
     if (forest[i].has_changed && outline != nullptr && !outline->blocks.empty())

@@ -12,15 +12,17 @@
 namespace profpipe::match {
 namespace {
 
-void check_build(const Build& build, const sample::Profile& profile, const Options& options,
-                 const Warn& warn) {
+void check_build(const Build& build, const sample::Profile& profile, const names::Pool& pool,
+                 const Options& options, const Warn& warn) {
   const std::string source = io::input_name(options.symbols.front());
   if (build.functions().empty())
     throw Error(source, ": expected symbol records or names, found none");
-  const bool has_outlines = std::ranges::any_of(
-      build.functions(),
-      [](const Build::Function& function) { return !function.outline.sites.empty(); });
-  if (has_outlines || profile.functions.empty()) return;
+  if (build.has_outlines() || profile.functions.empty()) return;
+  const auto is_demangled = [&](const Build::Function& function) {
+    return pool.text(function.name).ends_with(')');
+  };
+  if (std::ranges::any_of(build.functions(), is_demangled))
+    warn(source + " has demangled names, but profiles use the linker's; run nm without -C");
   warn(concat(source, " has no ", (profile.flags & sample::kProbes) != 0 ? "probes" : "locations",
               ", so functions are renamed but no samples move within them"));
 }
@@ -44,7 +46,7 @@ void run(const Options& options, stream::Writer& writer,
   const Build build(options.symbols, has_probes, pool);
   const Build old_build(options.old_symbols, has_probes, pool);
   const Overrides overrides(options.renames, pool);
-  check_build(build, stale, options, warn);
+  check_build(build, stale, pool, options, warn);
 
   const names::Order order(pool);
   const OldProgram old(stale, old_build, pool, order);

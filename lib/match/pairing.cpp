@@ -16,6 +16,7 @@ namespace {
 constexpr size_t kClaimsKept = 6;
 constexpr size_t kRivalsReported = 4;
 constexpr int kFoldingRounds = 4;
+constexpr float kFragmentHandicap = 10;  // So that "f.cold" does not keep "f.llvm.1" from "f".
 
 /// A round that pairs fewer than one orphan in so many ends its stage.
 constexpr size_t kOrphansPerGain = 500;
@@ -35,39 +36,6 @@ constexpr std::array<Stage, 5> kStages = {{
     {Tier::kStructure, 0.3F, 0, 6},
     {Tier::kStructure, 0.01F, -100, 4},
 }};
-
-/// Evidence counts for a claim if it is above `neutral`, and against it if below.
-float weighted(float likeness, float weight, float neutral) {
-  return likeness < 0 ? 0 : weight * (likeness - neutral);
-}
-
-float name_score(const Evidence& e) {
-  return weighted(e.scope, 2, 0.4F) + weighted(e.arguments, 2, 0.5F) +
-         weighted(e.signature, 1.5F, 0.5F);
-}
-
-float place_score(const Evidence& e) {
-  return weighted(e.callers, 3, 0.3F) + weighted(e.call_sites, 1.5F, 0);
-}
-
-float content_score(const Evidence& e) {
-  return weighted(e.callees, 2.5F, 0.4F) + weighted(e.body, 3, 0.6F);
-}
-
-/// A shared base name is enough unless all else speaks against it. Without one, a function must be
-/// alike in content, and that or its place must be telling.
-bool is_plausible(Tier tier, const Evidence& e) {
-  if (tier < Tier::kTemplateArguments) return true;
-  if (tier < Tier::kStructure)
-    return e.body < 0 || name_score(e) + place_score(e) + content_score(e) > -0.8F;
-  const float content = content_score(e) + weighted(e.base_name, 2, 0);
-  if (e.body < 0) return e.call_sites == 1 && e.base_name > 0;
-  return content > -0.3F && content + place_score(e) + name_score(e) / 2 > 2.2F;
-}
-
-bool is_stronger(const Claim& a, const Claim& b) {
-  return a.tier != b.tier ? a.tier < b.tier : a.score > b.score;
-}
 
 /// An old function whose name is gone.
 struct Orphan {
@@ -116,9 +84,10 @@ class Pairer {
   }
 
  private:
-  /// The old symbols, if they have inlined functions too, say which functions are new or gone.
+  /// What the old symbols lack is in another module, unless they are a list without inlined
+  /// functions.
   bool may_be_renamed(Name name) const {
-    return programs_.old_build.functions().empty() || programs_.old_build.find(name) != nullptr;
+    return !programs_.old_build.has_outlines() || programs_.old_build.find(name) != nullptr;
   }
 
   bool is_candidate(Name name) const {
@@ -177,8 +146,9 @@ class Pairer {
                                : 0.95F * overlap(expected.signature, looks.signature);
     }
     graph_.weigh(around, to, evidence);
-    claim.score = name_score(evidence) + place_score(evidence) + content_score(evidence) +
-                  weighted(evidence.base_name, 2, 1);
+    claim.score = score_of(evidence);
+    if (tier == Tier::kSuffix && names::is_fragment(programs_.pool.text(orphan.name)))
+      claim.score -= kFragmentHandicap;
     return claim;
   }
 

@@ -127,8 +127,9 @@ std::string summarize(const Programs& programs, std::span<const Fit> fit) {
     return concat("\n  ", std::left, std::setw(18), tier) + (concat(std::setw(11), columns) + ...);
   };
 
-  std::string text = concat(share(total.before), " of the samples fitted the new build, and ",
-                            share(total.after), " do now");
+  std::string text =
+      concat(share(total.before), " of the samples fitted the new build, and ", share(total.after),
+             " do now", programs.build.has_outlines() ? "" : ", going by names alone");
   text += row("paired by", "functions", "samples", "fit before", "fit after");
   for (size_t tier = 0; tier < fit.size(); ++tier) {
     if (functions[tier] > 0)

@@ -77,6 +77,20 @@ std::optional<uint32_t> Rewriter::reroute(Name name, uint64_t checksum, uint32_t
   return std::nullopt;
 }
 
+/// Optimizing leaves inlinees where the source has no such call: on line 0, or beside the real
+/// callee when frames are lost. One on a line with no call at all has been deleted.
+bool Rewriter::may_be_artifact(Name caller, Location site) const {
+  const symbols::Outline* outline = programs_.build.outline(caller);
+  if (outline == nullptr || programs_.has_probes()) return true;
+  const Build::Function& function = *programs_.build.find(caller);
+  return function.is_optimized || programs_.is_line_zero(function, site) ||
+         std::ranges::any_of(
+             std::ranges::equal_range(outline->sites, site.offset, {}, &symbols::Site::offset),
+             [](const symbols::Site& other) {
+               return other.callee != Name::kNone || other.calls_indirectly;
+             });
+}
+
 Rewriter::Placement Rewriter::place(const sample::Body& body, const Placement& parent,
                                     uint64_t entries) {
   const Name name = programs_.pairs.renamed(body.name);
@@ -91,8 +105,8 @@ Rewriter::Placement Rewriter::place(const sample::Body& body, const Placement& p
   const auto in_place = [&] { return forest_.inlinee(parent.node, site, name, checksum); };
 
   const bool is_orphaned = parent.host != parent.node;
-  if (!is_orphaned &&
-      (parent.relocation->is_unchanged() || (moved && routes_.can_call(caller, base, name)))) {
+  if (!is_orphaned && ((parent.relocation->is_unchanged() && may_be_artifact(caller, base)) ||
+                       (moved && routes_.can_call(caller, base, name)))) {
     return at(in_place(), parent.was_reached && site == body.site);
   }
   const Location near = is_orphaned ? parent.near : site;
@@ -165,7 +179,7 @@ std::vector<sample::Function> Rewriter::rewrite(const sample::Function& function
     move_counts(body, placement, sample::take_body(counts, i), sample::take_body(vtables, i));
   }
   if (infers_) inference_.fill(forest_);
-  return forest_.take(std::move(first));
+  return forest_.take(first);
 }
 
 }  // namespace profpipe::match

@@ -52,6 +52,7 @@ class Rewriter {
   uint64_t checksum_of(Name name, uint64_t fallback) const;
   std::vector<sample::Frame> rewrite_callers(const sample::Function& function);
 
+  bool may_be_artifact(Name caller, Location site) const;
   Placement place(const sample::Body& body, const Placement& parent, uint64_t entries);
   std::optional<uint32_t> reroute(Name name, uint64_t checksum, uint32_t host, Location near,
                                   uint64_t entries);

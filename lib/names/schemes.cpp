@@ -93,7 +93,7 @@ Text demangle_microsoft(std::string_view name, Style style) {
     const auto terse =
         OutputFlags(OF_NoCallingConvention | OF_NoTagSpecifier | OF_NoAccessSpecifier |
                     OF_NoMemberType | OF_NoReturnType);  // NOLINT
-    const std::string text = with_suffix(symbol->toString(terse), name);
+    std::string text = with_suffix(symbol->toString(terse), name);
     if (fold_arguments(text).size() <= kShortWidth) return text;
   }
   return symbol->Name->toString();

@@ -30,4 +30,10 @@ std::string_view profile_name(std::string_view name) {
   return name.substr(0, name.find('.', stem.size() + kUnique.size()));
 }
 
+bool is_fragment(std::string_view name) {
+  const std::string_view suffixes = name.substr(without_suffixes(name).size());
+  return suffixes.find("cold") != std::string_view::npos ||
+         suffixes.find("part") != std::string_view::npos;
+}
+
 }  // namespace profpipe::names

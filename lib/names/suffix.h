@@ -14,4 +14,7 @@ std::string_view without_suffixes(std::string_view name);
 /// ".__uniq.N".
 std::string_view profile_name(std::string_view name);
 
+/// Whether its suffixes mark it as a piece that was split off a function.
+bool is_fragment(std::string_view name);
+
 }  // namespace profpipe::names

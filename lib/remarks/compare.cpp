@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "io/text.h"
 #include "names/suffix.h"
@@ -68,7 +69,7 @@ void cancel(Group& group, const auto& key) {
   for (const Remark* remark : group.after) ++counts[key(*remark, false)][1];
   const auto is_matched = [&](const Remark* remark, bool is_old) {
     size_t& others = counts[key(*remark, is_old)][is_old ? 1 : 0];
-    return others > 0 && others-- > 0;
+    return std::exchange(others, std::max<size_t>(others, 1) - 1) > 0;
   };
   std::erase_if(group.before, [&](const Remark* remark) { return is_matched(remark, true); });
   std::erase_if(group.after, [&](const Remark* remark) { return is_matched(remark, false); });

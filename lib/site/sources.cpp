@@ -42,8 +42,7 @@ std::pair<std::string, std::string> parse_prefix_map(const std::string& text) {
 std::optional<std::string> find_source(std::string_view path, const SourceOptions& options) {
   const fs::path wanted = mapped(path, options);
   for (size_t i = 0; i <= options.directories.size(); ++i) {
-    const fs::path candidate =
-        (i < options.directories.size() ? options.directories[i] : ".") / wanted;
+    fs::path candidate = (i < options.directories.size() ? options.directories[i] : ".") / wanted;
     std::error_code error;
     if (fs::is_regular_file(candidate, error) &&
         fs::file_size(candidate, error) <= kMaxSourceSize &&

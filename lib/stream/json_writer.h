@@ -24,7 +24,8 @@ class JsonWriter {
     text[old_size] = ',';
     text[start] = '"';
     std::memcpy(text + start + 1, key.data(), key.size());
-    std::memcpy(text + start + 1 + key.size(), "\":", 2);
+    text[start + key.size() + 1] = '"';
+    text[start + key.size() + 2] = ':';
     return *this;
   }
 

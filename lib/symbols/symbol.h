@@ -53,6 +53,7 @@ struct Symbol {
   std::string file;
   uint32_t line = 0;
   bool is_optimized = false;  // Then its outlines lack what optimization has removed.
+  bool has_namesake = false;  // Such as a static function in another file. Then no outline holds.
   Outline lines;
   Outline probes;
 };

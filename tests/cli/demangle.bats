@@ -53,9 +53,9 @@ many() {
 @test "--names gives names back and counts the rest" {
   printf '%s\n' '{"kind":"k","guid":"14740650423002898831"}' '{"kind":"k","guid":"77"}' >hashed
   echo f >list
-  echo '0000000000001139 t f.llvm.5' >nm
+  echo '0000000000001139 t f.llvm.5' >listing
   echo '{"kind":"k","calls":[{"function":"f"}]}' | intern >stream
-  for names in list nm stream; do
+  for names in list listing stream; do
     warns '1 GUID named, 1 unresolved' demangle --names "$names" hashed |
       prints '{"kind":"k","guid":"14740650423002898831","function":"f","demangled":"f"}\n{"kind":"k","guid":"77"}'
   done

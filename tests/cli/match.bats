@@ -76,6 +76,18 @@ main:3:1
     -Rpass-analysis=sample-profile 2>&1 | grep 'Applied 50 samples'
 }
 
+@test "static functions of one name are left alone" {
+  write a.cpp 'void x(); static void helper() {\n  x();\n}\nvoid a() { helper(); }'
+  write b.cpp 'void x(); static void helper() {\n\n\n  x();\n  x();\n}\nvoid x() {} int main() { helper(); }'
+  front_end a.cpp b.cpp
+  compile -O0 a.cpp b.cpp -o app
+  write fresh '_ZL6helperv:9:9\n 1: 9 _Z1xv:9'
+  for build in '*.bc' app; do
+    find . -name "$build" -exec symbols {} + >new
+    repair fresh | cmp - fresh
+  done
+}
+
 @test "a list of names or nm's output serves for renames" {
   compile "$DATA/match/new.cpp" -o app
   nm app >new
@@ -119,5 +131,6 @@ main:3:1
   fails 2 'expected --symbols' match
   fails 1 'pipe it through symbols' match --symbols new.bc </dev/null
   fails 1 'pipe it through ingest' match --symbols new "$DATA/match/old.prof"
+  warns 'run nm without -C' match --symbols <(echo '0000000000001130 T step(long)') <(ingest "$DATA/match/old.prof")
   fails 1 'expected symbol records or names, found none' match --symbols /dev/null </dev/null
 }

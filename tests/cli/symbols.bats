@@ -70,6 +70,8 @@ field() {
   for input in bare lines bare.bc; do
     warns -fdebug-info-for-profiling symbols "$input" | field main .function | prints '"main"'
   done
+  strip bare
+  warns 'it is stripped' symbols bare
 }
 
 @test "bad input is named" {

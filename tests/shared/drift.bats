@@ -31,8 +31,8 @@ scores() {
   ingest --profile-isfs fresh.prof | merge >fresh
   jq -se '[.. | .discriminator? // 0] | max > 255' fresh
   front_end "${flags[@]}" -o app.bc
-  local lines='[.. | .lines? // empty | .[].count] | sort'
+  local counts='[.. | .lines? // empty | .[].count] | sort'
   for build in app app.bc; do
-    match --symbols <(symbols "$build") fresh | jq -sc "$lines" | cmp - <(jq -sc "$lines" fresh)
+    match --symbols <(symbols "$build") fresh | jq -sc "$counts" | cmp - <(jq -sc "$counts" fresh)
   done
 }

@@ -65,6 +65,10 @@ TEST(Pairing, SuffixesGiveWayToTheNameThatTheLoaderLooksUp) {
             Names({"f", "g.__uniq.2", "h"}));
 }
 
+TEST(Pairing, AFragmentDoesNotStandInItsFunctionsWay) {
+  EXPECT_EQ(renamed({"f.llvm.1", "f.cold"}, {"f"}), Names({"f", "f.cold"}));
+}
+
 TEST(Pairing, AChangedSignatureNeedsNoCaller) {
   EXPECT_EQ(renamed({"_Z4stepi"}, {"_Z4stepl"}), Names({"_Z4stepl"}));
 }
@@ -176,6 +180,14 @@ const std::string kInlined = "f:30:1\n 1: 10\n 2: g:20\n  1: 5\n  2: h:15\n   1:
 TEST(Rewriting, AnInlineeWithoutACallGoesToTheTopLevel) {
   EXPECT_EQ(Repair(kInlined, symbol("f", {"1"}) + symbol("g", {"1", "2 h"})).text,
             "g:20:5\n 1: 5\n 2: h:15\n  1: 15\nf:10:1\n 1: 10\n");
+}
+
+TEST(Rewriting, ADeletedCallIsNoticedAlthoughNothingElseMoved) {
+  const std::string lines = " 1: 1\n 2: 1\n 3: 1\n 4: 1\n 5: 1\n 6: 1\n 7: 1\n";
+  EXPECT_EQ(Repair("f:57:1\n" + lines + " 8: g:50\n  1: 50\n",
+                   symbol("f", {"1", "2", "3", "4", "5", "6", "7"}) + symbol("g", {"1"}))
+                .text,
+            "g:50:50\n 1: 50\nf:7:1\n" + lines);
 }
 
 TEST(Rewriting, AnInlineeFollowsItsCallUpToTheCaller) {
