@@ -95,6 +95,8 @@ check-shared: all
 # clang warns of a deprecated function inside libstdc++ 12's own stable_sort.
 CLANG_FLAGS := -Wno-deprecated-declarations
 
+# LLVM's arena poisons its slabs in our instrumented copy, and LLVM's own code never unpoisons them.
+check-asan: export ASAN_OPTIONS := allow_user_poisoning=0
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O1 $(CLANG_FLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
