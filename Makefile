@@ -19,7 +19,7 @@ BUILD ?= .build/release
 BIN ?= bin
 
 # Filters that link LLVM beyond Demangle and Support, through lib/bridge.
-BRIDGED := ingest symbols
+BRIDGED := ingest emit symbols
 BRIDGE_COMPONENTS := profiledata remarks irreader object debuginfodwarf ipo scalaropts
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
        "[options] [FILE|DIRECTORY...]",
        "Turn LLVM's files into a stream of JSON lines. Formats are told by content.",
        {"ingest app.afdo | jq -r 'select(.total > 1e6) | .function'",
-        "ingest build/ -o remarks.jsonl.zst"}});
+        "ingest build/ -o remarks.jsonl.zst", "ingest app.memprofraw --binary app | hint-report"}});
   bridge::IngestOptions options;
   std::string output;
 
@@ -20,6 +20,9 @@ int main(int argc, char** argv) {
                options.keeps_going);
   command.option("build-dir", "DIR", "Put DIR before the relative paths in remarks.",
                  options.build_directory);
+  command.option("binary", "FILE", "The program that raw MemProf profiles come from.",
+                 options.binary);
+  command.alias("profiled-binary");
   sample::add_read_options(command, options.assumed);
 
   return command.run(argc, argv, [&](const cli::Files& files) {

@@ -4,12 +4,11 @@
 using namespace profpipe;
 
 int main(int argc, char** argv) {
-  cli::Command command(
-      {"render",
-       "[options] [FILE...]",
-       "Turn a stream of remarks into a static web site. It needs no server or network.",
-       {"ingest build/ | render -s src -o html",
-        "ingest ci/ | render --prefix-map /builds/app=. -o html"}});
+  cli::Command command({"render",
+                        "[options] [FILE...]",
+                        "Turn a stream into a static web site. It needs no server or network.",
+                        {"ingest build/ | render -s src -o html",
+                         "ingest ci/ | render --prefix-map /builds/app=. -o html"}});
   site::Options options;
 
   command.option("output,o", "DIR", "Write the site into DIR (default: html).", options.directory);

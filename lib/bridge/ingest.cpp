@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bridge/gcc_profile.h"
+#include "bridge/memprof_reader.h"
 #include "bridge/remark_bitstream.h"
 #include "cli/progress.h"
 #include "io/files.h"
@@ -77,20 +78,25 @@ void ingest_file(const std::string& path, const IngestOptions& options, stream::
   io::Input input(path);
   io::Format format = io::detect_format(input);
   if (format == io::Format::kUnknown && has_remark_name(path))
-    format = io::Format::kYaml;  // Cut in its first bytes?
+    format = io::Format::kRemarkYaml;  // Cut in its first bytes?
   names::Pool pool;
   names::Interner names(pool);
   sample::RecordWriter samples(writer, pool);
   if (sample::read_native(input, format, names, samples, warn, options.assumed)) return;
   switch (format) {
     case io::Format::kSampleGcc: read_gcc_profile(input, pool, samples, warn); break;
-    case io::Format::kYaml:
+    case io::Format::kRemarkYaml:
     case io::Format::kRemarkBitstream: ingest_remarks(input, format, options, writer, warn); break;
+    case io::Format::kMemProfRaw:
+    case io::Format::kIndexedProfile:
+    case io::Format::kMemProfYaml:
+      ingest_memprof(input, format, options.binary, writer, warn);
+      break;
     case io::Format::kStream:
       stream::Reader(input).for_each(
           [&](const stream::Record& record) { writer.line(record.text()); });
       break;
-    default: io::refuse_format(input, format, "a sample profile or remarks");
+    default: io::refuse_format(input, format, "a profile or remarks");
   }
 }
 

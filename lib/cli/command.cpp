@@ -99,7 +99,8 @@ void Command::threads(unsigned& count) {
 
 const Command::Option* Command::find(std::string_view name) const {
   const auto found = std::ranges::find_if(options_, [&](const Option& option) {
-    return long_name(option.names) == name || (!name.empty() && short_name(option.names) == name);
+    return long_name(option.names) == name || std::ranges::count(option.aliases, name) > 0 ||
+           (!name.empty() && short_name(option.names) == name);
   });
   return found == options_.end() ? nullptr : &*found;
 }
@@ -160,11 +161,13 @@ std::string Command::help() const {
                             "\n\nOptions:\n");
   for (const Option& option : options_) {
     const std::string_view letter = short_name(option.names);
+    std::string text = option.help;
+    for (const std::string& alias : option.aliases) text += concat(" Also -", alias, ".");
     append_help_row(
         help,
         concat(letter.empty() ? "      " : concat("  -", letter, ", "), "--",
                long_name(option.names), option.value_name.empty() ? "" : " ", option.value_name),
-        option.help);
+        text);
   }
   help += "\nExamples:\n";
   for (const std::string_view example : usage_.examples) help += concat("  ", example, "\n");

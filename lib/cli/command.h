@@ -56,6 +56,9 @@ class Command {
            });
   }
 
+  /// Another long name for the option that was added last.
+  void alias(std::string name) { options_.back().aliases.push_back(std::move(name)); }
+
   /// -o FILE, which every filter has.
   void output(std::string& path);
 
@@ -77,6 +80,7 @@ class Command {
     std::string value_name;  // Empty for a flag.
     std::string help;
     Take take;
+    std::vector<std::string> aliases = {};
   };
 
   Files parse(const std::vector<std::string>& arguments) const;

@@ -26,12 +26,15 @@ constexpr std::array kKnown = std::to_array<Known>({
     {Format::kSampleBinary, kBinaryMagic, "a binary sample profile", kIngest},
     {Format::kSampleGcc, "adcg", "a GCC sample profile", kIngest},
     {Format::kRemarkBitstream, "RMRK", "bitstream remarks", kIngest},
-    {Format::kYaml, "", "YAML remarks", kIngest},
-    {Format::kMemProfRaw, "\x81rforpm\xff", "a raw MemProf profile", ""},
+    {Format::kRemarkYaml, "", "YAML remarks", kIngest},
+    {Format::kMemProfYaml, "", "a MemProf profile in YAML", kIngest},
+    {Format::kContextualYaml, "", "a contextual profile in YAML", kIngest},
+    {Format::kMemProfRaw, "\x81rforpm\xff", "a raw MemProf profile",
+     "pipe it through ingest --binary FILE"},
     {Format::kIndexedProfile, "\xfflprofi\x81", "an indexed instrumentation or MemProf profile",
-     ""},
+     kIngest},
     {Format::kInstrumentationRaw, "\x81rforpl\xff", "a raw instrumentation profile", ""},
-    {Format::kContextualProfile, "CTXP", "a contextual profile", ""},
+    {Format::kContextualProfile, "CTXP", "a contextual profile", kIngest},
     {Format::kBitcode, "BC\xc0\xde", "LLVM bitcode", kSymbols},
     {Format::kElf, "\177ELF", "an ELF file", kSymbols},
     {Format::kArchive, "!<arch>\n", "an archive", kSymbols},
@@ -43,9 +46,11 @@ constexpr std::array kKnown = std::to_array<Known>({
 constexpr size_t kLookahead = size_t{4} << 20;
 
 struct FirstLine {
-  std::string_view text;  // Trimmed. Empty if there is none.
+  std::string_view text;       // Trimmed. Empty if there is none.
+  std::string_view rest = {};  // From its start, all that has been read.
   uint64_t number = 1;
   bool whole = false;
+  bool follows_marker = false;  // The start of a YAML document.
 };
 
 FirstLine first_line(std::string_view bytes) {
@@ -55,10 +60,13 @@ FirstLine first_line(std::string_view bytes) {
     const size_t end = bytes.find('\n');
     line.whole = end != std::string_view::npos;
     line.text = trim(bytes.substr(0, end));
-    if (!line.text.empty() && line.text.front() != '#') return line;
+    line.rest = bytes;
+    const bool is_marker = line.whole && (line.text == "---" || line.text.starts_with("%YAML"));
+    if (!is_marker && !line.text.empty() && line.text.front() != '#') return line;
+    line.follows_marker |= is_marker;
     bytes.remove_prefix(line.whole ? end + 1 : bytes.size());
   }
-  return {};
+  return {.text = {}, .follows_marker = line.follows_marker};
 }
 
 bool starts_object(std::string_view line) {
@@ -72,25 +80,38 @@ bool ends_in_count(std::string_view line) {
   return colon != std::string_view::npos && line[colon] == ':' && colon + 1 < line.size();
 }
 
-Format line_format(std::string_view line) {
-  if (line.empty()) return Format::kEmpty;
+/// YAML may also be spelled as JSON.
+bool starts_with_key(std::string_view line, std::initializer_list<std::string_view> keys) {
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of("{\"' \t\r\n")));
+  return std::ranges::count(keys, trim_end(line.substr(0, line.find_first_of(":\"'")))) > 0;
+}
+
+Format line_format(const FirstLine& first) {
+  const std::string_view line = first.text;
   if (line.find('\0') != std::string_view::npos) return Format::kUnknown;
+  if (!first.follows_marker && !starts_object(line) && ends_in_count(line))
+    return Format::kSampleText;
+  if (starts_with_key(first.rest, {"HeapProfileRecords", "DataAccessProfiles", "MemprofProfile"}) ||
+      (first.follows_marker && trim(first.rest) == "..."))
+    return Format::kMemProfYaml;
+  if (starts_with_key(first.rest, {"Contexts", "FlatProfiles"}) || trim(first.rest) == "{}")
+    return Format::kContextualYaml;
+  if (first.follows_marker || line.starts_with("---") || line.starts_with("%YAML"))
+    return Format::kRemarkYaml;
   if (starts_object(line)) return Format::kStream;
-  if (ends_in_count(line)) return Format::kSampleText;
-  if (line.starts_with("---") || line.starts_with("%YAML")) return Format::kYaml;
-  return Format::kUnknown;
+  return line.empty() ? Format::kEmpty : Format::kUnknown;
 }
 
 Format text_format(Input& input) {
   for (std::string_view bytes = input.buffered();;) {
     const FirstLine line = first_line(bytes);
-    if (line.whole || line.text.starts_with("{\"")) return line_format(line.text);
+    if (line.whole || line.text.starts_with("{\"")) return line_format(line);
     const size_t size = bytes.size();
     if (size > kLookahead) {  // A very long name, or many comments.
       return bytes.find('\0') == std::string_view::npos ? Format::kSampleText : Format::kUnknown;
     }
     bytes = input.peek(2 * size);
-    if (bytes.size() == size) return line_format(first_line(bytes).text);
+    if (bytes.size() == size) return line_format(first_line(bytes));
   }
 }
 
@@ -111,6 +132,11 @@ Format detect_format(Input& input) {
   if (by_magic != Format::kUnknown && !may_start_a_name) return by_magic;
   const Format by_text = text_format(input);
   return may_start_a_name && by_text != Format::kSampleText ? by_magic : by_text;
+}
+
+bool is_text(Format format) {
+  const auto* known = std::ranges::find(kKnown, format, &Known::format);
+  return known == kKnown.end() || known->magic.empty();
 }
 
 void refuse_format(Input& input, Format format, std::string_view expected) {

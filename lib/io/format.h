@@ -17,7 +17,9 @@ enum class Format : uint8_t {
   kSampleBinary,
   kSampleGcc,
   kRemarkBitstream,
-  kYaml,
+  kRemarkYaml,
+  kMemProfYaml,
+  kContextualYaml,
   kMemProfRaw,
   kIndexedProfile,
   kInstrumentationRaw,
@@ -32,6 +34,9 @@ constexpr std::string_view kExtbinaryMagic = "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x
 constexpr std::string_view kBinaryMagic = "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53";
 
 Format detect_format(Input& input);
+
+/// Whether it is one of the text formats, or none that we know.
+bool is_text(Format format);
 
 /// Throws an error that says what was `expected`, what `input` is instead, and what reads that.
 [[noreturn]] void refuse_format(Input& input, Format format, std::string_view expected);

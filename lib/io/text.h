@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace profpipe {
@@ -41,5 +43,17 @@ std::optional<Number> parse_number(std::string_view text) {
   if (error != std::errc() || stop != end) return std::nullopt;
   return value;
 }
+
+/// The word for an enumerator, from a list in the order of the enumeration.
+template <typename Enum>
+constexpr std::string_view word_for(Enum value, std::span<const std::string_view> words) {
+  return words[static_cast<size_t>(value)];
+}
+
+/// "1,234,567".
+std::string with_commas(uint64_t number);
+
+/// "12.5%". Nothing of nothing is 0%.
+std::string percent(uint64_t part, uint64_t whole);
 
 }  // namespace profpipe

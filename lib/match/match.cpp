@@ -73,7 +73,7 @@ void run(const Options& options, stream::Writer& writer,
 
   sample::Profile profile = repaired.finish(pool, input_names, warn);
   sample::write_records(profile, pool, writer);
-  totals.write_others(writer);
+  totals.write_others(pool, writer, warn);
 }
 
 }  // namespace profpipe::match

@@ -50,7 +50,7 @@ class Merger {
       sample::settle_conflicts(profile, sample::OnConflict::kFail, pool_, input_names_, warn_);
     }
     sample::write_records(profile, pool_, writer);
-    totals_.write_others(writer);
+    totals_.write_others(pool_, writer, warn_);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/format.h"
+#include "memprof/records.h"
 #include "remarks/records.h"
 #include "sample/native.h"
 #include "sample/records.h"
@@ -21,11 +22,24 @@ void Totals::add(io::Input& input, const Reading& reading, names::Interner& name
 
   sample::RecordReader samples(names, feed);
   remarks::Remark remark;
+  memprof::Context context;
+  memprof::Call call;
+  const auto locked = [&] { return std::scoped_lock(others_mutex_); };
   stream::Reader(input).for_each([&](const stream::Record& record) {
     if (samples.read(record) || !reading.keeps_other_kinds) return;
-    const bool is_remark = remarks::read_record(record, remark);
-    const std::scoped_lock lock(others_mutex_);
-    is_remark ? remarks_.add(remark) : void(others_.emplace_back(record.text()));
+    if (remarks::read_record(record, remark)) {
+      const auto lock = locked();
+      remarks_.add(remark);
+    } else if (memprof::read_record(record, names, context)) {
+      const auto lock = locked();
+      memprof_.add(context, reading.weight);
+    } else if (memprof::read_record(record, names, call)) {
+      const auto lock = locked();
+      memprof_.add(call);
+    } else {
+      const auto lock = locked();
+      others_.emplace_back(record.text());
+    }
   });
 }
 
@@ -33,11 +47,14 @@ void Totals::absorb(Totals& other) {
   samples_.absorb(other.samples_);
   const std::scoped_lock lock(others_mutex_);
   for (const remarks::Remark& remark : other.remarks_.sorted()) remarks_.add(remark);
+  memprof_.absorb(other.memprof_);
   std::ranges::move(other.others_, std::back_inserter(others_));
 }
 
-void Totals::write_others(stream::Writer& writer) {
+void Totals::write_others(const names::Pool& pool, stream::Writer& writer, const Warn& warn) {
   for (const remarks::Remark& remark : remarks_.sorted()) remarks::write_record(remark, writer);
+  memprof_.finish(pool, warn);
+  memprof::write_records(memprof_, pool, writer);
   std::ranges::sort(others_);
   for (const std::string& record : others_) writer.line(record);
 }

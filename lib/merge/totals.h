@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/input.h"
+#include "memprof/profile.h"
 #include "remarks/set.h"
 #include "sample/accumulator.h"
 #include "stream/writer.h"
@@ -31,14 +32,15 @@ class Totals {
 
   sample::Accumulator& samples() { return samples_; }
 
-  /// Writes all but the samples: the distinct remarks, and then, sorted as text, the records of
-  /// kinds that have no rule for summing.
-  void write_others(stream::Writer& writer);
+  /// Writes all but the samples. Records of kinds that have no rule for summing come last, sorted
+  /// as text.
+  void write_others(const names::Pool& pool, stream::Writer& writer, const Warn& warn);
 
  private:
   sample::Accumulator samples_;
   std::mutex others_mutex_;
   remarks::Set remarks_;
+  memprof::Profile memprof_;
   std::vector<std::string> others_;
 };
 

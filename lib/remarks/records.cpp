@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/text.h"
 #include "remarks/yaml_writer.h"
 
 namespace profpipe::remarks {
@@ -26,9 +27,9 @@ void write_function(JsonWriter& json, std::string_view name, std::string_view de
 }
 
 void write_fields(JsonWriter& json, const Remark& remark) {
-  json.key("type").string(kTypeNames[static_cast<size_t>(remark.type)]);
+  json.key("type").string(word_for(remark.type, kTypeNames));
   if (remark.change != Change::kNone)
-    json.key("change").string(kChangeNames[static_cast<size_t>(remark.change)]);
+    json.key("change").string(word_for(remark.change, kChangeNames));
   json.key("pass").string(remark.pass);
   json.key("name").string(remark.name);
   write_function(json, remark.function, remark.demangled);
@@ -78,13 +79,6 @@ std::optional<Place> read_members(Value object, const auto& read) {
   return place.file.data() != nullptr ? std::optional(place) : std::nullopt;
 }
 
-template <typename Enum>
-Enum read_choice(Value value, const auto& names, std::string_view expected) {
-  const auto* found = std::ranges::find(names, value.string());
-  if (found == names.end()) value.fail(expected);
-  return static_cast<Enum>(found - names.begin());
-}
-
 Argument read_argument(Value fields) {
   Argument argument{"String", ""};
   argument.place = read_members(fields, [&](std::string_view key, Value value) {
@@ -104,8 +98,7 @@ void write_record(const Remark& remark, stream::Writer& writer) {
 bool read_record(const stream::Record& record, Remark& remark) {
   if (record.kind() != kRemarkKind) return false;
   remark.clear();
-  remark.type = read_choice<Type>(record.fields().require("type"), kTypeNames,
-                                  "a type of remark, such as \"missed\"");
+  remark.type = record.fields().require("type").choice<Type>(kTypeNames);
   std::string_view message;
   remark.place = read_members(record.fields(), [&](std::string_view key, Value value) {
     if (key == "pass") remark.pass = value.string();
@@ -114,8 +107,7 @@ bool read_record(const stream::Record& record, Remark& remark) {
     if (key == "demangled") remark.demangled = value.string();
     if (key == "hotness") remark.hotness = value.count();
     if (key == "message") message = value.string();
-    if (key == "change")
-      remark.change = read_choice<Change>(value, kChangeNames, R"("added" or "removed")");
+    if (key == "change") remark.change = value.choice<Change>(kChangeNames);
     if (key == "args") {
       for (const Value argument : value.elements())
         remark.arguments.push_back(read_argument(argument));

@@ -67,14 +67,19 @@ void Set::add(const Remark& remark) {
   }
 }
 
-Set::Set(const std::vector<std::string>& paths) {
+Set::Set(const std::vector<std::string>& paths,
+         const std::function<void(const stream::Record&)>& visit_other) {
   Remark remark;
   for (const std::string& path : paths) {
     io::Input input(path);
     stream::Reader reader(input);
-    reader.skip_repeats();
+    reader.skip_repeats("remark");
     reader.for_each([&](const stream::Record& record) {
-      if (read_record(record, remark)) add(remark);
+      if (read_record(record, remark)) {
+        add(remark);
+      } else if (visit_other) {
+        visit_other(record);
+      }
     });
   }
 }

@@ -8,6 +8,7 @@
 
 #include "names/string_table.h"
 #include "remarks/remark.h"
+#include "stream/reader.h"
 
 namespace profpipe::remarks {
 
@@ -20,8 +21,9 @@ class Set {
  public:
   Set() = default;
 
-  /// The remarks of streams. Other kinds are passed over.
-  explicit Set(const std::vector<std::string>& paths);
+  /// The remarks of streams. Other kinds go to `visit_other`, if given.
+  explicit Set(const std::vector<std::string>& paths,
+               const std::function<void(const stream::Record&)>& visit_other = {});
 
   void add(const Remark& remark);
 

@@ -7,11 +7,9 @@ profpipe_style:
   .incbin "lib/site/assets/style.css"
   .byte 0
 profpipe_script:
-  .incbin "lib/site/assets/advice.js"
-  .incbin "lib/site/assets/model.js"
-  .incbin "lib/site/assets/widgets.js"
-  .incbin "lib/site/assets/index.js"
-  .incbin "lib/site/assets/source.js"
+  .irp part, advice, catalog, remarks, widgets, index, source, memory, main
+  .incbin "lib/site/assets/\part\().js"
+  .endr
   .byte 0
 profpipe_highlighter:
   .ascii "/* Prism, Copyright (c) 2012 Lea Verou, MIT licence: https://prismjs.com */\n"

@@ -1,7 +1,4 @@
-// The remarks as the site's script wants them: tables that refer to each other by index.
-//
-// Every page loads this one file. Messages repeat and names are long, so stored once each they are
-// small enough to search in memory, and a page needs no data of its own beyond its source.
+// The files and functions that a site's pages refer to by index, and what the sources show.
 #pragma once
 
 #include <map>
@@ -10,8 +7,8 @@
 #include <vector>
 
 #include "names/demangler.h"
+#include "names/pool.h"
 #include "names/string_table.h"
-#include "remarks/remark.h"
 #include "site/sources.h"
 #include "stream/json_writer.h"
 
@@ -19,41 +16,54 @@ namespace profpipe::site {
 
 class Catalog {
  public:
-  struct File {
-    std::string path;
-    std::optional<std::string> source;
-    bool has_remarks = false;
-
-    bool has_page() const { return has_remarks || source; }
+  /// A note under a line of source.
+  struct Mark {
+    uint32_t line = 0;
+    uint32_t column = 0;
+    std::string label;
+    std::string text;
+    std::string link;  // From the root of the site.
   };
 
-  /// The remarks must be sorted, and outlive this.
-  Catalog(const std::vector<remarks::Remark>& remarks, const SourceOptions& sources);
+  struct File {
+    std::string path;
+    std::optional<std::string> source = {};
+    bool has_remarks = false;
+    std::vector<Mark> marks = {};
 
+    /// Then a missing source is worth a warning.
+    bool has_notes() const { return has_remarks || !marks.empty(); }
+    bool has_page() const { return has_notes() || source; }
+  };
+
+  /// -1 for an empty path.
+  int64_t add_file(std::string_view path);
+
+  /// `demangled` may be empty, and must outlive this.
+  uint32_t add_function(std::string_view name, std::string_view demangled);
+  uint32_t add_function(const names::Pool& pool, names::Name name) {
+    return add_function(pool.label(name), pool.demangled(name));
+  }
+
+  std::vector<File>& files() { return files_; }
   const std::vector<File>& files() const { return files_; }
 
-  /// JavaScript that sets PROFPIPE. assets/model.js reads it.
-  std::string script(const names::DemangleOptions& demangling, const Warn& warn) const;
+  void find_sources(const SourceOptions& options);
+
+  /// Adds the members `files` and `functions`, which assets/catalog.js reads.
+  void write(stream::JsonWriter& json, const names::DemangleOptions& demangling,
+             const Warn& warn) const;
 
  private:
-  int64_t add_file(const std::optional<remarks::Place>& place);
-  uint32_t add_function(std::string_view name, std::string_view demangled);
-  uint32_t add_message(const remarks::Remark& remark);
   void write_functions(stream::JsonWriter& json, const names::DemangleOptions& demangling,
                        const Warn& warn) const;
-  void write_reasons(stream::JsonWriter& json) const;
 
-  const std::vector<remarks::Remark>& remarks_;
+  names::StringTable spellings_;
+  std::vector<uint32_t> file_by_spelling_;
   names::StringTable paths_;
   std::vector<File> files_;
   names::StringTable functions_;
   std::vector<std::string_view> demangled_;  // By function, if the stream has it.
-
-  // The rows of these are JSON.
-  names::StringTable topics_;
-  names::StringTable pieces_;
-  names::StringTable messages_;
-  stream::Buffer rows_;
 };
 
 }  // namespace profpipe::site

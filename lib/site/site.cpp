@@ -12,7 +12,8 @@
 #include "io/parallel.h"
 #include "remarks/set.h"
 #include "site/assets.h"
-#include "site/catalog.h"
+#include "site/memory_section.h"
+#include "site/remark_table.h"
 
 namespace profpipe::site {
 namespace {
@@ -27,7 +28,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 /// The script builds each page from text nodes, and the policy lets nothing else run or load.
-std::string page(std::string_view root, std::string_view inside, bool highlights) {
+std::string page(std::string_view root, std::string_view own_script, std::string_view inside) {
   const auto script = [&](std::string_view name) {
     return concat("<script src=\"", root, name, "\" defer></script>\n");
   };
@@ -36,11 +37,12 @@ std::string page(std::string_view root, std::string_view inside, bool highlights
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self' file:; style-src 'self' file:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Optimization remarks</title>
+<title>profpipe</title>
 <link rel="stylesheet" href=")",
-                root, "style.css\">\n", script("remarks.js"), highlights ? script("prism.js") : "",
-                script("site.js"), "<body>\n<noscript>This report needs JavaScript.</noscript>\n",
-                inside, "</body>\n</html>\n");
+                root, "style.css\">\n", script("remarks.js"),
+                own_script.empty() ? "" : script(own_script), script("site.js"),
+                "<body>\n<noscript>This report needs JavaScript.</noscript>\n", inside,
+                "</body>\n</html>\n");
 }
 
 std::string source_page(const Catalog::File& file, size_t number, bool highlights) {
@@ -48,6 +50,10 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
   stream::JsonWriter json(text);
   json.begin_object();
   json.key("file").number(number);
+  json.key("marks").begin_array();
+  for (const Catalog::Mark& mark : file.marks)
+    json.row(mark.line, mark.column, mark.label, mark.text, mark.link);
+  json.end_array();
   if (file.source) {
     const auto bytes = llvm::MemoryBuffer::getFile(*file.source, false, false, /*IsVolatile=*/true);
     if (!bytes) throw Error(printable(*file.source), ": cannot read: ", bytes.getError().message());
@@ -63,9 +69,8 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
   json.end_object();
   // Without a "<", nothing can end the element early.
   const std::string inert = llvm::join(llvm::split(text, '<'), "\\u003c");
-  return page("../",
-              concat(R"(<script type="application/json" id="source">)", inert, "</script>\n"),
-              highlights);
+  return page("../", highlights ? "prism.js" : "",
+              concat(R"(<script type="application/json" id="source">)", inert, "</script>\n"));
 }
 
 void write_pages(const Catalog& catalog, const fs::path& directory, const Options& options) {
@@ -89,6 +94,36 @@ void write_pages(const Catalog& catalog, const fs::path& directory, const Option
   }
 }
 
+/// Removes what an earlier run wrote for a section, but no file of the user's by that name.
+void remove_page(const fs::path& root, std::string_view name) {
+  const std::string script = concat(name, ".js");
+  const fs::path html = root / concat(name, ".html");
+  const auto old = llvm::MemoryBuffer::getFile(html.string());
+  if (!old || (*old)->getBuffer() != page("", script, "")) return;
+  fs::remove(html);
+  fs::remove(root / script);
+}
+
+/// A script that sets the constant `name` to an object, whose members `fill` adds.
+std::string data_script(std::string_view name,
+                        const std::function<void(stream::JsonWriter&)>& fill) {
+  stream::Buffer text{"const ", name, " = "};
+  stream::JsonWriter json(text);
+  json.begin_object();
+  fill(json);
+  json.end_object();
+  return std::string(text += ";\n");
+}
+
+void warn_of_missing_sources(const Catalog& catalog, const Warn& warn) {
+  FewWarnings missing(warn);
+  for (const Catalog::File& file : catalog.files()) {
+    if (file.has_notes() && !file.source)
+      missing(printable(file.path) + ": source not found; try -s or --prefix-map");
+  }
+  missing.finish("sources not found");
+}
+
 }  // namespace
 
 void render(const Options& options, const Warn& warn) {
@@ -96,29 +131,52 @@ void render(const Options& options, const Warn& warn) {
     if (!fs::is_directory(directory))
       throw Error(printable(directory), ": expected a directory of sources");
   }
-  const remarks::Set set(options.inputs);
+  MemorySection memory;
+  const std::array<Section*, 1> sections = {&memory};
+  const remarks::Set set(options.inputs, [&](const stream::Record& record) {
+    for (Section* section : sections) section->read(record);
+  });
   const std::vector<remarks::Remark> remarks = set.sorted();
-  const Catalog catalog(remarks, options.sources);
-  const std::string data = catalog.script(options.demangling, warn);
+
+  Catalog catalog;
+  std::vector<std::pair<std::string, std::string>> pages;  // The name and data of each.
+  for (Section* section : sections) {
+    if (section->is_empty()) continue;
+    pages.emplace_back(section->name(), data_script("PAGE", [&](stream::JsonWriter& json) {
+                         json.key("name").string(section->name());
+                         section->write(catalog, json);
+                       }));
+  }
+  const std::string shared_data = data_script("PROFPIPE", [&](stream::JsonWriter& json) {
+    json.key("pages").begin_array();
+    for (const auto& [name, data] : pages) json.string(name);
+    json.end_array();
+    write_remarks(remarks, catalog, json);
+    catalog.find_sources(options.sources);
+    catalog.write(json, options.demangling, warn);
+  });
 
   const fs::path root = options.directory;
   std::error_code error;
   fs::create_directories(root / "files", error);
   if (error) throw Error(printable(options.directory), ": cannot create: ", error.message());
   write_pages(catalog, root / "files", options);
+  for (const Section* section : sections) {
+    if (section->is_empty()) remove_page(root, section->name());
+  }
+  for (const auto& [name, data] : pages) {
+    write_file(root / (name + ".js"), data);
+    write_file(root / (name + ".html"), page("", name + ".js", ""));
+  }
   write_file(root / "style.css", assets().style);
   write_file(root / "site.js", assets().script);
   write_file(root / "prism.js", assets().highlighter);
-  write_file(root / "remarks.js", data);
-  write_file(root / "index.html", page("", "", false));
+  write_file(root / "remarks.js", shared_data);
+  const bool leads_with_page = remarks.empty() && !pages.empty();
+  write_file(root / "index.html", page("", leads_with_page ? pages.front().first + ".js" : "", ""));
 
-  if (remarks.empty()) warn("the input has no remarks");
-  FewWarnings missing(warn);
-  for (const Catalog::File& file : catalog.files()) {
-    if (file.has_remarks && !file.source)
-      missing(printable(file.path) + ": source not found; try -s or --prefix-map");
-  }
-  missing.finish("sources not found");
+  if (remarks.empty() && pages.empty()) warn("the input has no remarks, and nothing else to show");
+  warn_of_missing_sources(catalog, warn);
 }
 
 }  // namespace profpipe::site

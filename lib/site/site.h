@@ -18,7 +18,7 @@ struct Options {
   unsigned threads = 1;
 };
 
-/// Writes a site of the remarks in the inputs. Nothing is written unless they can all be read.
+/// Writes a site of what is in the inputs. Nothing is written unless they can all be read.
 void render(const Options& options, const Warn& warn);
 
 }  // namespace profpipe::site

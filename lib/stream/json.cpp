@@ -161,6 +161,15 @@ uint64_t Value::unusual_count() const {
   fail("a whole number from 0");
 }
 
+size_t Value::place_among(std::span<const std::string_view> words) const {
+  std::string listed;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == string()) return i;
+    if (!words[i].empty()) listed += concat(listed.empty() ? "" : ", ", words[i]);
+  }
+  fail("one of " + listed);
+}
+
 uint64_t Value::hash() const {
   constexpr uint64_t kExactInJq = uint64_t{1} << 53;
   const auto value = parse_number(token_->text);

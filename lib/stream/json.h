@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,12 @@ class Value {
     return static_cast<uint32_t>(value);
   }
 
+  /// The enumerator whose word this is.
+  template <typename Enum>
+  Enum choice(std::span<const std::string_view> words) const {
+    return static_cast<Enum>(place_among(words));
+  }
+
   /// A GUID, hash or checksum: 64 bits as a decimal string.
   uint64_t hash() const;
 
@@ -91,6 +98,7 @@ class Value {
 
  private:
   uint64_t unusual_count() const;
+  size_t place_among(std::span<const std::string_view> words) const;
 
   const Token* token_;
 };

@@ -55,6 +55,13 @@ class JsonWriter {
     out_ += json;
   }
 
+  /// A list of strings, numbers and booleans.
+  void row(const auto&... values) {
+    begin_array();
+    (value(values), ...);
+    end_array();
+  }
+
   /// Starts the next value on a line of its own. Not for the stream.
   JsonWriter& new_line() {
     if (std::exchange(needs_comma_, false)) out_ += ',';
@@ -68,6 +75,14 @@ class JsonWriter {
   void end_array() { close(']'); }
 
  private:
+  void value(std::string_view text) { string(text); }
+  void value(std::same_as<bool> auto truth) { boolean(truth); }
+  template <std::integral Number>
+    requires(!std::same_as<Number, bool>)
+  void value(Number count) {
+    number(count);
+  }
+
   void separate() {
     if (needs_comma_) out_ += ',';
     needs_comma_ = true;

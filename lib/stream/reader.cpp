@@ -80,9 +80,10 @@ void Reader::for_each(const std::function<void(const Record&)>& visit,
         if (visit_blank) visit_blank(line);
         continue;
       }
-      const llvm::XXH128_hash_t hash =
-          seen_ ? llvm::xxh3_128bits(llvm::arrayRefFromStringRef(json)) : llvm::XXH128_hash_t();
-      if (seen_ && seen_->contains({hash.low64, hash.high64})) continue;
+      const llvm::XXH128_hash_t hash = repeatable_kind_.empty()
+                                           ? llvm::XXH128_hash_t()
+                                           : llvm::xxh3_128bits(llvm::arrayRefFromStringRef(json));
+      if (seen_.contains({hash.low64, hash.high64})) continue;
       parse(line, json);
       if (record_.kind_ == kInternKind) {
         dictionary_.define(record_.document_);
@@ -90,8 +91,9 @@ void Reader::for_each(const std::function<void(const Record&)>& visit,
       }
       visit(record_);
       // An interned line can mean something else the next time.
-      if (seen_ && record_.references_.empty() && seen_->size() < kMostRemembered)
-        seen_->insert({hash.low64, hash.high64});
+      if (!repeatable_kind_.empty() && record_.kind_ == repeatable_kind_ &&
+          record_.references_.empty() && seen_.size() < kMostRemembered)
+        seen_.insert({hash.low64, hash.high64});
     }
   } catch (const RecordError& error) {
     lines_.fail(error.what());

@@ -58,8 +58,9 @@ class Reader {
  public:
   explicit Reader(io::Input& input);
 
-  /// For a caller to whom a repeated record means nothing: most are then not even parsed.
-  void skip_repeats() { seen_.emplace(); }
+  /// For a caller to whom a repeated record of this kind means nothing: most are then not even
+  /// parsed.
+  void skip_repeats(std::string_view kind) { repeatable_kind_ = kind; }
 
   /// A RecordError from `visit` gains the file and line. Blank lines go to `visit_blank`, if given.
   void for_each(const std::function<void(const Record&)>& visit,
@@ -72,7 +73,8 @@ class Reader {
   io::LineReader lines_;
   Dictionary dictionary_;
   Record record_;
-  std::optional<llvm::DenseSet<std::pair<uint64_t, uint64_t>>> seen_;  // Hashes of lines.
+  std::string_view repeatable_kind_;
+  llvm::DenseSet<std::pair<uint64_t, uint64_t>> seen_;  // Hashes of lines.
 };
 
 /// Visits the records of each file in turn.

@@ -73,6 +73,11 @@ class Bench:
                - before.children_user - before.children_system)
         return Cost(wall, max(cpu, 0.01), int((self.work / "peak").read_text()) / 1024)
 
+    def floor(self, files: str, cost: Cost) -> None:
+        """Print how far a cost is above that of only reading the same bytes."""
+        floor = min(self._time_once(f"cat {files} | wc -l").wall for _ in range(self.runs))
+        self.judge(f"times cat | wc -l ({floor:.2f} s wall)", cost.wall / floor)
+
     def judge(self, label: str, value: float, *, must: float | None = None,
               aim: float | None = None, at_most: bool = False) -> None:
         """Print a figure beside what is required of it and hoped for."""

@@ -55,6 +55,23 @@ class SiteTest(unittest.TestCase):
     def functions(self):
         return self.texts("tr.remark td:last-child .name")
 
+    def test_hints_have_a_page_a_plot_and_marks_on_the_source(self):
+        (self.scratch / "a.cpp").write_text("void* make() {\n  return new char;\n}\n")
+        (self.scratch / "symbols").write_text(
+            json.dumps({"kind": "symbol", "function": "_Z4makev", "file": "a.cpp", "line": 1}))
+        contexts = subprocess.check_output([BIN / "ingest", ROOT / "tests/data/memprof/site.yaml"])
+        self.render(subprocess.check_output(
+            [BIN / "hint-report", "--format=jsonl", "--sweep", "--cold-threshold=80",
+             "--names", self.scratch / "symbols"], input=contexts).decode())
+        self.assertEqual(self.texts(".site .badge"), ["dominant cold"])
+        self.assertEqual(self.texts(".plot .rule"), ["now 80", "recommended 100"])
+        self.assertIn("900 cold bytes captured", self.texts("#reading")[0])
+        self.open("files/a.cpp-*")
+        link, = self.texts("#L2 .mark a", "href")
+        self.page.open(link)
+        self.page.run(DRAWN)
+        self.assertEqual(self.texts(".contexts .name"), ["load()", "serve()"])
+
     def test_six_kinds_are_told_apart_and_verdicts_have_reasons(self):
         self.render_case(1)
         self.assertEqual(len(set(self.texts("tr.remark .badge"))), 6)

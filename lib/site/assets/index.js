@@ -161,7 +161,7 @@ function showIndex() {
 
   const missing = [...new Set(remarks.map(remark => remark.file))].filter(file => file && !file.hasSource);
   document.body.append(
-      el("header", el("h1", "Optimization remarks"), el("span.faint", `${counted(remarks.length, "distinct remark")}. Press / to search.`), themeButton()),
+      pageHeader("index", `${counted(remarks.length, "distinct remark")}. Press / to search.`),
       el("main",
           el("div.filters", {role: "search"},
               control("q", "Search", el("input", {type: "search", placeholder: "words in a message, name or path"})),
@@ -180,5 +180,3 @@ function showIndex() {
   readUrl();
   gradually([prepareSearch], 0);
 }
-
-if (!sourceElement) showIndex();

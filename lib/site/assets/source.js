@@ -42,6 +42,8 @@ function showSource() {
   const calleeLine = remark => remark.message.pieces.find(piece => piece.key === "Callee" && piece.file === file)?.line;
   const callsAt = groupBy(remarks.filter(calleeLine), calleeLine);
 
+  const marksAt = groupBy(source.marks, ([line]) => line);
+
   const codes = lines.map(line => el("code", shown(line)));
   const listing = el("div.listing");
   let stops = [];  // The elements that have remarks, in order.
@@ -68,6 +70,12 @@ function showSource() {
         remarkList(here)));
   }
 
+  function markList(marks) {
+    return paged(el("div.remarks"), marks, 4, 50, ([, column, label, text, link]) => el("div.remark.analysis.mark",
+        el("span.badge", label), column > 0 && el("span.faint", ` at column ${column}`), " ",
+        link ? el("a", {href: ROOT + link}, shown(text)) : shown(text)));
+  }
+
   function callerList(calls) {
     const list = el("details.callers", el("summary", `Called from ${counted(calls.length, "place")}`));
     list.addEventListener("toggle", () => list.append(paged(el("ul"), calls, 20, 100,
@@ -83,14 +91,17 @@ function showSource() {
       stops.push(el("div.stop", {id, tabIndex: -1}, ...children));
       return stops.at(-1);
     };
-    const unplaced = [...byLine].filter(([line]) => line === 0 || line > lines.length).sort(([a], [b]) => a - b);
-    const parts = unplaced.map(([line, members]) => stop(`L${line}`,
-        el("h2", line === 0 ? "Without a line" : `Line ${line}${file.hasSource ? ", past the end of the file" : ""}`), remarkList(members)));
+    const noted = new Set([...byLine.keys(), ...marksAt.keys()]);
+    const unplaced = [...noted].filter(line => line === 0 || line > lines.length).sort((a, b) => a - b);
+    const parts = unplaced.map(line => stop(`L${line}`,
+        el("h2", line === 0 ? "Without a line" : `Line ${line}${file.hasSource ? ", past the end of the file" : ""}`),
+        marksAt.has(line) && markList(marksAt.get(line)), byLine.has(line) && remarkList(byLine.get(line))));
     for (let first = 0; first < lines.length; first += LINES_PER_CHUNK) {
       parts.push(el("div.chunk", lines.slice(first, first + LINES_PER_CHUNK).map((text, i) => {
         const line = first + i + 1;
         const row = el("div.line", el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
-        const holder = byLine.has(line) ? stop(`L${line}`, row) : el("div", {id: `L${line}`}, row);
+        const holder = noted.has(line) ? stop(`L${line}`, row) : el("div", {id: `L${line}`}, row);
+        if (marksAt.has(line)) jobs.push({line, run: () => holder.append(markList(marksAt.get(line)))});
         if (callsAt.has(line)) jobs.push({line, run: () => holder.append(callerList(callsAt.get(line)))});
         if (byLine.has(line)) jobs.push({line, run: () => holder.append(notesOn(text, byLine.get(line)))});
         return holder;
@@ -120,7 +131,7 @@ function showSource() {
   }
 
   const groups = groupBy(own, groupOf);
-  document.title = `${baseName(file.path)}: optimization remarks`;
+  document.title = baseName(file.path);
   document.body.append(
       el("header.sticky", el("a", {href: `${ROOT}index.html`}, "← Index"), el("h1.path", file.path),
           [...Object.keys(KINDS), "bookkeeping"].filter(group => groups.has(group)).map(group =>
@@ -128,7 +139,7 @@ function showSource() {
                 on ? hidden.delete(group) : hidden.add(group);
                 update();
               })),
-          el("a", {href: indexUrl({file: file.path})}, "As a table"),
+          own.length > 0 && el("a", {href: indexUrl({file: file.path})}, "As a table"),
           el("button", {onclick: () => step(-1)}, "Previous (p)"), el("button", {id: "next", onclick: () => step(1)}, "Next (n)"), themeButton()),
       el("main.source", !file.hasSource && el("p.notice", "The source was not found. Give render its directory with -s, or use --prefix-map."), listing));
   update();
@@ -136,5 +147,3 @@ function showSource() {
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
   gradually([highlight], lines.length < 1000 ? 1 : 0);
 }
-
-if (sourceElement) showSource();

@@ -1,5 +1,5 @@
 
-// Pieces of page that the index and the source pages share. Text only ever enters as text nodes.
+// Pieces of page that all pages share. Text only ever enters as text nodes.
 
 const sourceElement = document.getElementById("source");
 const ROOT = sourceElement ? "../" : "";
@@ -63,10 +63,8 @@ function kindBadge({kind, type, change}) {
 
 function hotnessLabel({hotness}) {
   if (hotness < 0 || maxHotness === 0) return null;
-  const percent = 100 * hotness / maxHotness;
-  const bar = el("span.heat");
-  bar.style.setProperty("--share", `${100 * Math.log1p(hotness) / Math.log1p(maxHotness)}%`);
-  return el("span.hotness", {title: `${percent.toFixed(2)}% of the hottest remark`}, number(hotness), bar);
+  return el("span.hotness", {title: `${(100 * hotness / maxHotness).toFixed(2)}% of the hottest remark`},
+      number(hotness), meter(Math.log1p(hotness), Math.log1p(maxHotness)));
 }
 
 // The remark's name, which opens to say what it means.
@@ -129,6 +127,25 @@ function themeButton() {
       localStorage.setItem("profpipe-theme", document.documentElement.dataset.theme);
     } catch {}
   }}, "Light / dark");
+}
+
+// By the stem of its file, each page's title and the function that draws it.
+const PAGES = {index: {title: "Optimization remarks"}};
+
+function pageHeader(name, note) {
+  const names = [...remarks.length > 0 ? ["index"] : [], ...PROFPIPE.pages];
+  const link = other => el("a", {href: `${other}.html`, "aria-current": other === name && "page"}, PAGES[other].title);
+  document.title = PAGES[name].title;
+  return el("header", el("h1", PAGES[name].title), el("span.faint", note), names.length > 1 && el("nav", names.map(link)), themeButton());
+}
+
+const percent = (part, whole) => `${(whole > 0 ? 100 * part / whole : 0).toFixed(1)}%`;
+
+// A bar that is filled to `part` of `whole`.
+function meter(part, whole) {
+  const bar = el("span.heat");
+  bar.style.setProperty("--share", percent(part, whole));
+  return bar;
 }
 
 function onKeys(actions) {

@@ -59,7 +59,7 @@ TEST(DetectFormat, GoesByContentAndConsumesNothing) {
       {"{lambda}:1:1", Format::kSampleText},
       {"RMRK_handler_of_some_length:1:1\n", Format::kSampleText},
       {std::string(io::kExtbinaryMagic), Format::kSampleExtbinary},
-      {"--- !Missed\n", Format::kYaml},
+      {"--- !Missed\n", Format::kRemarkYaml},
       {"hello", Format::kUnknown},
   };
   for (const auto& [bytes, format] : cases) {

@@ -1,5 +1,5 @@
 
-// The tables of remarks.js, which lib/site/catalog.cpp writes, as objects.
+// The tables that lib/site/remark_table.cpp writes, as objects.
 
 const KINDS = {
   failure: {label: "Failure", sign: "!", rank: 0},
@@ -7,13 +7,6 @@ const KINDS = {
   analysis: {label: "Analysis", sign: "i", rank: 1},
   passed: {label: "Passed", sign: "✓", rank: 2},
 };
-
-// A byte that was not UTF-8 comes as a private-use character.
-const STRAY_BYTE = /[\uef80-\uefff]/g;
-const shown = text => text.replace(STRAY_BYTE, "\ufffd");
-
-const files = PROFPIPE.files.map(([path, page, hasSource, isSystem]) => ({path: shown(path), page, hasSource, isSystem}));
-const functions = PROFPIPE.functions.map(([short, full, symbol]) => ({short: shown(short), full: shown(full), symbol, file: null, line: 0}));
 
 const topics = PROFPIPE.topics.map(([type, pass, name, change]) => ({
   type, pass, name, change,
@@ -55,15 +48,6 @@ const maxHotness = remarks.reduce((most, remark) => Math.max(most, remark.hotnes
 function byAttention(a, b) {
   return KINDS[a.topic.kind].rank - KINDS[b.topic.kind].rank || b.hotness - a.hotness ||
       a.topic.promise - b.topic.promise || a.id - b.id;
-}
-
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.has(key) ? groups.get(key).push(item) : groups.set(key, [item]);
-  }
-  return groups;
 }
 
 // What a search looks through. Each distinct text is searched once, not once for each remark.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "memprof/profile.h"
+
+namespace profpipe::bridge {
+
+struct MemProfOptions {
+  std::optional<uint64_t> version;  // By default LLVM's, unless only a later one holds all.
+  bool has_full_schema = false;
+};
+
+std::string encode_memprof(const memprof::Profile& profile, const names::Pool& pool,
+                           const MemProfOptions& options, const Warn& warn);
+
+std::string memprof_yaml(const memprof::Profile& profile, const names::Pool& pool,
+                         const Warn& warn);
+
+}  // namespace profpipe::bridge

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLTraits.h>
+
+#include <string>
+#include <string_view>
+
+#include "io/error.h"
+
+namespace profpipe::bridge {
+
+/// Parses each document of `text` with LLVM's traits for `Data`. Its first complaint is an Error.
+template <typename Data, typename Visit>
+void for_each_document(std::string_view text, const std::string& name, const Visit& visit) {
+  std::string complaint;
+  const auto keep_first = [](const llvm::SMDiagnostic& diagnostic, void* first) {
+    auto& kept = *static_cast<std::string*>(first);
+    if (!kept.empty()) return;
+    kept = concat(":", diagnostic.getLineNo(), ": ", printable(diagnostic.getMessage()), ", at ",
+                  excerpt(diagnostic.getLineContents().substr(diagnostic.getColumnNo())));
+  };
+  const std::string terminated(text);  // The scanner may look at the byte after the last.
+  llvm::yaml::Input yaml(terminated, nullptr, keep_first, &complaint);
+  for (bool has_more = true; has_more; has_more = yaml.nextDocument()) {
+    Data data;
+    const bool is_there = yaml.setCurrentDocument();
+    llvm::yaml::EmptyContext context;
+    if (is_there) llvm::yaml::yamlize(yaml, data, true, context);
+    if (yaml.error() || !complaint.empty())
+      throw Error(name, complaint.empty() ? ": malformed YAML" : complaint);
+    if (!is_there) break;
+    visit(data);
+  }
+  if (!complaint.empty()) throw Error(name, complaint);
+}
+
+}  // namespace profpipe::bridge

@@ -1,0 +1,29 @@
+#include "memprof/context.h"
+
+#include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/Endian.h>
+
+namespace profpipe::memprof {
+
+uint64_t hash_of(std::span<const Frame> stack, const names::Pool& pool) {
+  namespace endian = llvm::support::endian;
+  constexpr size_t kFrameBytes = 16;
+  llvm::SmallVector<uint8_t, 64 * kFrameBytes> bytes;
+  bytes.resize_for_overwrite(stack.size() * kFrameBytes);
+  uint8_t* at = bytes.data();
+  for (const Frame& frame : stack) {
+    endian::write64le(at, pool.guid(frame.function));
+    endian::write32le(at + 8, frame.offset);
+    endian::write32le(at + 12, frame.column);
+    at += kFrameBytes;
+  }
+  return endian::read64le(llvm::BLAKE3::hash<8>(bytes).data());
+}
+
+size_t inline_depth(std::span<const Frame> stack) {
+  size_t depth = 1;
+  while (depth < stack.size() && stack[depth - 1].is_inline) ++depth;
+  return depth;
+}
+
+}  // namespace profpipe::memprof

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "io/error.h"
+#include "memprof/stacks.h"
+
+namespace profpipe::memprof {
+
+/// The sum of runs. Contexts are the same if their frames and ordinals are; a frame is inlined if
+/// it is in any run.
+class Profile {
+ public:
+  struct Entry {
+    Stacks::Handle stack;
+    uint32_t ordinal = 0;
+    uint64_t hash = 0;  // After finish().
+    Counters counters;
+  };
+
+  void add(const Context& context, uint64_t weight);
+  void add(const Call& call);
+  void absorb(const Profile& other);
+
+  /// Puts the contexts in order of hash and ordinal. Nothing may be added afterwards.
+  void finish(const names::Pool& pool, const Warn& warn);
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  Stacks& stacks() { return stacks_; }
+  const Stacks& stacks() const { return stacks_; }
+
+  void for_each_context(const std::function<void(const Context&, uint64_t hash)>& visit) const;
+
+  /// In an order that depends only on what they say.
+  std::vector<Call> sorted_calls(const names::Pool& pool) const;
+
+ private:
+  /// A holder, and the function, offset, column and inline mark of each frame.
+  using CallKey = std::pair<Name, std::vector<std::tuple<Name, uint32_t, uint32_t, bool>>>;
+
+  Stacks stacks_;
+  std::vector<Entry> entries_;
+  HashIndex index_;
+  std::map<CallKey, std::set<Name>> calls_;
+  bool has_saturated_ = false;
+};
+
+}  // namespace profpipe::memprof
