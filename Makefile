@@ -19,14 +19,14 @@ BUILD ?= .build/release
 BIN ?= bin
 
 # Filters that link LLVM beyond Demangle and Support, through lib/bridge.
-BRIDGED := ingest emit symbols
-BRIDGE_COMPONENTS := profiledata remarks irreader object debuginfodwarf ipo scalaropts
+BRIDGED := ingest emit symbols pin-weak
+BRIDGE_COMPONENTS := profiledata remarks irreader bitwriter object debuginfodwarf ipo scalaropts
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)
 CORE_SOURCES := $(filter-out $(BRIDGE_SOURCES),$(wildcard lib/*/*.cpp))
-TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp)
-SOURCES := $(BRIDGE_SOURCES) $(CORE_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES)
+TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp) tests/fuzz/targets.cpp
+SOURCES := $(BRIDGE_SOURCES) $(CORE_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES) tests/fuzz/main.cpp
 objects = $(1:%.cpp=$(BUILD)/%.o)
 
 ifneq ($(MAKECMDGOALS),clean)
@@ -45,7 +45,7 @@ LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
 COMPONENTS := support demangle
 
-.PHONY: all check check-asan check-site check-shared lint clean
+.PHONY: all check check-asan check-site check-shared fuzz fuzzer lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -96,10 +96,26 @@ check-shared: all
 CLANG_FLAGS := -Wno-deprecated-declarations
 
 # LLVM's arena poisons its slabs in our instrumented copy, and LLVM's own code never unpoisons them.
-check-asan: export ASAN_OPTIONS := allow_user_poisoning=0
+export ASAN_OPTIONS := allow_user_poisoning=0
+ASAN_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
-	  CXXFLAGS='-O1 $(CLANG_FLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all'
+	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'
+
+FUZZ_TARGETS := sample-text extbinary remark-yaml stream intern site-log names
+FUZZ_SECONDS ?= 600
+
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libcore.a
+	$(LINK) -fsanitize=fuzzer
+
+fuzzer: all
+	$(MAKE) .build/fuzz/fuzzer BUILD=.build/fuzz CXX=$(LLVM_BIN)/clang++ \
+	  CXXFLAGS='-O1 -gline-tables-only $(CLANG_FLAGS) $(ASAN_FLAGS) -fsanitize=fuzzer-no-link'
+
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+fuzz-%: fuzzer
+	LLVM_BIN=$(LLVM_BIN) scripts/fuzz $* $(FUZZ_SECONDS)
 
 # A source is checked again when its object is rebuilt, which follows its headers.
 $(BUILD)/tidy/%: %.cpp $(BUILD)/%.o .clang-tidy

@@ -20,7 +20,9 @@ int main(int argc, char** argv) {
                   {"extbinary", Format::kExtbinary},
                   {"remarks", Format::kRemarks},
                   {"memprof", Format::kMemProf},
-                  {"memprof-yaml", Format::kMemProfYaml}});
+                  {"memprof-yaml", Format::kMemProfYaml},
+                  {"ctxprof", Format::kCtxProf},
+                  {"ctxprof-yaml", Format::kCtxProfYaml}});
   command.output(options.merging.output);
   command.threads(options.merging.threads);
   sample::add_write_options(command, options.merging.samples);

@@ -7,7 +7,15 @@
 
 namespace profpipe::bridge {
 
-enum class EmitFormat : uint8_t { kText, kExtbinary, kRemarks, kMemProf, kMemProfYaml };
+enum class EmitFormat : uint8_t {
+  kText,
+  kExtbinary,
+  kRemarks,
+  kMemProf,
+  kMemProfYaml,
+  kCtxProf,
+  kCtxProfYaml
+};
 
 struct EmitOptions {
   EmitFormat format = EmitFormat::kText;

@@ -9,8 +9,8 @@
 
 namespace profpipe::bridge {
 
-/// Runs LLVM's code on the input called `name`. LLVM may abort or crash on bad input; here that
-/// becomes an Error, and whatever `work` had allocated is abandoned.
+/// Runs LLVM's code on the input called `name`, with a large stack. LLVM may abort or crash on bad
+/// input; here that becomes an Error, and whatever `work` had allocated is abandoned.
 void guarded(const std::string& name, const std::function<void()>& work);
 
 /// The value, or else an Error about the input called `name`.

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "bridge/ctxprof.h"
 #include "bridge/gcc_profile.h"
 #include "bridge/memprof_reader.h"
 #include "bridge/remark_bitstream.h"
 #include "cli/progress.h"
+#include "ctxprof/records.h"
+#include "ctxprof/shapes.h"
 #include "io/files.h"
 #include "io/format.h"
 #include "io/text.h"
@@ -17,6 +20,8 @@
 
 namespace profpipe::bridge {
 namespace {
+
+using io::Format;
 
 /// x.opt.yaml, rustc's x.opt.opt.yaml, and a link's x-opt.ld.yaml and x-opt.ld.yaml.thin.1.yaml.
 bool has_remark_name(std::string_view path) {
@@ -31,74 +36,90 @@ bool is_remark_file(const std::string& path) {
   if (has_remark_name(path)) return true;
   if (!path.ends_with(".yaml") && !path.ends_with(".bitstream")) return false;
   io::Input input(path);
-  const std::string_view start = input.peek(32);
-  std::string_view tag = start.substr(0, start.find_first_of("\r\n"));
-  return start.starts_with("RMRK") ||
-         (consume(tag, "--- !") && std::ranges::count(remarks::kYamlTags, tag) > 0);
+  if (io::detect_format(input) == Format::kRemarkBitstream) return true;
+  std::string_view tag = input.peek(32).substr(0, 32);
+  tag = tag.substr(0, tag.find_first_of("\r\n"));
+  return consume(tag, "--- !") && std::ranges::count(remarks::kYamlTags, tag) > 0;
 }
 
 /// A directory with remark files is a build's, whose other files are not for us. In any other,
 /// every file must be read: to pass one over would lose a host's profile.
 std::vector<std::string> inputs_at(const std::string& path) {
-  std::vector<std::string> files = io::files_at(path);
-  if (files == std::vector{path}) return files;
+  std::vector<std::string> files;
   std::vector<std::string> remark_files;
-  std::ranges::copy_if(files, std::back_inserter(remark_files), is_remark_file);
+  for (const io::FoundFile& file : io::find_files({path})) {
+    files.push_back(file.path);
+    if (file.is_from_directory && is_remark_file(file.path)) remark_files.push_back(file.path);
+  }
   return remark_files.empty() ? files : remark_files;
 }
 
-void ingest_remarks(io::Input& input, io::Format format, const IngestOptions& options,
-                    stream::Writer& writer, const Warn& warn) {
-  remarks::Annotator annotator(options.build_directory);
-  const auto write = [&](remarks::Remark& remark) {
-    annotator.annotate(remark);
-    remarks::write_record(remark, writer);
-  };
-  FewWarnings skipped(warn);
-  const Warn skip = options.keeps_going ? Warn(std::ref(skipped)) : Warn();
-  if (format != io::Format::kRemarkBitstream) {
-    remarks::read_yaml(input, write, skip);
-    return skipped.finish("records skipped in " + input.name());
-  }
-  bool is_writing = false;
-  try {
-    read_remark_bitstream(input, [&](remarks::Remark& remark) {
-      is_writing = true;
-      write(remark);
-      is_writing = false;
-    });
-  } catch (const Error& error) {
-    if (!skip || is_writing) throw;
-    skip(error.what());
-  }
-}
+class Ingester {
+ public:
+  Ingester(const IngestOptions& options, stream::Writer& writer, const Warn& warn)
+      : options_(options), writer_(writer), warn_(warn) {}
 
-void ingest_file(const std::string& path, const IngestOptions& options, stream::Writer& writer,
-                 const Warn& warn) {
-  io::Input input(path);
-  io::Format format = io::detect_format(input);
-  if (format == io::Format::kUnknown && has_remark_name(path))
-    format = io::Format::kRemarkYaml;  // Cut in its first bytes?
-  names::Pool pool;
-  names::Interner names(pool);
-  sample::RecordWriter samples(writer, pool);
-  if (sample::read_native(input, format, names, samples, warn, options.assumed)) return;
-  switch (format) {
-    case io::Format::kSampleGcc: read_gcc_profile(input, pool, samples, warn); break;
-    case io::Format::kRemarkYaml:
-    case io::Format::kRemarkBitstream: ingest_remarks(input, format, options, writer, warn); break;
-    case io::Format::kMemProfRaw:
-    case io::Format::kIndexedProfile:
-    case io::Format::kMemProfYaml:
-      ingest_memprof(input, format, options.binary, writer, warn);
-      break;
-    case io::Format::kStream:
-      stream::Reader(input).for_each(
-          [&](const stream::Record& record) { writer.line(record.text()); });
-      break;
-    default: io::refuse_format(input, format, "a profile or remarks");
+  void ingest(const std::string& path) {
+    io::Input input(path);
+    inputs_.push_back(input.name());
+    Format format = io::detect_format(input);
+    if (format == Format::kUnknown && has_remark_name(path))
+      format = Format::kRemarkYaml;  // Cut in its first bytes?
+    names::Pool pool;
+    names::Interner names(pool);
+    sample::RecordWriter samples(writer_, pool);
+    if (sample::read_native(input, format, names, samples, warn_, options_.assumed)) return;
+    switch (format) {
+      case Format::kSampleGcc: return read_gcc_profile(input, pool, samples, warn_);
+      case Format::kRemarkYaml:
+      case Format::kRemarkBitstream: return ingest_remarks(input, format);
+      case Format::kMemProfRaw:
+      case Format::kIndexedProfile:
+      case Format::kMemProfYaml:
+        return ingest_memprof(input, format, options_.binary, writer_, warn_);
+      case Format::kContextualProfile:
+      case Format::kContextualYaml: return ingest_ctxprof(input, format);
+      case Format::kStream:
+        return stream::Reader(input).for_each(
+            [&](const stream::Record& record) { writer_.line(record.text()); });
+      default: io::refuse_format(input, format, "a profile or remarks");
+    }
   }
-}
+
+  /// Later filters see the conflicts too, but not which files they come from.
+  void finish() const {
+    report_conflicts(shapes_.conflicts(), stream::OnConflict::kHeaviest, {}, inputs_, warn_);
+  }
+
+ private:
+  void ingest_remarks(io::Input& input, Format format) {
+    remarks::Annotator annotator(options_.build_directory);
+    const auto write = [&](remarks::Remark& remark) {
+      annotator.annotate(remark);
+      remarks::write_record(remark, writer_);
+    };
+    FewWarnings skipped(warn_);
+    const Warn skip = options_.keeps_going ? Warn(std::ref(skipped)) : Warn();
+    format == Format::kRemarkYaml ? remarks::read_yaml(input, write, skip)
+                                  : read_remark_bitstream(input, write, skip);
+    skipped.finish("records skipped in " + input.name());
+  }
+
+  void ingest_ctxprof(io::Input& input, Format format) {
+    read_ctxprof(input, format, [&](const ctxprof::Forest& forest) {
+      ctxprof::Profile profile;
+      profile.add(forest, 1);
+      shapes_.add(forest, 1, {inputs_.size() - 1});
+      ctxprof::write_records(profile.take_sorted(warn_), {}, writer_);
+    });
+  }
+
+  const IngestOptions& options_;
+  stream::Writer& writer_;
+  const Warn& warn_;
+  std::vector<std::string> inputs_;
+  ctxprof::Shapes shapes_;
+};
 
 }  // namespace
 
@@ -107,11 +128,13 @@ void ingest(const std::vector<std::string>& paths, const IngestOptions& options,
   std::vector<std::string> files;
   for (const std::string& path : paths)
     std::ranges::move(inputs_at(path), std::back_inserter(files));
+  Ingester ingester(options, writer, warn);
   cli::Progress progress("ingest", files.size(), "file");
   for (const std::string& file : files) {
-    ingest_file(file, options, writer, warn);
+    ingester.ingest(file);
     progress.step();
   }
+  ingester.finish();
 }
 
 }  // namespace profpipe::bridge

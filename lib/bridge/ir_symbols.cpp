@@ -6,13 +6,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PseudoProbe.h>
-#include <llvm/IR/Verifier.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
 
+#include "bridge/ir_body.h"
+#include "bridge/ir_module.h"
 #include "bridge/ir_passes.h"
 #include "io/error.h"
 #include "io/text.h"
@@ -28,24 +27,7 @@ constexpr std::array kLinkages = std::to_array<std::string_view>(
     {"external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
      "appending", "internal", "private", "extern_weak", "common"});
 
-std::unique_ptr<llvm::Module> parse(llvm::MemoryBufferRef ir, const std::string& name,
-                                    llvm::LLVMContext& context) {
-  llvm::SMDiagnostic diagnostic;
-  std::unique_ptr<llvm::Module> module = llvm::parseIR(ir, diagnostic, context);
-  if (!module) {
-    throw Error(name, diagnostic.getLineNo() > 0 ? concat(":", diagnostic.getLineNo()) : "",
-                ": bad LLVM IR: ", printable(diagnostic.getMessage()));
-  }
-  std::string faults;
-  if (llvm::raw_string_ostream report(faults); llvm::verifyModule(*module, &report)) {
-    throw Error(name, ": invalid LLVM IR: ", printable(faults.substr(0, faults.find('\n'))));
-  }
-  return module;
-}
-
-llvm::StringRef name_of(const llvm::GlobalValue& value) {
-  return llvm::GlobalValue::dropLLVMManglingEscape(value.getName());
-}
+using bridge::name_of;
 
 llvm::StringRef name_of(const llvm::DISubprogram& program) {
   return program.getLinkageName().empty() ? program.getName() : program.getLinkageName();
@@ -86,6 +68,7 @@ class IrReader {
       : into_(into), is_optimized_(is_optimized), is_flow_sensitive_(is_flow_sensitive) {}
 
   void read_definitions(const llvm::Module& module) {
+    BodyHasher bodies;
     for (const llvm::Function& function : module) {
       if (function.isDeclaration()) continue;
       Symbol& symbol = into_[name_of(function)];
@@ -94,6 +77,7 @@ class IrReader {
           function.getName(), function.getLinkage(), module.getSourceFileName()));
       if (const llvm::MDNode* assigned = function.getMetadata("guid"))
         symbol.guid = number(*assigned, 0);
+      symbol.body = bodies.hash(function);
       const llvm::DISubprogram* program = function.getSubprogram();
       if (program == nullptr) continue;
       place(symbol, *program);
@@ -220,7 +204,7 @@ class IrReader {
 
 void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, symbols::Module& into) {
   llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = parse(ir, name, context);
+  const std::unique_ptr<llvm::Module> module = parse_module(ir, name, context);
   const bool optimized = is_optimized(*module);
   IrReader reader(into, optimized, optimized && is_flow_sensitive(*module));
   reader.read_definitions(*module);

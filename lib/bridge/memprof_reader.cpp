@@ -37,7 +37,8 @@ memprof::Counters convert(const theirs::PortableMemInfoBlock& block) {
 /// Turns LLVM's records of one run, which are by function, into one record for each context.
 class Run {
  public:
-  Run(const std::string& name, names::Pool& pool, const Places& places, stream::Writer& writer)
+  Run(const std::string& name, const names::Pool& pool, const Places& places,
+      stream::Writer& writer)
       : name_(name), pool_(pool), places_(places), writer_(writer) {}
 
   void write(const Records& records) {
@@ -58,8 +59,8 @@ class Run {
     }
     stack.clear();
     for (const theirs::Frame& frame : frames) {
-      stack.push_back(
-          {pool_.intern_guid(frame.Function), frame.LineOffset, frame.Column, frame.IsInlineFrame});
+      if (frame.Column > memprof::kMaxColumn) throw Error(name_, ": no column is ", frame.Column);
+      stack.push_back({frame.Function, frame.LineOffset, frame.Column, frame.IsInlineFrame});
       const auto place = places_.find({frame.Function, frame.LineOffset, frame.Column});
       if (place == places_.end()) continue;
       stack.back().file = place->second.file;
@@ -67,57 +68,45 @@ class Run {
     }
   }
 
-  static uint64_t digest(std::span<const memprof::Frame> stack) {
-    uint64_t hash = 0;
-    for (const memprof::Frame& frame : stack) {
-      hash = mix(hash, uint64_t{index(frame.function)} << 1 | (frame.is_inline ? 1 : 0));
-      hash = mix(hash, uint64_t{frame.offset} << 32 | frame.column);
-    }
-    return hash;
-  }
-
   /// Equal copies of a context are twins only if one function holds more of them than the
   /// inlining explains. A function that was inlined into itself holds each one twice.
   void write_contexts(const theirs::GUIDMemProfRecordPair& pair, bool allocates) {
-    const names::Name holder = pool_.intern_guid(pair.GUID);
     llvm::DenseMap<Key, uint32_t> copies;
     for (const theirs::AllocationInfo& info : pair.Record.AllocSites) {
       if ((info.CallStack.empty() || info.CallStack.front().Function == pair.GUID) != allocates)
         continue;
       convert_stack(info.CallStack, context_.stack);
       context_.counters = convert(info.Info);
-      const uint64_t hash = memprof::hash_of(context_.stack, pool_);
-      Key key{hash, digest(context_.stack)};
+      const uint64_t hash = memprof::hash_of(context_.stack);
+      Key key{hash, memprof::digest_of(context_.stack)};
       for (size_t field = 0; field < memprof::kFields.size(); ++field)
         key.second = mix(key.second, context_.counters[field]);
       const auto call = std::span(context_.stack).first(memprof::inline_depth(context_.stack));
       const size_t each =
-          std::max<size_t>(1, std::ranges::count(call, holder, &memprof::Frame::function));
+          std::max<size_t>(1, std::ranges::count(call, pair.GUID.value, &memprof::Frame::function));
       if (copies[key]++ / each < written_[key]) continue;
       ++written_[key];
       context_.ordinal = twins_[hash]++;
       memprof::write_record(context_, hash, pool_, writer_);
-      memprof::for_each_call(context_.stack, [&](names::Name function, auto frames) {
-        implied_calls_.insert({index(function), digest(frames)});
+      memprof::for_each_call(context_.stack, [&](uint64_t holder, auto frames) {
+        implied_calls_.insert({holder, memprof::digest_of(frames)});
       });
     }
   }
 
   void write_calls(const theirs::GUIDMemProfRecordPair& pair) {
     for (const theirs::CallSiteInfo& info : pair.Record.CallSites) {
-      memprof::Call call{pool_.intern_guid(pair.GUID), {}, {}};
+      memprof::Call call{pair.GUID, {}, {info.CalleeGuids.begin(), info.CalleeGuids.end()}};
       convert_stack(info.Frames, call.stack);
-      for (const uint64_t callee : info.CalleeGuids)
-        call.callees.push_back(pool_.intern_guid(callee));
       if (!call.callees.empty() ||
-          !implied_calls_.contains({index(call.holder), digest(call.stack)})) {
+          !implied_calls_.contains({call.holder, memprof::digest_of(call.stack)})) {
         memprof::write_record(call, pool_, writer_);
       }
     }
   }
 
   const std::string& name_;
-  names::Pool& pool_;
+  const names::Pool& pool_;
   const Places& places_;
   stream::Writer& writer_;
   memprof::Context context_;

@@ -47,60 +47,49 @@ theirs::PortableMemInfoBlock convert(const memprof::Counters& counters) {
 /// Stores contexts and calls under functions, as LLVM's reader of raw profiles does.
 class Indexer {
  public:
-  explicit Indexer(const names::Pool& pool) : pool_(pool) {}
-
   theirs::IndexedMemProfData index(const memprof::Profile& profile, const Warn& warn) {
-    for (const memprof::Call& call : profile.sorted_calls(pool_))
+    for (const memprof::Call& call : profile.sorted_calls())
       add_call(call.holder, call.stack, call.callees);
     size_t shrunk = 0;
-    profile.for_each_context([&](memprof::Context context, uint64_t) {
-      shrunk += shrink_to_fit(context.counters) ? 1 : 0;
-      const theirs::IndexedAllocationInfo info(add_stack(context.stack), convert(context.counters));
+    profile.for_each_context([&](const memprof::Context& context, uint64_t) {
+      memprof::Counters counters = context.counters;
+      shrunk += shrink_to_fit(counters) ? 1 : 0;
+      const theirs::IndexedAllocationInfo info(add_stack(context.stack), convert(counters));
       for (size_t i = 0, depth = memprof::inline_depth(context.stack); i < depth; ++i)
-        data_.Records[pool_.guid(context.stack[i].function)].AllocSites.push_back(info);
+        data_.Records[context.stack[i].function].AllocSites.push_back(info);
       memprof::for_each_call(context.stack,
-                             [&](names::Name holder, auto call) { add_call(holder, call, {}); });
+                             [&](uint64_t holder, auto call) { add_call(holder, call, {}); });
     });
     if (shrunk > 0) {
       warn(counted(shrunk, "context") +
-           " with 2^32 allocations or more: the count is scaled down, "
-           "and the bytes and the means stay");
+           " with 2^32 allocations or more: the count is scaled down, and the bytes and the means "
+           "stay");
     }
     return std::move(data_);
   }
 
  private:
-  /// LLVM's ids are BLAKE3 hashes, too slow to make for each use of a frame.
-  llvm::SmallVector<theirs::FrameId> frame_ids(std::span<const memprof::Frame> stack) {
+  theirs::CallStackId add_stack(std::span<const memprof::Frame> stack) {
     llvm::SmallVector<theirs::FrameId> ids;
     for (const memprof::Frame& frame : stack) {
-      const auto [known, is_new] = frames_.try_emplace(
-          {uint64_t{names::index(frame.function)} << 1 | (frame.is_inline ? 1 : 0),
-           uint64_t{frame.offset} << 32 | frame.column});
-      if (is_new) {
-        known->second = data_.addFrame(
-            {pool_.guid(frame.function), frame.offset, frame.column, frame.is_inline});
-      }
+      // LLVM's ids are BLAKE3 hashes, too slow to make for each use of a frame.
+      const auto [known, is_new] =
+          frames_.try_emplace({frame.function, memprof::digest_of({&frame, 1})});
+      if (is_new)
+        known->second =
+            data_.addFrame({frame.function, frame.offset, frame.column, frame.is_inline});
       ids.push_back(known->second);
     }
-    return ids;
+    return data_.addCallStack(std::move(ids));
   }
 
-  theirs::CallStackId add_stack(std::span<const memprof::Frame> stack) {
-    return data_.addCallStack(frame_ids(stack));
+  void add_call(uint64_t holder, std::span<const memprof::Frame> stack,
+                llvm::ArrayRef<uint64_t> callees) {
+    if (!calls_.insert({holder, memprof::digest_of(stack)}).second) return;
+    const theirs::CallStackId id = add_stack(stack);
+    data_.Records[holder].CallSites.emplace_back(id, llvm::SmallVector<uint64_t, 1>(callees));
   }
 
-  void add_call(names::Name holder, std::span<const memprof::Frame> stack,
-                const std::vector<names::Name>& callees) {
-    uint64_t hash = 0;
-    for (const theirs::FrameId id : frame_ids(stack)) hash = mix(hash, id);
-    if (!calls_.insert({names::index(holder), hash}).second) return;
-    theirs::IndexedCallSiteInfo info(add_stack(stack));
-    for (const names::Name callee : callees) info.CalleeGuids.push_back(pool_.guid(callee));
-    data_.Records[pool_.guid(holder)].CallSites.push_back(info);
-  }
-
-  const names::Pool& pool_;
   theirs::IndexedMemProfData data_;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, theirs::FrameId> frames_;
   llvm::DenseSet<std::pair<uint64_t, uint64_t>> calls_;
@@ -112,10 +101,10 @@ void check(llvm::Error error) {
 
 }  // namespace
 
-std::string encode_memprof(const memprof::Profile& profile, const names::Pool& pool,
-                           const MemProfOptions& options, const Warn& warn) {
+std::string encode_memprof(const memprof::Profile& profile, const MemProfOptions& options,
+                           const Warn& warn) {
   const bool has_callees = std::ranges::any_of(
-      profile.sorted_calls(pool), [](const memprof::Call& call) { return !call.callees.empty(); });
+      profile.sorted_calls(), [](const memprof::Call& call) { return !call.callees.empty(); });
   const auto version = static_cast<theirs::IndexedVersion>(
       options.version.value_or(has_callees ? theirs::Version4 : theirs::Version3));
   if (has_callees && version < theirs::Version4)
@@ -132,7 +121,7 @@ std::string encode_memprof(const memprof::Profile& profile, const names::Pool& p
   check(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
   std::string fault;
   const auto note = [&](llvm::Error error) { fault = llvm::toString(std::move(error)); };
-  if (!writer.addMemProfData(Indexer(pool).index(profile, warn), note))
+  if (!writer.addMemProfData(Indexer().index(profile, warn), note))
     throw Error("cannot write the MemProf profile: ", fault);
   std::string bytes;
   llvm::raw_string_ostream out(bytes);
@@ -140,10 +129,9 @@ std::string encode_memprof(const memprof::Profile& profile, const names::Pool& p
   return bytes;
 }
 
-std::string memprof_yaml(const memprof::Profile& profile, const names::Pool& pool,
-                         const Warn& warn) {
+std::string memprof_yaml(const memprof::Profile& profile, const Warn& warn) {
   theirs::AllMemProfData data;
-  if (theirs::IndexedMemProfData indexed = Indexer(pool).index(profile, warn);
+  if (theirs::IndexedMemProfData indexed = Indexer().index(profile, warn);
       !indexed.Records.empty()) {
     theirs::MemProfReader reader(std::move(indexed));
     for (const auto& [guid, record] : reader) data.HeapProfileRecords.push_back({guid, record});

@@ -13,10 +13,9 @@ struct MemProfOptions {
   bool has_full_schema = false;
 };
 
-std::string encode_memprof(const memprof::Profile& profile, const names::Pool& pool,
-                           const MemProfOptions& options, const Warn& warn);
+std::string encode_memprof(const memprof::Profile& profile, const MemProfOptions& options,
+                           const Warn& warn);
 
-std::string memprof_yaml(const memprof::Profile& profile, const names::Pool& pool,
-                         const Warn& warn);
+std::string memprof_yaml(const memprof::Profile& profile, const Warn& warn);
 
 }  // namespace profpipe::bridge

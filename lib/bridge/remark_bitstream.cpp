@@ -30,20 +30,25 @@ void convert(const theirs::Remark& source, remarks::Remark& remark) {
 
 }  // namespace
 
-void read_remark_bitstream(io::Input& input, const std::function<void(remarks::Remark&)>& visit) {
+void read_remark_bitstream(io::Input& input, const std::function<void(remarks::Remark&)>& visit,
+                           const Warn& skip) {
   const std::string place =
       input.name() + ": bitstream remarks are damaged, cut short or not LLVM 22's";
   const std::string_view bytes = input.read_all();
+  const auto give_up = [&](const std::string& cause) {
+    const std::string message = concat(place, ": ", printable(cause));
+    skip ? skip(message) : throw Error(message);
+  };
   guarded(input.name(), [&] {
-    const std::unique_ptr<theirs::RemarkParser> parser =
-        value_of(theirs::createRemarkParser(theirs::Format::Bitstream, bytes), place);
+    auto parser = theirs::createRemarkParser(theirs::Format::Bitstream, bytes);
+    if (!parser) return give_up(llvm::toString(parser.takeError()));
     remarks::Remark remark;
     for (;;) {
-      llvm::Expected<std::unique_ptr<theirs::Remark>> next = parser->next();
+      llvm::Expected<std::unique_ptr<theirs::Remark>> next = (*parser)->next();
       if (next.errorIsA<theirs::EndOfFileError>()) return llvm::consumeError(next.takeError());
-      const std::unique_ptr<theirs::Remark> source = value_of(std::move(next), place);
-      if (source->RemarkType == theirs::Type::Unknown) throw Error(place, ": a remark has no type");
-      convert(*source, remark);
+      if (!next) return give_up(llvm::toString(next.takeError()));
+      if ((*next)->RemarkType == theirs::Type::Unknown) return give_up("a remark has no type");
+      convert(**next, remark);
       visit(remark);
     }
   });

@@ -2,12 +2,15 @@
 
 #include <functional>
 
+#include "io/error.h"
 #include "io/input.h"
 #include "remarks/remark.h"
 
 namespace profpipe::bridge {
 
 /// Reads remarks in LLVM's bitstream format, with LLVM's reader.
-void read_remark_bitstream(io::Input& input, const std::function<void(remarks::Remark&)>& visit);
+/// With `skip`, damage ends the file with a warning and not an error.
+void read_remark_bitstream(io::Input& input, const std::function<void(remarks::Remark&)>& visit,
+                           const Warn& skip);
 
 }  // namespace profpipe::bridge

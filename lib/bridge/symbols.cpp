@@ -97,7 +97,7 @@ class SymbolWriter {
     } else if (is_stripped) {
       warnings_(concat(name, ": no functions are known, since it is stripped and ", advice));
     } else if (!module.empty() && !module.has_locations()) {
-      warnings_(concat(name, ": only names are known, since it ", advice));
+      warnings_(concat(name, ": match will know only names, since it ", advice));
     }
     module.write(writer_);
     has_found_code_ = true;

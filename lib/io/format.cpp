@@ -91,10 +91,10 @@ Format line_format(const FirstLine& first) {
   if (line.find('\0') != std::string_view::npos) return Format::kUnknown;
   if (!first.follows_marker && !starts_object(line) && ends_in_count(line))
     return Format::kSampleText;
-  if (starts_with_key(first.rest, {"HeapProfileRecords", "DataAccessProfiles", "MemprofProfile"}) ||
-      (first.follows_marker && trim(first.rest) == "..."))
+  if (starts_with_key(first.rest, {"HeapProfileRecords", "DataAccessProfiles", "MemprofProfile"}))
     return Format::kMemProfYaml;
-  if (starts_with_key(first.rest, {"Contexts", "FlatProfiles"}) || trim(first.rest) == "{}")
+  const bool is_empty_profile = line == "{}" && (first.follows_marker || trim(first.rest) == line);
+  if (starts_with_key(first.rest, {"Contexts", "FlatProfiles"}) || is_empty_profile)
     return Format::kContextualYaml;
   if (first.follows_marker || line.starts_with("---") || line.starts_with("%YAML"))
     return Format::kRemarkYaml;

@@ -7,24 +7,22 @@
 #include <vector>
 
 #include "memprof/counters.h"
-#include "names/pool.h"
 
 namespace profpipe::memprof {
 
-using names::Name;
-
 /// The runtime keeps 255 return addresses, and each stands for its inlined frames.
 constexpr size_t kMaxFrames = 8192;
+constexpr uint32_t kMaxColumn = UINT32_MAX - 1;
 
 struct Frame {
-  Name function = Name::kNone;
-  uint32_t offset = 0;  // From the function's first line.
+  uint64_t function = 0;  // A GUID. A pool may know its name.
+  uint32_t offset = 0;    // From the function's first line.
   uint32_t column = 0;
   bool is_inline = false;  // In the next frame, in the binary that was profiled.
 
   // Only a raw profile's binary tells these.
-  std::string_view file = {};
   uint32_t line = 0;
+  std::string_view file = {};
 };
 
 /// From the allocation outwards.
@@ -39,13 +37,16 @@ struct Context {
 /// A call that a profile lists although no context goes through it, or with known callees.
 /// All other calls follow from the contexts.
 struct Call {
-  Name holder = Name::kNone;  // The function under which it is stored.
+  uint64_t holder = 0;  // The function under which it is stored.
   Stack stack;
-  std::vector<Name> callees;
+  std::vector<uint64_t> callees;
 };
 
 /// What clang knows a context by, or with one frame, that frame. Inline marks play no part.
-uint64_t hash_of(std::span<const Frame> stack, const names::Pool& pool);
+uint64_t hash_of(std::span<const Frame> stack);
+
+/// A quick hash for tables, in which inline marks count. It is never written anywhere.
+uint64_t digest_of(std::span<const Frame> stack);
 
 /// How many frames at the start of `stack` are one call of the profiled binary.
 size_t inline_depth(std::span<const Frame> stack);

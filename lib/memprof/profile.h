@@ -8,17 +8,18 @@
 
 #include "io/error.h"
 #include "memprof/stacks.h"
+#include "names/hash_index.h"
 
 namespace profpipe::memprof {
 
-/// The sum of runs. Contexts are the same if their frames and ordinals are; a frame is inlined if
+/// The sum of runs. Contexts are the same if their hashes and ordinals are; a frame is inlined if
 /// it is in any run.
 class Profile {
  public:
   struct Entry {
     Stacks::Handle stack;
     uint32_t ordinal = 0;
-    uint64_t hash = 0;  // After finish().
+    uint64_t hash = 0;
     Counters counters;
   };
 
@@ -27,7 +28,7 @@ class Profile {
   void absorb(const Profile& other);
 
   /// Puts the contexts in order of hash and ordinal. Nothing may be added afterwards.
-  void finish(const names::Pool& pool, const Warn& warn);
+  void finish(const Warn& warn);
 
   const std::vector<Entry>& entries() const { return entries_; }
   Stacks& stacks() { return stacks_; }
@@ -35,17 +36,16 @@ class Profile {
 
   void for_each_context(const std::function<void(const Context&, uint64_t hash)>& visit) const;
 
-  /// In an order that depends only on what they say.
-  std::vector<Call> sorted_calls(const names::Pool& pool) const;
+  std::vector<Call> sorted_calls() const;
 
  private:
   /// A holder, and the function, offset, column and inline mark of each frame.
-  using CallKey = std::pair<Name, std::vector<std::tuple<Name, uint32_t, uint32_t, bool>>>;
+  using CallKey = std::pair<uint64_t, std::vector<std::tuple<uint64_t, uint32_t, uint32_t, bool>>>;
 
   Stacks stacks_;
   std::vector<Entry> entries_;
   HashIndex index_;
-  std::map<CallKey, std::set<Name>> calls_;
+  std::map<CallKey, std::set<uint64_t>> calls_;
   bool has_saturated_ = false;
 };
 

@@ -22,7 +22,7 @@ Frame read_frame(Value object, names::Interner& names) {
     if (member.key == "offset") {
       frame.offset = member.value.number();
     } else if (member.key == "column") {
-      frame.column = member.value.number();
+      frame.column = member.value.number(kMaxColumn);
     } else if (member.key == "inline") {
       frame.is_inline = member.value.boolean();
     } else if (member.key == "file") {
@@ -31,7 +31,7 @@ Frame read_frame(Value object, names::Interner& names) {
       frame.line = member.value.number();
     }
   }
-  frame.function = function.intern(names);
+  frame.function = function.guid(names);
   return frame;
 }
 
@@ -80,7 +80,7 @@ void write_record(const Call& call, const names::Pool& pool, stream::Writer& wri
     stream::write_function(json, pool, call.holder);
     write_stack(call.stack, pool, json);
     json.key("callees").begin_array();
-    for (const Name callee : call.callees) {
+    for (const uint64_t callee : call.callees) {
       json.begin_object();
       stream::write_function(json, pool, callee);
       json.end_object();
@@ -92,7 +92,7 @@ void write_record(const Call& call, const names::Pool& pool, stream::Writer& wri
 void write_records(const Profile& profile, const names::Pool& pool, stream::Writer& writer) {
   profile.for_each_context(
       [&](const Context& context, uint64_t hash) { write_record(context, hash, pool, writer); });
-  for (const Call& call : profile.sorted_calls(pool)) write_record(call, pool, writer);
+  for (const Call& call : profile.sorted_calls()) write_record(call, pool, writer);
 }
 
 bool read_record(const stream::Record& record, names::Interner& names, Context& context) {
@@ -113,12 +113,12 @@ bool read_record(const stream::Record& record, names::Interner& names, Context& 
 
 bool read_record(const stream::Record& record, names::Interner& names, Call& call) {
   if (record.kind() != kCallKind) return false;
-  call.holder = stream::read_function(record.fields(), names);
+  call.holder = stream::function_of(record.fields()).guid(names);
   read_stack(record.fields().require("frames"), names, call.stack);
   call.callees.clear();
   if (const std::optional<Value> callees = record.fields().find("callees")) {
     for (const Value callee : callees->elements())
-      call.callees.push_back(stream::read_function(callee, names));
+      call.callees.push_back(stream::function_of(callee).guid(names));
   }
   return true;
 }
@@ -132,7 +132,7 @@ Profile read_profile(const std::vector<std::string>& paths, names::Pool& pool, c
     if (read_record(record, names, context)) profile.add(context, 1);
     if (read_record(record, names, call)) profile.add(call);
   });
-  profile.finish(pool, warn);
+  profile.finish(warn);
   return profile;
 }
 

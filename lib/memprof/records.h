@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "memprof/profile.h"
+#include "names/pool.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 

@@ -16,20 +16,18 @@ namespace {
 
 void add_names(stream::GuidNames& known, Profile& profile, names::Pool& pool) {
   for (Frame& frame : profile.stacks().frames()) {
-    const uint64_t guid = pool.guid(frame.function);
-    if (const auto name = known.find(guid)) pool.intern(*name);
-    if (const auto place = known.place(guid); place && frame.file.empty()) {
+    if (const auto name = known.find(frame.function)) pool.intern(*name);
+    if (const auto place = known.place(frame.function); place && frame.file.empty()) {
       frame.file = place->file;
       frame.line = place->line + frame.offset;
     }
   }
 }
 
-Sites form_sites(const Profile& profile, const names::Pool& pool, const ReportOptions& options,
-                 const Warn& warn) {
-  if (options.site_log.empty()) return group_sites(profile, pool, options.grouping);
+Sites form_sites(const Profile& profile, const ReportOptions& options, const Warn& warn) {
+  if (options.site_log.empty()) return group_sites(profile, options.grouping);
   io::Input log(options.site_log);
-  return logged_sites(profile, pool, read_site_log(log), warn);
+  return logged_sites(profile, read_site_log(log), warn);
 }
 
 void analyze(const ReportOptions& options, const Warn& warn,
@@ -39,7 +37,7 @@ void analyze(const ReportOptions& options, const Warn& warn,
   Profile profile = read_profile(options.inputs, pool, warn);
   if (profile.entries().empty()) throw Error("the input has no MemProf contexts");
   add_names(known, profile, pool);
-  const Report report(profile, pool, form_sites(profile, pool, options, warn), options);
+  const Report report(profile, pool, form_sites(profile, options, warn), options);
   if (report.tally.total().bytes == UINT64_MAX)
     warn("the total of bytes overflowed, and stays at 2^64-1");
   write(report);
@@ -58,7 +56,7 @@ Report::Report(const Profile& profile, const names::Pool& pool, const Sites& for
   for (Line& site : sites) {
     const Decision& decision = site.decision;
     profile.stacks().expand({entry(decision.outcomes.front()).stack.start, decision.depth}, call);
-    site.id = hash_of(call, pool);
+    site.id = hash_of(call);
     site.cold_from = decision.cold_from();
     for (const Outcome& outcome : decision.outcomes) {
       if (!outcome.member.counts_here) continue;

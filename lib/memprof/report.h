@@ -8,6 +8,7 @@
 
 #include "io/output.h"
 #include "memprof/tally.h"
+#include "names/pool.h"
 #include "stream/writer.h"
 
 namespace profpipe::memprof {

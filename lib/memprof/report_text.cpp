@@ -159,11 +159,16 @@ class Formatter {
     return frames.size() > kCallersShown ? text + " < ..." : text;
   }
 
-  std::string label(const Frame& frame) {
+  std::string function_label(uint64_t guid) {
     const names::Pool& pool = report_.pool;
-    const std::string name = !pool.demangled(frame.function).empty()
-                                 ? names::shortened(pool.demangled(frame.function))
-                                 : std::string(demangler_(pool.label(frame.function)));
+    const names::Name name = pool.find(guid);
+    if (name == names::Name::kNone) return std::to_string(guid);
+    if (!pool.demangled(name).empty()) return names::shortened(pool.demangled(name));
+    return std::string(demangler_(pool.text(name)));
+  }
+
+  std::string label(const Frame& frame) {
+    const std::string name = function_label(frame.function);
     const std::string place =
         frame.file.empty()
             ? concat("+", frame.offset)

@@ -28,9 +28,9 @@ class Grouper {
     sites_[*site].members.push_back(member);
   }
 
-  std::vector<Site> finish(const names::Pool& pool) {
+  std::vector<Site> finish() {
     std::vector<uint64_t> ids;
-    for (const Frame& frame : profile_.stacks().frames()) ids.push_back(hash_of({&frame, 1}, pool));
+    for (const Frame& frame : profile_.stacks().frames()) ids.push_back(hash_of({&frame, 1}));
     const auto id = [&](Step step) { return ids[step.frame]; };
     const auto steps = [&](Member member) {
       return profile_.stacks().steps(profile_.entries()[member.entry].stack);
@@ -103,18 +103,17 @@ void add_as_logged(const Profile& profile, Twins twins, const std::set<uint32_t>
 
 }  // namespace
 
-Sites group_sites(const Profile& profile, const names::Pool& pool, Grouping grouping) {
+Sites group_sites(const Profile& profile, Grouping grouping) {
   Grouper grouper(profile);
   if (grouping == Grouping::kLeaf) {
     for (uint32_t i = 0; i < profile.entries().size(); ++i) grouper.add({i, true}, 1);
   } else {
     for_each_twins(profile, [&](Twins twins) { add_by_inlining(profile, twins, grouper); });
   }
-  return {grouper.finish(pool), {}};
+  return {grouper.finish(), {}};
 }
 
-Sites logged_sites(const Profile& profile, const names::Pool& pool, const SiteLog& log,
-                   const Warn& warn) {
+Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn) {
   Grouper matched(profile);
   Grouper unmatched(profile);
   size_t found = 0;
@@ -137,7 +136,7 @@ Sites logged_sites(const Profile& profile, const names::Pool& pool, const SiteLo
     warn(concat(log.name, ": the profile lacks ", log.depths.size() - found, " of its ",
                 counted(log.depths.size(), "context"), "; was the compile given another?"));
   }
-  return {matched.finish(pool), unmatched.finish(pool)};
+  return {matched.finish(), unmatched.finish()};
 }
 
 }  // namespace profpipe::memprof

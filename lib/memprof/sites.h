@@ -35,10 +35,9 @@ struct Sites {
   std::vector<Site> unmatched;  // Only with a log.
 };
 
-Sites group_sites(const Profile& profile, const names::Pool& pool, Grouping grouping);
+Sites group_sites(const Profile& profile, Grouping grouping);
 
 /// The calls that a compile really had. What the log does not list is grouped by inlining.
-Sites logged_sites(const Profile& profile, const names::Pool& pool, const SiteLog& log,
-                   const Warn& warn);
+Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn);
 
 }  // namespace profpipe::memprof

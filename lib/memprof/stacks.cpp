@@ -5,36 +5,34 @@
 
 namespace profpipe::memprof {
 
-uint32_t Stacks::add_frame(const Frame& frame) {
-  const uint64_t hash = mix(index(frame.function), uint64_t{frame.offset} << 32 | frame.column);
-  std::optional<uint32_t> number = frame_index_.find(hash, [&](uint32_t i) {
-    return frames_[i].function == frame.function && frames_[i].offset == frame.offset &&
-           frames_[i].column == frame.column;
-  });
-  if (!number) {
-    number = static_cast<uint32_t>(frames_.size());
-    frame_index_.insert(hash, *number);
-    frames_.push_back({frame.function, frame.offset, frame.column});
-  }
-  if (frame.file.empty()) return *number;
-  Frame& kept = frames_[*number];
+void Stacks::locate(uint32_t number, const Frame& frame) {
+  if (frame.file.empty()) return;
+  Frame& kept = frames_[number];
   if (kept.file.empty() || std::tie(frame.line, frame.file) < std::tie(kept.line, kept.file)) {
     kept.file = files_[files_.add(frame.file).number];
     kept.line = frame.line;
   }
-  return *number;
 }
 
 Stacks::Handle Stacks::add(std::span<const Frame> stack) {
   const Handle handle{steps_.size(), static_cast<uint32_t>(stack.size())};
-  for (const Frame& frame : stack) steps_.push_back({add_frame(frame), frame.is_inline});
+  for (const Frame& frame : stack) {
+    // The column stays below kMaxColumn, so no key is one of the two that DenseMap reserves.
+    const auto [place, is_new] = numbers_.try_emplace(
+        {frame.function, uint64_t{frame.column} << 32 | frame.offset}, frames_.size());
+    if (is_new) frames_.push_back({frame.function, frame.offset, frame.column});
+    steps_.push_back({place->second, frame.is_inline});
+    locate(place->second, frame);
+  }
   return handle;
 }
 
-void Stacks::fold_last(Handle last, Handle twin) {
-  for (uint32_t i = 0; i < last.size; ++i)
-    steps_[twin.start + i].is_inline |= steps_[last.start + i].is_inline;
-  steps_.resize(last.start);
+void Stacks::enrich(Handle handle, std::span<const Frame> stack) {
+  for (uint32_t i = 0; i < handle.size; ++i) {
+    Step& step = steps_[handle.start + i];
+    if (stack[i].is_inline) step.is_inline = true;
+    locate(step.frame, stack[i]);
+  }
 }
 
 bool Stacks::have_same_frames(Handle a, Handle b) const {

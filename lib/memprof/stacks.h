@@ -1,12 +1,13 @@
 // Call stacks in four bytes a frame. A million stacks share a few thousand distinct frames.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "memprof/context.h"
-#include "names/hash_index.h"
 #include "names/string_table.h"
 
 namespace profpipe::memprof {
@@ -26,9 +27,8 @@ class Stacks {
 
   Handle add(std::span<const Frame> stack);
 
-  /// Gives up the stack that was added last, and lends its inline marks to `twin`, which has the
-  /// same frames.
-  void fold_last(Handle last, Handle twin);
+  /// Adds the inline marks and places of `stack` to one that has the same frames.
+  void enrich(Handle handle, std::span<const Frame> stack);
 
   std::span<const Step> steps(Handle handle) const {
     return {steps_.data() + handle.start, handle.size};
@@ -41,11 +41,11 @@ class Stacks {
   std::span<const Frame> frames() const { return frames_; }
 
  private:
-  uint32_t add_frame(const Frame& frame);
+  void locate(uint32_t number, const Frame& frame);
 
   std::vector<Step> steps_;
   std::vector<Frame> frames_;
-  HashIndex frame_index_;
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, uint32_t> numbers_;
   names::StringTable files_;
 };
 

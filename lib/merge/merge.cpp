@@ -49,6 +49,8 @@ class Merger {
     if (options_.samples.on_conflict == sample::OnConflict::kFail) {
       sample::settle_conflicts(profile, sample::OnConflict::kFail, pool_, input_names_, warn_);
     }
+    report_conflicts(totals_.ctxprof().shapes.conflicts(), options_.samples.on_conflict,
+                     totals_.ctxprof().labels, input_names_, warn_);
     sample::write_records(profile, pool_, writer);
     totals_.write_others(pool_, writer, warn_);
   }

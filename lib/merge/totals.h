@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ctxprof/sum.h"
 #include "io/input.h"
 #include "memprof/profile.h"
 #include "remarks/set.h"
@@ -31,6 +32,7 @@ class Totals {
   void absorb(Totals& other);
 
   sample::Accumulator& samples() { return samples_; }
+  const ctxprof::Sum& ctxprof() const { return ctxprof_; }
 
   /// Writes all but the samples. Records of kinds that have no rule for summing come last, sorted
   /// as text.
@@ -41,6 +43,7 @@ class Totals {
   std::mutex others_mutex_;
   remarks::Set remarks_;
   memprof::Profile memprof_;
+  ctxprof::Sum ctxprof_;
   std::vector<std::string> others_;
 };
 

@@ -26,7 +26,7 @@ Pool::Entry Pool::intern(std::string_view text) {
   const Name name = known ? static_cast<Name>(*known) : add(guid);
   std::string_view& stored = texts_[index(name)];
   if (stored.data() == nullptr) stored = keep(text);
-  return {name, stored};
+  return {name, stored, guid};
 }
 
 void Pool::offer_demangled(Name name, std::string_view text) {
@@ -42,13 +42,19 @@ Name Pool::intern_guid(uint64_t guid) {
   return known ? static_cast<Name>(*known) : add(guid);
 }
 
+Name Pool::find(uint64_t guid) const {
+  const auto known = by_guid_.find(
+      guid, [&](uint32_t i) { return guids_[i] == guid && texts_[i].data() != nullptr; });
+  return known ? static_cast<Name>(*known) : Name::kNone;
+}
+
 std::string Pool::label(Name name) const {
   return has_text(name) ? std::string(text(name)) : std::to_string(guid(name));
 }
 
-Name Interner::learn(std::string_view text, uint64_t hash) {
+const Pool::Entry& Interner::learn(std::string_view text, uint64_t hash) {
   by_text_.insert(hash, entries_.size());
-  return entries_.emplace_back(pool_.intern(text)).name;
+  return entries_.emplace_back(pool_.intern(text));
 }
 
 Order::Order(const Pool& pool) : ranks_(pool.size()) {

@@ -28,6 +28,7 @@ class Pool {
   struct Entry {
     Name name;
     std::string_view text;  // The pool's own copy.
+    uint64_t guid;
   };
 
   Entry intern(std::string_view text);
@@ -45,6 +46,9 @@ class Pool {
   bool has_text(Name name) const { return text(name).data() != nullptr; }
   std::string_view text(Name name) const { return texts_[index(name)]; }
   uint64_t guid(Name name) const { return guids_[index(name)]; }
+
+  /// The name that was interned by its text and has this GUID, or kNone.
+  Name find(uint64_t guid) const;
 
   /// The text, or else the GUID in decimal.
   std::string label(Name name) const;
@@ -69,22 +73,32 @@ class Interner {
   /// Calls `check(text)`, which may throw, for a name that is new to this interner.
   template <typename Check>
   Name intern(std::string_view text, const Check& check) {
-    const uint64_t hash = hash_of(text);
-    const auto known = by_text_.find(hash, [&](uint32_t i) { return entries_[i].text == text; });
-    if (known) return entries_[*known].name;
-    check(text);
-    return learn(text, hash);
+    return entry(text, check).name;
   }
 
   Name intern(std::string_view text) {
     return intern(text, [](std::string_view) {});
   }
 
+  /// The same with its GUID, which the pool cannot be asked for while other threads intern.
+  Pool::Entry entry(std::string_view text) {
+    return entry(text, [](std::string_view) {});
+  }
+
   Name intern_guid(uint64_t guid) { return pool_.intern_guid(guid); }
   void offer_demangled(Name name, std::string_view text) { pool_.offer_demangled(name, text); }
 
  private:
-  Name learn(std::string_view text, uint64_t hash);
+  template <typename Check>
+  const Pool::Entry& entry(std::string_view text, const Check& check) {
+    const uint64_t hash = hash_of(text);
+    const auto known = by_text_.find(hash, [&](uint32_t i) { return entries_[i].text == text; });
+    if (known) return entries_[*known];
+    check(text);
+    return learn(text, hash);
+  }
+
+  const Pool::Entry& learn(std::string_view text, uint64_t hash);
 
   Pool& pool_;
   std::vector<Pool::Entry> entries_;

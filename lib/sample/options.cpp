@@ -9,12 +9,13 @@ void add_read_options(cli::Command& command, Flags& assumed) {
 }
 
 void add_write_options(cli::Command& command, WriteOptions& options) {
-  command.choice("on-conflict",
-                 "Which body stays when checksums differ (default: heaviest); fail gives status 3.",
-                 options.on_conflict,
-                 {{"heaviest", OnConflict::kHeaviest},
-                  {"first", OnConflict::kFirst},
-                  {"fail", OnConflict::kFail}});
+  command.choice(
+      "on-conflict",
+      "Which body of a function stays when they differ (default: heaviest); fail gives status 3.",
+      options.on_conflict,
+      {{"heaviest", OnConflict::kHeaviest},
+       {"first", OnConflict::kFirst},
+       {"fail", OnConflict::kFail}});
   command.flag("allow-empty", "Write a profile even if the input has nothing for it.",
                options.allow_empty);
   command.flag("use-md5", "Store MD5 hashes in place of names.", options.md5);

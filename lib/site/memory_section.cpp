@@ -31,7 +31,7 @@ void MemorySection::read(const stream::Record& record) {
   site.bytes = llvm::SaturatingAdd(site.bytes, hint.bytes);
   if (hint.type == memprof::Type::kCold)
     site.cold_bytes = llvm::SaturatingAdd(site.cold_bytes, hint.bytes);
-  site.contexts.push_back({hint, stacks_.add(last_.stack), memprof::hash_of(last_.stack, pool_)});
+  site.contexts.push_back({hint, stacks_.add(last_.stack), memprof::hash_of(last_.stack)});
 }
 
 void MemorySection::write_totals(JsonWriter& json) const {
@@ -125,8 +125,8 @@ void MemorySection::write(Catalog& catalog, JsonWriter& json) {
   json.key("frames").begin_array();
   for (const uint32_t number : shown_frames_) {
     const memprof::Frame& frame = stacks_.frames()[number];
-    json.new_line().row(catalog.add_function(pool_, frame.function), catalog.add_file(frame.file),
-                        frame.line, frame.offset, frame.column);
+    json.new_line().row(catalog.add_function(pool_, pool_.intern_guid(frame.function)),
+                        catalog.add_file(frame.file), frame.line, frame.offset, frame.column);
   }
   json.end_array();
 }

@@ -16,6 +16,12 @@ inline void write_function(JsonWriter& json, const names::Pool& pool, names::Nam
   }
 }
 
+/// For data that is kept by GUID.
+inline void write_function(JsonWriter& json, const names::Pool& pool, uint64_t guid) {
+  const names::Name name = pool.find(guid);
+  name == names::Name::kNone ? json.key("guid").hash(guid) : write_function(json, pool, name);
+}
+
 /// Picks the function out of an object's members as they go by.
 class FunctionField {
  public:
@@ -34,26 +40,43 @@ class FunctionField {
   }
 
   names::Name intern(names::Interner& names) const {
-    if (text_ && !text_->is_null()) {
-      if (text_->string().empty()) text_->fail("a name");
-      const names::Name name = names.intern(text_->string());
-      if (demangled_ && demangled_->is_string()) names.offer_demangled(name, demangled_->string());
-      return name;
-    }
-    if (!guid_) throw_missing_field("function");
-    return names.intern_guid(guid_->hash());
+    return has_text() ? intern_text(names).name : names.intern_guid(stated_guid());
+  }
+
+  /// For data that is kept by GUID. Only a name is interned.
+  uint64_t guid(names::Interner& names) const {
+    return has_text() ? intern_text(names).guid : stated_guid();
   }
 
  private:
+  bool has_text() const { return text_ && !text_->is_null(); }
+
+  names::Pool::Entry intern_text(names::Interner& names) const {
+    if (text_->string().empty()) text_->fail("a name");
+    const names::Pool::Entry entry = names.entry(text_->string());
+    if (demangled_ && demangled_->is_string())
+      names.offer_demangled(entry.name, demangled_->string());
+    return entry;
+  }
+
+  uint64_t stated_guid() const {
+    if (!guid_) throw_missing_field("function");
+    return guid_->hash();
+  }
+
   std::optional<Value> text_;
   std::optional<Value> demangled_;
   std::optional<Value> guid_;
 };
 
-inline names::Name read_function(Value object, names::Interner& names) {
+inline FunctionField function_of(Value object) {
   FunctionField function;
   for (const Member member : object.members()) function.take(member);
-  return function.intern(names);
+  return function;
+}
+
+inline names::Name read_function(Value object, names::Interner& names) {
+  return function_of(object).intern(names);
 }
 
 }  // namespace profpipe::stream

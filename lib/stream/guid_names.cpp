@@ -50,7 +50,12 @@ std::optional<GuidNames::Place> GuidNames::place(uint64_t guid) const {
 void GuidNames::load(io::Input& input) {
   const io::Format format = io::detect_format(input);
   if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
-    names::read_name_list(input, [&](std::string_view name, char) { add(name, std::nullopt); });
+    names::read_name_list(input, [&](std::string_view name, char) {
+      const size_t end_of_file = name.rfind(';');  // A local function's GUID is that of FILE;NAME.
+      add(name.substr(end_of_file + 1), end_of_file == std::string_view::npos
+                                            ? std::nullopt
+                                            : std::optional(names::guid_of(name)));
+    });
     return;
   }
   Reader(input).for_each([&](const Record& record) {

@@ -90,6 +90,29 @@ void read_place(Value fields, const OutlineKeys& keys, names::Interner& names, O
 
 }  // namespace
 
+void write_body(const Body& body, JsonWriter& json) {
+  json.key("body").begin_object();
+  json.key("flow").hash(body.flow);
+  json.key("calls").hash(body.calls);
+  json.key("code").hash(body.code);
+  json.key("blocks").number(body.blocks);
+  json.key("call_sites").number(body.call_sites);
+  if (body.counters != 0) json.key("counters").number(body.counters);
+  json.key("inlinable").boolean(body.can_be_inlined);
+  json.end_object();
+}
+
+Body read_body(Value fields) {
+  const std::optional<Value> counters = fields.find("counters");
+  return {.flow = fields.require("flow").hash(),
+          .calls = fields.require("calls").hash(),
+          .code = fields.require("code").hash(),
+          .blocks = fields.require("blocks").number(),
+          .call_sites = fields.require("call_sites").number(),
+          .counters = counters ? counters->count() : 0,
+          .can_be_inlined = fields.require("inlinable").boolean()};
+}
+
 void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer& writer) {
   writer.record(kSymbolKind, [&](JsonWriter& json) {
     stream::write_function(json, pool, symbol.name);
@@ -99,6 +122,7 @@ void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer&
     if (!symbol.file.empty()) json.key("file").string(symbol.file);
     if (symbol.line != 0) json.key("line").number(symbol.line);
     if (symbol.is_optimized) json.key("optimized").boolean(true);
+    if (symbol.body) write_body(*symbol.body, json);
     write_outline(json, symbol.lines, kLineKeys, pool);
     write_outline(json, symbol.probes, kProbeKeys, pool);
   });

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -45,6 +46,17 @@ struct Outline {
   void tidy();
 };
 
+/// What tells one definition of a function from another.
+struct Body {
+  uint64_t flow = 0;   // A hash of the graph of blocks.
+  uint64_t calls = 0;  // Of the callees, in order.
+  uint64_t code = 0;   // Of all the instructions.
+  uint32_t blocks = 0;
+  uint32_t call_sites = 0;
+  uint64_t counters = 0;  // If it is instrumented.
+  bool can_be_inlined = false;
+};
+
 struct Symbol {
   Name name = Name::kNone;
   uint64_t guid = 0;
@@ -54,6 +66,7 @@ struct Symbol {
   uint32_t line = 0;
   bool is_optimized = false;  // Then its outlines lack what optimization has removed.
   bool has_namesake = false;  // Such as a static function in another file. Then no outline holds.
+  std::optional<Body> body;   // Only IR tells.
   Outline lines;
   Outline probes;
 };

@@ -1,0 +1,155 @@
+#include "audit/auditor.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ctxprof/records.h"
+#include "names/guid.h"
+#include "symbols/records.h"
+
+namespace profpipe::audit {
+
+using stream::Value;
+
+std::string_view Auditor::keep(std::optional<Value> text) {
+  return text ? strings_[strings_.add(text->string()).number] : "";
+}
+
+void Auditor::read_symbol(Value fields) {
+  const std::optional<Value> module_name = fields.find("module");
+  const uint32_t module = modules_.add(module_name ? module_name->string() : inputs_.back()).number;
+  has_bodies_.resize(modules_.size());
+  const std::string_view name = keep(fields.require("function"));
+  const std::optional<Value> guid = fields.find("guid");
+  Function& function = functions_[guid ? guid->hash() : names::guid_of(name)];
+  if (function.name.empty() || name < function.name) function.name = name;
+  if (const auto demangled = fields.find("demangled")) function.demangled = keep(demangled);
+  const std::string_view file = keep(fields.find("file"));
+  const uint32_t line = fields.find("line") ? fields.require("line").number() : 0;
+  if (!file.empty() &&
+      (function.file.empty() || std::tie(file, line) < std::tie(function.file, function.line))) {
+    function.file = file;
+    function.line = line;
+  }
+
+  const std::optional<Value> body = fields.find("body");
+  if (!body) return;
+  has_bodies_[module] = true;
+  is_optimized_ |= fields.find("optimized").has_value();
+  const std::string_view linkage = fields.require("linkage").string();
+  function.is_replaceable |= linkage.starts_with("weak") || linkage.starts_with("linkonce");
+  const std::optional<Value> checksum = fields.find("checksum");
+  const Copy copy{symbols::read_body(*body), strings_.add(linkage).number,
+                  checksum ? checksum->hash() : 0};
+  const auto hashes = [](const Copy& one) {
+    return std::tie(one.body.code, one.body.flow, one.body.calls);
+  };
+  auto known = std::ranges::find(function.copies, hashes(copy), hashes);
+  if (known == function.copies.end()) known = function.copies.insert(known, copy);
+  known->body.can_be_inlined |= copy.body.can_be_inlined;
+  known->body.counters = std::max(known->body.counters, copy.body.counters);
+  known->checksum = std::max(known->checksum, copy.checksum);
+  if (linkage > strings_[known->linkage])
+    known->linkage = copy.linkage;  // The weak ones sort last.
+  if (known->modules.empty() || known->modules.back() != module) known->modules.push_back(module);
+}
+
+void Auditor::add(sample::Function& function) {
+  for (const sample::Body& body : function.bodies) {
+    if (body.checksum == 0) continue;
+    Sighting& sighting = checksums_[body.name][body.checksum];
+    if (sighting.source.empty()) sighting.source = concat(inputs_.back(), ":", function.line);
+    sighting.checksum = body.checksum;
+    sighting.weight = llvm::SaturatingAdd(sighting.weight, body.total);
+  }
+}
+
+void Auditor::read(io::Input& input) {
+  inputs_.push_back(input.name());
+  names::Interner names(pool_);
+  sample::RecordReader samples(names, *this);
+  ctxprof::Forest forest;
+  stream::Reader(input).for_each([&](const stream::Record& record) {
+    if (record.kind() == symbols::kSymbolKind) return read_symbol(record.fields());
+    if (!samples.read(record) && ctxprof::read_record(record, forest, labels_))
+      shapes_.add(forest, 1, {inputs_.size() - 1, record.line_number()});
+  });
+}
+
+Finding Auditor::finding_for(uint64_t guid) const {
+  Finding finding;
+  finding.guid = guid;
+  if (const auto label = labels_.find(guid); label != labels_.end())
+    finding.function = label->second.function;
+  if (const names::Name name = pool_.find(guid); name != names::Name::kNone)
+    finding.function = pool_.text(name);
+  const auto known = functions_.find(guid);
+  if (known == functions_.end()) return finding;
+  const Function& function = known->second;
+  finding.function = function.name;
+  finding.demangled = function.demangled;
+  finding.file = function.file;
+  finding.line = function.line;
+  for (const Copy& copy : function.copies) {
+    std::set<std::string_view> modules;
+    for (const uint32_t module : copy.modules) modules.insert(modules_[module]);
+    finding.variants.push_back({copy.body,
+                                std::string(strings_[copy.linkage]),
+                                copy.checksum,
+                                {modules.begin(), modules.end()}});
+  }
+  std::ranges::sort(finding.variants, {}, [](const Variant& variant) {
+    return std::tuple(~variant.modules.size(), std::string_view(variant.modules.front()),
+                      variant.body.code);
+  });
+  return finding;
+}
+
+std::vector<Finding> Auditor::findings(const Warn& warn) {
+  const auto blind = static_cast<size_t>(std::ranges::count(has_bodies_, false));
+  constexpr std::string_view kAdvice = "; run symbols on IR, bitcode or LTO objects";
+  if (blind == modules_.size()) throw Error("the input has no symbol with a body", kAdvice);
+  if (blind > 0) {
+    const auto first =
+        static_cast<uint32_t>(std::ranges::find(has_bodies_, false) - has_bodies_.begin());
+    warn(concat("no bodies are known for ", counted(blind, "module"), ", such as ",
+                printable(modules_[first]), kAdvice));
+  }
+  if (is_optimized_) warn("some modules are optimized, so inlining alone can make bodies differ");
+
+  std::map<uint64_t, Finding> found;
+  const auto finding = [&](uint64_t guid) -> Finding& {
+    const auto known = found.find(guid);
+    return known != found.end() ? known->second : found[guid] = finding_for(guid);
+  };
+  for (const auto& [guid, function] : functions_) {
+    if (function.is_replaceable && function.copies.size() > 1) finding(guid);
+  }
+  for (const ctxprof::Conflict& conflict : shapes_.conflicts()) {
+    for (const ctxprof::Shape& shape : conflict.shapes)
+      finding(conflict.guid)
+          .conflict.push_back({shape.counters, 0, shape.entries, source_of(shape, inputs_)});
+  }
+  for (const auto& [name, sightings] : checksums_) {
+    if (sightings.size() < 2) continue;
+    for (const auto& [checksum, sighting] : sightings)
+      finding(pool_.guid(name)).conflict.push_back(sighting);
+  }
+
+  std::vector<Finding> sorted;
+  sorted.reserve(found.size());
+  for (auto& [guid, one] : found) sorted.push_back(std::move(one));
+  std::ranges::stable_sort(sorted, {}, [](const Finding& one) {
+    return std::pair(one.function.empty(), std::string_view(one.function));
+  });
+  return sorted;
+}
+
+std::string Auditor::scope() const {
+  const auto replaceable = std::ranges::count_if(
+      functions_, [](const auto& entry) { return entry.second.is_replaceable; });
+  return concat(counted(replaceable, "replaceable function"), " in ",
+                counted(modules_.size(), "module"));
+}
+
+}  // namespace profpipe::audit

@@ -1,0 +1,216 @@
+#include "bridge/ir_body.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+
+#include "bridge/ir_module.h"
+#include "names/guid.h"
+#include "names/hash_index.h"
+#include "names/suffix.h"
+
+namespace profpipe::bridge {
+namespace {
+
+using llvm::dyn_cast;
+using names::guid_of;
+
+/// These hashes are stored, so they must not change between runs or releases.
+class Digest {
+ public:
+  Digest& operator<<(uint64_t value) {
+    state_ = mix(state_, value) + state_;
+    return *this;
+  }
+  Digest& operator<<(const llvm::APInt& value) {
+    for (unsigned i = 0; i < value.getNumWords(); ++i) *this << value.getRawData()[i];
+    return *this;
+  }
+  uint64_t value() const { return state_; }
+
+ private:
+  uint64_t state_ = 0;
+};
+
+/// What an instruction says beyond its opcode, type, flags and operands.
+void add_particulars(const llvm::Instruction& instruction, Digest& digest) {
+  const auto add_all = [&](const auto& numbers) {
+    for (const auto number : numbers) digest << static_cast<uint64_t>(number);
+  };
+  const auto add_ordering = [&](const auto& access, llvm::AtomicOrdering ordering) {
+    digest << access.isVolatile() << static_cast<uint64_t>(ordering);
+  };
+  if (const auto* compare = dyn_cast<llvm::CmpInst>(&instruction)) {
+    digest << compare->getPredicate();
+  } else if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
+    add_ordering(*load, load->getOrdering());
+  } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
+    add_ordering(*store, store->getOrdering());
+  } else if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+    add_ordering(*update, update->getOrdering());
+    digest << update->getOperation();
+  } else if (const auto* exchange = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+    add_ordering(*exchange, exchange->getSuccessOrdering());
+    digest << exchange->isWeak() << static_cast<uint64_t>(exchange->getFailureOrdering());
+  } else if (const auto* fence = dyn_cast<llvm::FenceInst>(&instruction)) {
+    digest << static_cast<uint64_t>(fence->getOrdering());
+  } else if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+    add_all(extract->indices());
+  } else if (const auto* insert = dyn_cast<llvm::InsertValueInst>(&instruction)) {
+    add_all(insert->indices());
+  } else if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
+    add_all(shuffle->getShuffleMask());
+  } else if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) {
+    digest << call->getCallingConv();
+  }
+}
+
+bool is_code(const llvm::Instruction& instruction) {
+  return !instruction.isDebugOrPseudoInst() && !instruction.isLifetimeStartOrEnd() &&
+         !llvm::isa<llvm::InstrProfInstBase>(instruction);
+}
+
+/// The number of counters, if this is the instrumentation's intrinsic or what it is lowered to.
+std::optional<uint64_t> stated_counters(const llvm::CallBase& call) {
+  if (const auto* increment = dyn_cast<llvm::InstrProfIncrementInst>(&call))
+    return increment->getNumCounters()->getZExtValue();
+  const llvm::StringRef callee = call.getCalledOperand()->getName();
+  if (call.arg_size() < 3 || !callee.starts_with("__llvm_ctx_profile_")) return std::nullopt;
+  const auto* count = dyn_cast<llvm::ConstantInt>(call.getArgOperand(call.arg_size() - 2));
+  return count == nullptr ? std::nullopt : std::optional(count->getLimitedValue());
+}
+
+bool can_be_inlined(const llvm::Function& function) {
+  const auto is_forced = [&](const llvm::User* user) {
+    const auto* call = dyn_cast<llvm::CallBase>(user);
+    return call != nullptr && call->getCalledFunction() == &function &&
+           call->hasFnAttr(llvm::Attribute::AlwaysInline);
+  };
+  return function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
+         (!function.hasFnAttribute(llvm::Attribute::NoInline) && !function.isInterposable()) ||
+         llvm::any_of(function.users(), is_forced);
+}
+
+}  // namespace
+
+uint64_t BodyHasher::hash(llvm::Type* type) {
+  if (const auto known = known_.find(type); known != known_.end()) return known->second;
+  Digest digest;
+  digest << type->getTypeID() << type->getPrimitiveSizeInBits().getKnownMinValue();
+  if (const auto* array = dyn_cast<llvm::ArrayType>(type)) digest << array->getNumElements();
+  if (const auto* record = dyn_cast<llvm::StructType>(type)) digest << record->isPacked();
+  if (const auto* function = dyn_cast<llvm::FunctionType>(type)) digest << function->isVarArg();
+  for (llvm::Type* part : type->subtypes()) digest << hash(part);
+  return known_[type] = digest.value();
+}
+
+uint64_t BodyHasher::hash(const llvm::GlobalValue& global) {
+  if (!global.hasLocalLinkage()) return guid_of(name_of(global));
+  const auto* variable = dyn_cast<llvm::GlobalVariable>(&global);
+  if (variable == nullptr || !variable->isConstant() || !variable->hasInitializer()) {
+    const llvm::StringRef name(names::without_suffixes(name_of(global)));
+    return guid_of(name.contains('.') ? name.rtrim("0123456789").rtrim('.') : name);
+  }
+  if (llvm::is_contained(open_, &global)) return 0;
+  open_.push_back(&global);
+  const uint64_t contents = hash(*variable->getInitializer());
+  open_.pop_back();
+  return contents;
+}
+
+uint64_t BodyHasher::hash(const llvm::Constant& constant) {
+  if (const auto known = known_.find(&constant); known != known_.end()) return known->second;
+  Digest digest;
+  if (const auto* global = dyn_cast<llvm::GlobalValue>(&constant)) {
+    digest << hash(*global);
+  } else {
+    digest << constant.getValueID() << hash(constant.getType());
+    if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant)) digest << integer->getValue();
+    if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant))
+      digest << real->getValue().bitcastToAPInt();
+    if (const auto* data = dyn_cast<llvm::ConstantDataSequential>(&constant))
+      digest << guid_of(data->getRawDataValues());
+    if (const auto* expression = dyn_cast<llvm::ConstantExpr>(&constant))
+      digest << expression->getOpcode();
+    if (const auto* address = dyn_cast<llvm::GEPOperator>(&constant))
+      digest << hash(address->getSourceElementType());
+    for (const llvm::Value* operand : constant.operands()) digest << hash_operand(*operand);
+  }
+  return known_[&constant] = digest.value();
+}
+
+uint64_t BodyHasher::hash_operand(const llvm::Value& value) {
+  if (const auto* constant = dyn_cast<llvm::Constant>(&value)) return hash(*constant);
+  if (const auto* assembly = dyn_cast<llvm::InlineAsm>(&value))
+    return mix(guid_of(assembly->getAsmString()), guid_of(assembly->getConstraintString()));
+  if (const auto* wrapped = dyn_cast<llvm::MetadataAsValue>(&value)) {
+    const auto* text = dyn_cast<llvm::MDString>(wrapped->getMetadata());
+    return text == nullptr ? 0 : guid_of(text->getString());
+  }
+  return places_.lookup(&value);
+}
+
+uint64_t BodyHasher::hash_instruction(const llvm::Instruction& instruction) {
+  Digest digest;
+  digest << instruction.getOpcode() << hash(instruction.getType())
+         << instruction.getRawSubclassOptionalData();
+  add_particulars(instruction, digest);
+  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction))
+    digest << hash(slot->getAllocatedType());
+  if (const auto* address = dyn_cast<llvm::GEPOperator>(&instruction))
+    digest << hash(address->getSourceElementType());
+  if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
+    uint64_t in_any_order = 0;
+    for (const llvm::Use& use : phi->incoming_values())
+      in_any_order += mix(hash_operand(*use), hash_operand(*phi->getIncomingBlock(use)));
+    return (digest << in_any_order).value();
+  }
+  if (const auto* choice = dyn_cast<llvm::SwitchInst>(&instruction)) {
+    for (const auto& one : choice->cases()) digest << hash(*one.getCaseValue());
+  }
+  for (const llvm::Value* operand : instruction.operands()) digest << hash_operand(*operand);
+  return digest.value();
+}
+
+symbols::Body BodyHasher::hash(const llvm::Function& function) {
+  const auto blocks = llvm::to_vector(llvm::depth_first(&function));
+  places_.clear();
+  const auto number = [&](const llvm::Value& value) {
+    places_.try_emplace(&value, places_.size() + 1);
+  };
+  for (const llvm::BasicBlock* block : blocks) number(*block);
+  for (const llvm::Argument& argument : function.args()) number(argument);
+  for (const llvm::BasicBlock* block : blocks)
+    llvm::for_each(llvm::make_filter_range(*block, is_code), number);
+
+  symbols::Body body{.blocks = static_cast<uint32_t>(blocks.size()),
+                     .can_be_inlined = can_be_inlined(function)};
+  Digest flow;
+  Digest calls;
+  Digest code;
+  code << hash(function.getFunctionType())
+       << guid_of(function.getFnAttribute("target-features").getValueAsString());
+  for (const llvm::BasicBlock* block : blocks) {
+    flow << llvm::succ_size(block);
+    for (const llvm::BasicBlock* next : llvm::successors(block)) flow << places_.lookup(next);
+    for (const llvm::Instruction& instruction : *block) {
+      if (is_code(instruction)) code << hash_instruction(instruction);
+      const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+      if (call == nullptr) continue;
+      if (const std::optional<uint64_t> counters = stated_counters(*call))
+        body.counters = *counters;
+      if (llvm::isa<llvm::IntrinsicInst>(call) || call->isInlineAsm()) continue;
+      ++body.call_sites;
+      calls << (call->isIndirectCall() ? 0 : hash_operand(*call->getCalledOperand()));
+    }
+  }
+  body.flow = flow.value();
+  body.calls = calls.value();
+  body.code = code.value();
+  return body;
+}
+
+}  // namespace profpipe::bridge

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ctxprof/shapes.h"
+
+namespace profpipe::ctxprof {
+
+/// All that some inputs say: their counters, the shapes that they disagree on, and their names.
+struct Sum {
+  void add(const Forest& forest, uint64_t weight, Origin origin) {
+    profile.add(forest, weight);
+    shapes.add(forest, weight, origin);
+  }
+
+  void add_labels(const Labels& more) {
+    for (const auto& [guid, label] : more)
+      offer_label(labels, guid, label.function, label.demangled);
+  }
+
+  void absorb(const Sum& other) {
+    profile.absorb(other.profile);
+    shapes.absorb(other.shapes);
+    add_labels(other.labels);
+  }
+
+  Profile profile;
+  Shapes shapes;
+  Labels labels;
+};
+
+/// The sum of what is in some streams, sorted, with one shape for each GUID.
+Forest read_settled(const std::vector<std::string>& paths, stream::OnConflict rule,
+                    const Warn& warn);
+
+}  // namespace profpipe::ctxprof

@@ -1,0 +1,165 @@
+#include "targets.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "audit/audit.h"
+#include "io/descriptor.h"
+#include "match/match.h"
+#include "memprof/report.h"
+#include "memprof/site_log.h"
+#include "merge/merge.h"
+#include "names/demangle_text.h"
+#include "names/structure.h"
+#include "names/suffix.h"
+#include "remarks/yaml_reader.h"
+#include "remarks/yaml_writer.h"
+#include "stream/demangle.h"
+#include "stream/intern.h"
+
+namespace profpipe::fuzz {
+namespace {
+
+void ignore(const std::string& /*message*/) {}
+
+/// Whether `action` ends without an Error.
+bool attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
+void promise(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// A file in memory, for the entry points that take a path.
+class File {
+ public:
+  explicit File(std::string_view bytes) : file_(memfd_create("fuzz", 0)) {
+    promise(::write(file_.get(), bytes.data(), bytes.size()) == std::ssize(bytes), "a scratch file");
+  }
+  std::string path() const { return concat("/dev/fd/", file_.get()); }
+  std::string contents() const {
+    std::string bytes(::lseek(file_.get(), 0, SEEK_END), '\0');
+    promise(::pread(file_.get(), bytes.data(), bytes.size(), 0) == std::ssize(bytes), "a scratch file");
+    return bytes;
+  }
+
+ private:
+  io::Descriptor file_;
+};
+
+std::string written(const std::function<void(stream::Writer&)>& produce) {
+  io::StringOutput output;
+  stream::Writer writer(output);
+  produce(writer);
+  writer.finish();
+  return output.text();
+}
+
+std::string merged(std::string_view bytes, std::optional<sample::NativeFormat> format = {}) {
+  const File input(bytes);
+  const File output("");
+  merge::Options options;
+  options.inputs.files = {input.path()};
+  options.output = output.path();
+  options.format = format;
+  merge::run(options, ignore);
+  return output.contents();
+}
+
+/// What merge writes, it reads, and a stream is then the same.
+void merge_and_back(std::string_view bytes) {
+  std::string result;
+  if (!attempt([&] { result = merged(bytes); })) return;
+  promise(merged(result) == result, "a merged stream merges to itself");
+  for (const auto format : {sample::NativeFormat::kText, sample::NativeFormat::kExtbinary}) {
+    if (attempt([&] { result = merged(bytes, format); })) merged(result);
+  }
+}
+
+void fuzz_remarks(std::string_view bytes) {
+  const auto to_yaml = [](std::string text, const Warn& skip) {
+    io::Input input = io::Input::from_memory("in", std::move(text));
+    std::string yaml;
+    remarks::read_yaml(input, [&](remarks::Remark& remark) { remarks::append_yaml(remark, yaml); }, skip);
+    return yaml;
+  };
+  std::string yaml;
+  if (attempt([&] { yaml = to_yaml(std::string(bytes), ignore); }))
+    promise(to_yaml(yaml, {}) == yaml, "the YAML that we write reads back the same");
+}
+
+void fuzz_stream(std::string_view bytes) {
+  merge_and_back(bytes);
+  const File input(bytes);
+  const std::vector<std::string> paths = {input.path()};
+  attempt([&] {
+    written([&](stream::Writer& writer) {
+      stream::GuidNames guids(paths);
+      stream::DemanglingCopier copier(writer, {}, &guids, ignore);
+      stream::for_each_record(paths, [&](const stream::Record& record) { copier.copy(record); });
+      copier.finish();
+    });
+  });
+  attempt([&] {
+    memprof::ReportOptions options;
+    options.inputs = paths;
+    options.output = "/dev/null";
+    options.settings.callsite_threshold = 50;
+    memprof::report_hints(options, ignore);
+  });
+  attempt([&] { audit::run({.inputs = paths, .output = "/dev/null"}, ignore); });
+  attempt([&] {
+    match::Options options;
+    options.inputs = options.symbols = paths;
+    written([&](stream::Writer& writer) { match::run(options, writer, ignore, ignore); });
+  });
+}
+
+void fuzz_intern(std::string_view bytes) {
+  const auto copied = [](std::string_view text, bool expands) {
+    io::Input input = io::Input::from_memory("in", std::string(text));
+    return written([&](stream::Writer& writer) { stream::InternCopier(writer, expands, 400).copy(input); });
+  };
+  std::string plain;
+  if (attempt([&] { plain = copied(bytes, true); }))
+    promise(copied(copied(plain, false), true) == plain, "expanding undoes interning");
+}
+
+void fuzz_site_log(std::string_view bytes) {
+  attempt([&] {
+    io::Input input = io::Input::from_memory("in", std::string(bytes));
+    memprof::read_site_log(input);
+  });
+}
+
+void fuzz_names(std::string_view bytes) {
+  names::StructureParser().parse(bytes);
+  names::profile_name(bytes);
+  names::shortened(bytes);
+  const File input(bytes);
+  for (const auto style : {names::Style::kFull, names::Style::kNoParams, names::Style::kShort}) {
+    io::StringOutput output;
+    attempt([&] { names::demangle_text({input.path()}, {style, ""}, 1, output, ignore); });
+  }
+  attempt([&] { stream::GuidNames({input.path()}); });
+}
+
+}  // namespace
+
+const std::map<std::string, Target>& targets() {
+  static const std::map<std::string, Target> all = {
+      {"sample-text", merge_and_back}, {"extbinary", merge_and_back}, {"remark-yaml", fuzz_remarks},
+      {"stream", fuzz_stream},         {"intern", fuzz_intern},       {"site-log", fuzz_site_log},
+      {"names", fuzz_names}};
+  return all;
+}
+
+}  // namespace profpipe::fuzz
