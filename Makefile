@@ -3,6 +3,10 @@
 # make check-asan   run them under AddressSanitizer and UndefinedBehaviorSanitizer
 # make check-site   test the web site in headless Chromium
 # make check-shared compare with LLVM on the data in ../shared, or in SHARED
+# make check-package install, pack and clone, and run the main job from each
+# make test-spark   merge on a local Spark cluster; see scripts/setup spark
+# make fuzz         fuzz each parser for FUZZ_SECONDS
+# make install      into PREFIX, below DESTDIR; also uninstall, dist and deb
 # make lint         check format, warnings, scripts and man pages
 # make clean        remove all that was built
 #
@@ -29,7 +33,7 @@ TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp) tests/fuzz/targe
 SOURCES := $(BRIDGE_SOURCES) $(CORE_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES) tests/fuzz/main.cpp
 objects = $(1:%.cpp=$(BUILD)/%.o)
 
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
   LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir 2>/dev/null)
   ifeq ($(LLVM_INCLUDE),)
     $(error cannot run $(LLVM_CONFIG): run scripts/setup, or set LLVM_CONFIG to LLVM 22's llvm-config)
@@ -42,10 +46,12 @@ llvm_libs = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(1))
 PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isystem $(LLVM_INCLUDE) \
   -DPROFPIPE_VERSION='"$(VERSION)"' -DPROFPIPE_PRISM='"$(PRISM)"'
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
-  $(call llvm_libs,$(COMPONENTS)) -lboost_program_options -lzstd -lz $(LDLIBS)
+  $(call llvm_libs,$(COMPONENTS)) $(BOOST_LIBS) -lzstd -lz $(LDLIBS)
 COMPONENTS := support demangle
+# Boost's shared library changes its name with each release, so a tarball must not need it.
+BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_options.a)),-lboost_program_options)
 
-.PHONY: all check check-asan check-site check-shared fuzz fuzzer lint clean
+.PHONY: all check check-asan check-site check-shared check-package test-spark fuzz fuzzer lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -92,6 +98,14 @@ check-site: all
 check-shared: all
 	$(BATS) tests/shared </dev/null
 
+check-package: all
+	$(BATS) tests/package </dev/null
+
+SPARK_PYTHON ?= $(firstword $(wildcard $(CURDIR)/.build/spark/bin/python) python3)
+
+test-spark: all
+	SPARK_PYTHON='$(SPARK_PYTHON)' $(BATS) tests/spark </dev/null
+
 # clang warns of a deprecated function inside libstdc++ 12's own stable_sort.
 CLANG_FLAGS := -Wno-deprecated-declarations
 
@@ -124,6 +138,8 @@ $(BUILD)/tidy/%: %.cpp $(BUILD)/%.o .clang-tidy
 
 lint: $(SOURCES:%.cpp=$(BUILD)/tidy/%)
 	LLVM_BIN=$(LLVM_BIN) scripts/lint
+
+include scripts/install.mk
 
 clean:
 	$(RM) -r .build $(FILTERS:%=$(BIN)/%)

@@ -8,21 +8,13 @@ using namespace profpipe;
 int main(int argc, char** argv) {
   cli::Command command({"emit",
                         "--format FORMAT [options] [FILE...]",
-                        "Write a stream in one of LLVM's formats.",
+                        "Write a stream in one of LLVM's formats, or for pprof or a flame graph.",
                         {"ingest app.afdo | emit --format text",
                          "ingest app.afdo | grep -v _ZN4test | emit --format extbinary -o app.afdo",
                          "ingest runs/ --binary app | emit --format memprof -o app.memprofdata"}});
-  using Format = bridge::EmitFormat;
   bridge::EmitOptions options;
-  std::optional<Format> format;
-  command.choice("format", "The format to write.", format,
-                 {{"text", Format::kText},
-                  {"extbinary", Format::kExtbinary},
-                  {"remarks", Format::kRemarks},
-                  {"memprof", Format::kMemProf},
-                  {"memprof-yaml", Format::kMemProfYaml},
-                  {"ctxprof", Format::kCtxProf},
-                  {"ctxprof-yaml", Format::kCtxProfYaml}});
+  bridge::Emitter emit = nullptr;
+  command.choice("format", "The format to write.", emit, bridge::emitters());
   command.output(options.merging.output);
   command.threads(options.merging.threads);
   sample::add_write_options(command, options.merging.samples);
@@ -34,9 +26,8 @@ int main(int argc, char** argv) {
                options.memprof.has_full_schema);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
-    if (!format) throw UsageError("expected --format");
-    options.format = *format;
+    if (emit == nullptr) throw UsageError("expected --format");
     options.merging.inputs.files = cli::or_standard_input(files);
-    bridge::emit(options, command.warn());
+    emit(options, command.warn());
   });
 }

@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
   command.flag("extbinary", "Write an extbinary sample profile.",
                writes(sample::NativeFormat::kExtbinary));
   command.flag("text", "Write a text sample profile.", writes(sample::NativeFormat::kText));
+  command.flag("binary", "Write the older binary format.", writes(sample::NativeFormat::kBinary));
   command.option("weighted-input", "WEIGHT,FILE",
                  "Count FILE, or each file in that directory, WEIGHT times.",
                  [&](const std::string& text) {
@@ -40,6 +41,8 @@ int main(int argc, char** argv) {
                  {{"any", merge::FailureMode::kAny},
                   {"all", merge::FailureMode::kAll},
                   {"warn", merge::FailureMode::kWarn}});
+  command.option("shard", "I/N", "Keep only the records whose identity falls to part I of N.",
+                 [&](const std::string& text) { options.shard = merge::parse_shard(text); });
   command.threads(options.threads);
   sample::add_read_options(command, options.assumed);
   sample::add_write_options(command, options.samples);

@@ -8,9 +8,9 @@ int main(int argc, char** argv) {
   cli::Command command(
       {"summary",
        "[options] [FILE...]",
-       "Say what is in a stream. Distinct remarks are counted by type, pass, name,\n"
-       "function and file.",
-       {"ingest build/ | summary",
+       "Say what is in a stream. Records are counted by kind, and each kind has its own tables:\n"
+       "for samples the totals, the hottest functions and the cutoffs.",
+       {"ingest app.afdo | summary", "ingest build/ | summary",
         "ingest build/ | summary --format jsonl | jq 'select(.by == \"pass\")'"}});
   std::string path;
   bool is_stream = false;
@@ -19,16 +19,18 @@ int main(int argc, char** argv) {
   command.output(path);
   command.choice("format", "A table for a person (default), or summary records.", is_stream,
                  {{"table", false}, {"jsonl", true}});
-  command.option("top", "N", "Show N functions and files (default: 10).",
+  command.option("top", "N", "Show N functions, files and modules (default: 10).",
                  [&](const std::string& text) { top = cli::whole_number(text, 0); });
 
   return command.run(argc, argv, [&](const cli::Files& files) {
-    const auto tallies = [&] { return merge::summarize(cli::or_standard_input(files)); };
+    const auto tables = [&] {
+      return merge::summarize(cli::or_standard_input(files), command.warn());
+    };
     if (is_stream)
       return stream::write_stream(
-          path, [&](stream::Writer& writer) { stream::write_tallies(tallies(), top, writer); });
+          path, [&](stream::Writer& writer) { stream::write_tables(tables(), top, writer); });
     const std::unique_ptr<io::Output> output = io::open_output(path);
-    output->write(stream::format_tallies(tallies(), top, command.warn()));
+    output->write(stream::format_tables(tables(), top, command.warn()));
     output->commit();
   });
 }

@@ -41,9 +41,7 @@ void Auditor::read_symbol(Value fields) {
   const std::optional<Value> checksum = fields.find("checksum");
   const Copy copy{symbols::read_body(*body), strings_.add(linkage).number,
                   checksum ? checksum->hash() : 0};
-  const auto hashes = [](const Copy& one) {
-    return std::tie(one.body.code, one.body.flow, one.body.calls);
-  };
+  const auto hashes = [](const Copy& one) { return std::pair(one.body.code, one.body.unwinding); };
   auto known = std::ranges::find(function.copies, hashes(copy), hashes);
   if (known == function.copies.end()) known = function.copies.insert(known, copy);
   known->body.can_be_inlined |= copy.body.can_be_inlined;
@@ -100,7 +98,7 @@ Finding Auditor::finding_for(uint64_t guid) const {
   }
   std::ranges::sort(finding.variants, {}, [](const Variant& variant) {
     return std::tuple(~variant.modules.size(), std::string_view(variant.modules.front()),
-                      variant.body.code);
+                      variant.body.unwinding);
   });
   return finding;
 }

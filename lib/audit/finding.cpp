@@ -15,7 +15,8 @@ std::vector<std::string_view> Finding::differences() const {
   std::vector<std::string_view> found;
   if (differ(&symbols::Body::flow)) found.emplace_back("control-flow");
   if (differ(&symbols::Body::calls)) found.emplace_back("calls");
-  if (found.empty() && variants.size() > 1) found.emplace_back("body");
+  if (found.empty() && variants.size() > 1)
+    found.emplace_back(differ(&symbols::Body::code) ? "body" : "unwinding");
   return found;
 }
 
@@ -35,6 +36,11 @@ std::string_view Finding::advice() const {
           variants, [](const Variant& variant) { return variant.linkage.ends_with("_odr"); })) {
     return "The link picks one body. If that is meant, link the profiled build and the optimized "
            "one in the same order, and expect a hash mismatch for the others.";
+  }
+  if (differences().front() == "unwinding") {
+    return "Most often one module knows that a callee cannot throw and another does not. That is "
+           "no ODR violation, but the counters can differ. Mark the callee noexcept, or use "
+           "pin-weak.";
   }
   if (differences().front() == "body") {
     return "The counters agree, but which code runs depends on inlining and the link order. "

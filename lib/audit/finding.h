@@ -34,7 +34,8 @@ struct Finding {
   std::vector<Variant> variants;
   std::vector<Sighting> conflict;
 
-  /// "control-flow" and "calls" as they apply, else "body"; nothing for a single variant.
+  /// "control-flow" and "calls" as they apply, else "body" or "unwinding"; nothing for a single
+  /// variant.
   std::vector<std::string_view> differences() const;
   bool can_be_inlined() const;
   std::string_view advice() const;

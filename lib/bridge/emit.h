@@ -1,28 +1,21 @@
 #pragma once
 
-#include <cstdint>
+#include <string>
+#include <vector>
 
 #include "bridge/memprof_writer.h"
 #include "merge/merge.h"
 
 namespace profpipe::bridge {
 
-enum class EmitFormat : uint8_t {
-  kText,
-  kExtbinary,
-  kRemarks,
-  kMemProf,
-  kMemProfYaml,
-  kCtxProf,
-  kCtxProfYaml
-};
-
 struct EmitOptions {
-  EmitFormat format = EmitFormat::kText;
   merge::Options merging;  // The inputs, the output, and all about samples.
   MemProfOptions memprof;
 };
 
-void emit(const EmitOptions& options, const Warn& warn);
+using Emitter = void (*)(const EmitOptions& options, const Warn& warn);
+
+/// By the name of the format.
+std::vector<std::pair<std::string, Emitter>> emitters();
 
 }  // namespace profpipe::bridge

@@ -32,6 +32,13 @@ bool has_remark_name(std::string_view path) {
       kMarks, [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
 
+bool has_profile_name(std::string_view path) {
+  constexpr std::array<std::string_view, 5> kEndings = {".afdo", ".prof", ".memprofraw",
+                                                        ".memprofdata", ".ctxprof"};
+  return std::ranges::any_of(kEndings,
+                             [&](std::string_view ending) { return path.ends_with(ending); });
+}
+
 bool is_remark_file(const std::string& path) {
   if (has_remark_name(path)) return true;
   if (!path.ends_with(".yaml") && !path.ends_with(".bitstream")) return false;
@@ -44,14 +51,19 @@ bool is_remark_file(const std::string& path) {
 
 /// A directory with remark files is a build's, whose other files are not for us. In any other,
 /// every file must be read: to pass one over would lose a host's profile.
-std::vector<std::string> inputs_at(const std::string& path) {
+std::vector<std::string> inputs_at(const std::string& path, const Warn& warn) {
   std::vector<std::string> files;
   std::vector<std::string> remark_files;
   for (const io::FoundFile& file : io::find_files({path})) {
     files.push_back(file.path);
     if (file.is_from_directory && is_remark_file(file.path)) remark_files.push_back(file.path);
   }
-  return remark_files.empty() ? files : remark_files;
+  if (remark_files.empty()) return files;
+  const auto profile = std::ranges::find_if(files, has_profile_name);
+  if (profile != files.end())
+    warn(concat(printable(path), " has remarks, so only those are read; name ", printable(*profile),
+                " to read it too"));
+  return remark_files;
 }
 
 class Ingester {
@@ -127,7 +139,7 @@ void ingest(const std::vector<std::string>& paths, const IngestOptions& options,
             stream::Writer& writer, const Warn& warn) {
   std::vector<std::string> files;
   for (const std::string& path : paths)
-    std::ranges::move(inputs_at(path), std::back_inserter(files));
+    std::ranges::move(inputs_at(path, warn), std::back_inserter(files));
   Ingester ingester(options, writer, warn);
   cli::Progress progress("ingest", files.size(), "file");
   for (const std::string& file : files) {

@@ -1,8 +1,8 @@
 #include "bridge/ir_body.h"
 
-#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
@@ -70,7 +70,38 @@ void add_particulars(const llvm::Instruction& instruction, Digest& digest) {
 
 bool is_code(const llvm::Instruction& instruction) {
   return !instruction.isDebugOrPseudoInst() && !instruction.isLifetimeStartOrEnd() &&
-         !llvm::isa<llvm::InstrProfInstBase>(instruction);
+         !llvm::isa<llvm::InstrProfInstBase, llvm::AllocaInst>(instruction);
+}
+
+/// Basic blocks that are one but for the invokes between them.
+struct Run {
+  std::vector<const llvm::Instruction*> code;
+  llvm::SmallVector<const llvm::BasicBlock*> successors;
+};
+
+/// Depth first. Whether the front end writes a call or an invoke depends on whether it happens to
+/// have compiled the callee yet, so an invoke that cannot unwind, or is not followed, is a call.
+std::vector<Run> runs_of(const llvm::Function& function, bool follows_unwinding) {
+  std::vector<Run> runs;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> seen;
+  for (llvm::SmallVector<const llvm::BasicBlock*> waiting = {&function.getEntryBlock()};
+       !waiting.empty();) {
+    const llvm::BasicBlock* block = waiting.pop_back_val();
+    if (!seen.insert(block).second) continue;
+    Run& run = runs.emplace_back();
+    while (block != nullptr) {
+      llvm::append_range(run.code,
+                         llvm::make_pointer_range(llvm::make_filter_range(*block, is_code)));
+      const auto* invoke = dyn_cast<llvm::InvokeInst>(block->getTerminator());
+      if (invoke == nullptr || (follows_unwinding && !invoke->doesNotThrow())) {
+        llvm::append_range(run.successors, llvm::successors(std::exchange(block, nullptr)));
+      } else if (block = invoke->getNormalDest(); block->getSinglePredecessor() == nullptr) {
+        run.successors.push_back(std::exchange(block, nullptr));
+      }
+    }
+    llvm::append_range(waiting, run.successors);
+  }
+  return runs;
 }
 
 /// The number of counters, if this is the instrumentation's intrinsic or what it is lowered to.
@@ -150,66 +181,84 @@ uint64_t BodyHasher::hash_operand(const llvm::Value& value) {
     const auto* text = dyn_cast<llvm::MDString>(wrapped->getMetadata());
     return text == nullptr ? 0 : guid_of(text->getString());
   }
+  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&value)) {  // It counts from its first use.
+    const auto [place, is_new] = places_.try_emplace(slot, count_ + 1);
+    count_ += is_new ? 1 : 0;
+    return mix(place->second, hash(slot->getAllocatedType()));
+  }
   return places_.lookup(&value);
 }
 
 uint64_t BodyHasher::hash_instruction(const llvm::Instruction& instruction) {
   Digest digest;
-  digest << instruction.getOpcode() << hash(instruction.getType())
-         << instruction.getRawSubclassOptionalData();
+  const bool invokes = llvm::isa<llvm::InvokeInst>(instruction);
+  digest << (invokes ? unsigned{llvm::Instruction::Call} : instruction.getOpcode())
+         << hash(instruction.getType()) << instruction.getRawSubclassOptionalData();
   add_particulars(instruction, digest);
-  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction))
-    digest << hash(slot->getAllocatedType());
   if (const auto* address = dyn_cast<llvm::GEPOperator>(&instruction))
     digest << hash(address->getSourceElementType());
   if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
     uint64_t in_any_order = 0;
-    for (const llvm::Use& use : phi->incoming_values())
-      in_any_order += mix(hash_operand(*use), hash_operand(*phi->getIncomingBlock(use)));
+    for (const llvm::Use& use : phi->incoming_values()) {
+      if (const uint64_t from = places_.lookup(phi->getIncomingBlock(use)))
+        in_any_order += mix(hash_operand(*use), from);
+    }
     return (digest << in_any_order).value();
   }
   if (const auto* choice = dyn_cast<llvm::SwitchInst>(&instruction)) {
     for (const auto& one : choice->cases()) digest << hash(*one.getCaseValue());
   }
-  for (const llvm::Value* operand : instruction.operands()) digest << hash_operand(*operand);
+  for (const llvm::Value* operand : instruction.operands()) {
+    if (!llvm::isa<llvm::BasicBlock>(operand)) digest << hash_operand(*operand);
+  }
   return digest.value();
 }
 
-symbols::Body BodyHasher::hash(const llvm::Function& function) {
-  const auto blocks = llvm::to_vector(llvm::depth_first(&function));
+symbols::Body BodyHasher::hash_paths(const llvm::Function& function, bool follows_unwinding) {
+  const std::vector<Run> runs = runs_of(function, follows_unwinding);
   places_.clear();
-  const auto number = [&](const llvm::Value& value) {
-    places_.try_emplace(&value, places_.size() + 1);
-  };
-  for (const llvm::BasicBlock* block : blocks) number(*block);
-  for (const llvm::Argument& argument : function.args()) number(argument);
-  for (const llvm::BasicBlock* block : blocks)
-    llvm::for_each(llvm::make_filter_range(*block, is_code), number);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    for (const llvm::Instruction* instruction : runs[i].code)
+      places_[instruction->getParent()] = i + 1;
+  }
+  count_ = runs.size();
+  for (const llvm::Argument& argument : function.args()) places_[&argument] = ++count_;
+  for (const Run& run : runs) {
+    for (const llvm::Instruction* instruction : run.code) places_[instruction] = ++count_;
+  }
 
-  symbols::Body body{.blocks = static_cast<uint32_t>(blocks.size()),
-                     .can_be_inlined = can_be_inlined(function)};
+  symbols::Body body;
   Digest flow;
   Digest calls;
   Digest code;
   code << hash(function.getFunctionType())
        << guid_of(function.getFnAttribute("target-features").getValueAsString());
-  for (const llvm::BasicBlock* block : blocks) {
-    flow << llvm::succ_size(block);
-    for (const llvm::BasicBlock* next : llvm::successors(block)) flow << places_.lookup(next);
-    for (const llvm::Instruction& instruction : *block) {
-      if (is_code(instruction)) code << hash_instruction(instruction);
-      const auto* call = dyn_cast<llvm::CallBase>(&instruction);
-      if (call == nullptr) continue;
-      if (const std::optional<uint64_t> counters = stated_counters(*call))
-        body.counters = *counters;
-      if (llvm::isa<llvm::IntrinsicInst>(call) || call->isInlineAsm()) continue;
+  for (const Run& run : runs) {
+    flow << run.successors.size();
+    for (const llvm::BasicBlock* next : run.successors) flow << places_.lookup(next);
+    for (const llvm::Instruction* instruction : run.code) {
+      code << hash_instruction(*instruction);
+      const auto* call = dyn_cast<llvm::CallBase>(instruction);
+      if (call == nullptr || llvm::isa<llvm::IntrinsicInst>(call) || call->isInlineAsm()) continue;
       ++body.call_sites;
       calls << (call->isIndirectCall() ? 0 : hash_operand(*call->getCalledOperand()));
     }
   }
+  body.blocks = static_cast<uint32_t>(runs.size());
   body.flow = flow.value();
   body.calls = calls.value();
-  body.code = code.value();
+  body.code = (code << body.flow).value();
+  return body;
+}
+
+symbols::Body BodyHasher::hash(const llvm::Function& function) {
+  symbols::Body body = hash_paths(function, false);
+  body.unwinding = function.hasPersonalityFn() ? hash_paths(function, true).code : body.code;
+  body.can_be_inlined = can_be_inlined(function);
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (const auto* call = dyn_cast<llvm::CallBase>(&instruction))
+      body.counters = stated_counters(*call).value_or(body.counters);
+  }
   return body;
 }
 

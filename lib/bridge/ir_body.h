@@ -29,6 +29,7 @@ class BodyHasher {
   symbols::Body hash(const llvm::Function& function);
 
  private:
+  symbols::Body hash_paths(const llvm::Function& function, bool follows_unwinding);
   uint64_t hash(llvm::Type* type);
   uint64_t hash(const llvm::GlobalValue& global);
   uint64_t hash(const llvm::Constant& constant);
@@ -37,6 +38,7 @@ class BodyHasher {
 
   llvm::DenseMap<const void*, uint64_t> known_;          // Types and constants.
   llvm::DenseMap<const llvm::Value*, uint64_t> places_;  // Within the function.
+  uint64_t count_ = 0;                                   // Of those places.
   llvm::SmallVector<const llvm::GlobalValue*> open_;     // Whose contents are being hashed.
 };
 

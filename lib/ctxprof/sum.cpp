@@ -12,8 +12,9 @@ Forest read_settled(const std::vector<std::string>& paths, stream::OnConflict ru
   for (const std::string& path : paths) {
     io::Input input(path);
     stream::Reader(input).for_each([&](const stream::Record& record) {
-      if (read_record(record, forest, sum.labels))
-        sum.add(forest, 1, {inputs.size(), record.line_number()});
+      if (!read_record(record, forest, sum.labels)) return;
+      sum.profile.add(forest, 1);
+      sum.shapes.add(forest, 1, {inputs.size(), record.line_number()});
     });
     inputs.push_back(input.name());
   }

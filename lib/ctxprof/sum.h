@@ -9,11 +9,6 @@ namespace profpipe::ctxprof {
 
 /// All that some inputs say: their counters, the shapes that they disagree on, and their names.
 struct Sum {
-  void add(const Forest& forest, uint64_t weight, Origin origin) {
-    profile.add(forest, weight);
-    shapes.add(forest, weight, origin);
-  }
-
   void add_labels(const Labels& more) {
     for (const auto& [guid, label] : more)
       offer_label(labels, guid, label.function, label.demangled);

@@ -69,6 +69,25 @@ std::string zlib_compress(std::string_view bytes) {
   return compressed;
 }
 
+std::string gzip(std::string_view bytes) {
+  constexpr int kWithGzipHeader = 16;
+  z_stream stream{};
+  if (bytes.size() > UINT_MAX / 2 ||
+      deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + kWithGzipHeader,
+                   MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw Error("cannot compress ", bytes.size(), " bytes");
+  }
+  std::string out(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(out.data());
+  stream.avail_out = static_cast<uInt>(out.size());
+  deflate(&stream, Z_FINISH);  // With room for the bound, it ends in one call.
+  out.resize(stream.total_out);
+  deflateEnd(&stream);
+  return out;
+}
+
 std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place) {
   if (size > kMaxWholeInput) {
     throw Error(place, ": claims ", size, " bytes uncompressed, above the limit of ",

@@ -69,6 +69,8 @@ void append_u64(std::string& out, uint64_t value);
 /// At zlib's best level, as LLVM does it.
 std::string zlib_compress(std::string_view bytes);
 
+std::string gzip(std::string_view bytes);
+
 /// Memory grows as data comes out, not by the claimed `size`. Errors start with `place`.
 std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place);
 

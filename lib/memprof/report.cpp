@@ -17,9 +17,10 @@ namespace {
 void add_names(stream::GuidNames& known, Profile& profile, names::Pool& pool) {
   for (Frame& frame : profile.stacks().frames()) {
     if (const auto name = known.find(frame.function)) pool.intern(*name);
-    if (const auto place = known.place(frame.function); place && frame.file.empty()) {
+    if (const stream::Definition* place = known.definitions().find(frame.function);
+        place != nullptr && frame.file.empty()) {
       frame.file = place->file;
-      frame.line = place->line + frame.offset;
+      frame.line = place->line_at(frame.offset);
     }
   }
 }

@@ -71,7 +71,8 @@ class Merger {
                 .weight = source.weight,
                 .assumed = options_.assumed,
                 .accepts_native = options_.accepts_native,
-                .keeps_other_kinds = !options_.format},
+                .keeps_other_kinds = !options_.format,
+                .shard = options_.shard},
                names, warn_later(index));
   }
 
@@ -92,7 +93,9 @@ class Merger {
     sample::Profile profile =
         totals_.samples().finish(pool_, input_names_, warn_, options_.threads);
     if (!options_.inherits_partial) profile.change_flags(0, sample::kPartial);
-    sample::amend(profile, pool_, options_.samples);
+    if (options_.format && profile.functions.empty() && !options_.samples.allow_empty)
+      throw Error("the input has no samples; --allow-empty writes an empty profile");
+    sample::amend(profile, pool_, options_.samples, input_names_, warn_);
     return profile;
   }
 
@@ -109,6 +112,12 @@ class Merger {
 }  // namespace
 
 void run(const Options& options, const Warn& warn) {
+  const sample::Reshaping& how = options.samples.reshaping;
+  if (!options.shard.is_all() && (how.layout != sample::Layout::kAsItIs || how.merges_cold ||
+                                  how.trims_cold || !how.remapping_path.empty())) {
+    throw UsageError(
+        "--shard sees only a part, and layouts, cold contexts and remapping need the whole");
+  }
   Merger merger(options, warn);
   if (options.format) {
     const std::unique_ptr<io::Output> output = io::open_output(options.output);
@@ -116,10 +125,11 @@ void run(const Options& options, const Warn& warn) {
     merger.write_native(*options.format, *output);
     return;
   }
-  if (options.samples.md5 || options.samples.compress || options.samples.split_layout) {
+  const sample::WriteOptions& samples = options.samples;
+  if (samples.md5 || samples.compress || samples.split_layout || samples.size_limit != 0) {
     throw UsageError(
-        "--use-md5, --compress-all-sections and --split-layout are for a native profile; add "
-        "--sample");
+        "--use-md5, --compress-all-sections, --split-layout and --output-size-limit are for a "
+        "native profile; add --sample");
   }
   stream::write_stream(options.output, [&](stream::Writer& writer) {
     merger.read(expand(options.inputs));

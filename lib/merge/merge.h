@@ -7,6 +7,7 @@
 
 #include "io/error.h"
 #include "merge/inputs.h"
+#include "merge/shard.h"
 #include "sample/native.h"
 
 namespace profpipe::merge {
@@ -24,6 +25,7 @@ struct Options {
   sample::Flags assumed = 0;
   FailureMode failure_mode = FailureMode::kAny;
   unsigned threads = 1;
+  Shard shard;
 
   std::string output = "-";
   std::optional<sample::NativeFormat> format;  // Without one, a stream.

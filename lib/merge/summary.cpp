@@ -1,33 +1,143 @@
 #include "merge/summary.h"
 
+#include <algorithm>
+
+#include "ctxprof/records.h"
+#include "io/text.h"
 #include "remarks/records.h"
 #include "remarks/set.h"
+#include "sample/gatherer.h"
+#include "sample/summary.h"
 
 namespace profpipe::merge {
+namespace {
 
-std::vector<stream::Tally> summarize(const std::vector<std::string>& paths) {
-  stream::Tally kinds{"records", {"kind"}};
+using stream::Table;
+using stream::Tally;
+using stream::Value;
+
+/// A table that needs only the fields of single records.
+struct Plain {
+  std::string_view kind;
+  std::string_view of;
+  std::string_view by;
+  std::string_view weight;  // Without one, records are counted.
+};
+
+constexpr std::array kPlain = std::to_array<Plain>({
+    {"memprof", "bytes allocated", "function", "total_size"},
+    {"memprof", "allocations", "function", "alloc_count"},
+    {"hint", "bytes of hints", "type", "bytes"},
+    {"hint", "bytes of hints", "verdict", "bytes"},
+    {"hint", "bytes of hints", "fate", "bytes"},
+    {"ctxprof", "entries of roots", "function", "root_entries"},
+    {"symbol", "symbols", "linkage", ""},
+    {"symbol", "symbols", "module", ""},
+    {"rename", "samples renamed", "tier", "samples"},
+    {"ambiguous", "samples left ambiguous", "function", "samples"},
+    {"unmatched", "samples left unmatched", "function", "samples"},
+    {"weak-variants", "functions with variants", "differs", ""},
+});
+
+/// A list stands for its first element, and a record with a stack for the function at its top.
+std::string value_of(Value fields, std::string_view key) {
+  std::optional<Value> value = fields.find(key);
+  if (!value && key == "function")
+    value = fields.find("guid") ? fields.find("guid") : fields.find("frames");
+  if (!value) return "";
+  if (value->is_string() || value->is_number()) return std::string(value->token().text);
+  for (const Value first : value->elements())
+    return first.is_string() ? std::string(first.string()) : value_of(first, key);
+  return "";
+}
+
+void add_remarks(const remarks::Set& set, std::vector<Table>& tables) {
+  const std::string of = "distinct remarks";
+  Tally types{of, {"type"}};
+  Tally passes{of, {"pass"}};
+  Tally names{of, {"pass", "name"}};
+  Tally functions{of, {"function"}, true};
+  Tally files{of, {"file"}, true};
+  for (const remarks::Remark& remark : set.sorted()) {
+    types.add({std::string(word_for(remark.type, remarks::kTypeNames))});
+    passes.add({std::string(remark.pass)});
+    names.add({std::string(remark.pass), std::string(remark.name)});
+    functions.add({std::string(remark.function)});
+    files.add({std::string(remark.place ? remark.place->file : "")});
+  }
+  tables.insert(tables.end(), {types, passes, names, functions, files});
+}
+
+void add_samples(const sample::Profile& profile, const names::Pool& pool,
+                 std::vector<Table>& tables) {
+  if (profile.functions.empty()) return;
+  const sample::Summary summary = summarize(profile);
+  tables.emplace_back(stream::Figures{"samples",
+                                      "figure",
+                                      {"count"},
+                                      {{"functions", {summary.functions}},
+                                       {"lines", {summary.lines}},
+                                       {"total count", {summary.total}},
+                                       {"maximum count", {summary.max_count}},
+                                       {"maximum function count", {summary.max_head}}}});
+  Tally hottest{
+      "samples", {(profile.flags & sample::kContexts) != 0 ? "context" : "function"}, true};
+  for (const sample::Function& function : profile.functions)
+    hottest.add({label(function, pool)}, function.root().total);
+  tables.emplace_back(std::move(hottest));
+  stream::Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
+  for (const sample::Summary::Cutoff& cutoff : summary.cutoffs)
+    cutoffs.rows.push_back({concat(cutoff.share / 1e4, "%"), {cutoff.lines, cutoff.min_count}});
+  tables.emplace_back(std::move(cutoffs));
+}
+
+}  // namespace
+
+std::vector<Table> summarize(const std::vector<std::string>& paths, const Warn& warn) {
+  Tally kinds{"records", {"kind"}};
+  std::vector<Tally> plain;
+  plain.reserve(kPlain.size());
+  for (const Plain& rule : kPlain)
+    plain.push_back({std::string(rule.of),
+                     {std::string(rule.by)},
+                     rule.by == "function" || rule.by == "module"});
   remarks::Set set;
-  remarks::Remark scratch;
+  remarks::Remark remark;
+  names::Pool pool;
+  sample::Gatherer samples(pool, "the input");
+  ctxprof::Forest forest;
+  ctxprof::Labels labels;
+  std::map<uint64_t, uint64_t> entries;
+
   stream::for_each_record(paths, [&](const stream::Record& record) {
-    ++kinds.counts[{std::string(record.kind())}];
-    if (remarks::read_record(record, scratch)) set.add(scratch);
+    kinds.add({std::string(record.kind())});
+    if (remarks::read_record(record, remark)) return set.add(remark);
+    if (samples.read(record)) return;
+    if (ctxprof::read_record(record, forest, labels)) {
+      for (const ctxprof::Node& node : forest)
+        entries[node.guid] = llvm::SaturatingAdd(entries[node.guid], node.counters.front());
+    }
+    for (size_t i = 0; i < kPlain.size(); ++i) {
+      if (kPlain[i].kind != record.kind()) continue;
+      plain[i].add(
+          {value_of(record.fields(), kPlain[i].by)},
+          kPlain[i].weight.empty() ? 1 : record.fields().require(kPlain[i].weight).count());
+    }
   });
 
-  const std::string of = "distinct remarks";
-  stream::Tally types{of, {"type"}};
-  stream::Tally passes{of, {"pass"}};
-  stream::Tally names{of, {"pass", "name"}};
-  stream::Tally functions{of, {"function"}, true};
-  stream::Tally files{of, {"file"}, true};
-  for (const remarks::Remark& remark : set.sorted()) {
-    ++types.counts[{std::string(remarks::kTypeNames[static_cast<size_t>(remark.type)])}];
-    ++passes.counts[{std::string(remark.pass)}];
-    ++names.counts[{std::string(remark.pass), std::string(remark.name)}];
-    ++functions.counts[{std::string(remark.function)}];
-    ++files.counts[{std::string(remark.place ? remark.place->file : "")}];
+  std::vector<Table> tables = {kinds};
+  add_remarks(set, tables);
+  try {
+    add_samples(samples.finish(warn), pool, tables);
+  } catch (const Error& unlike) {
+    warn(concat("no figures for the samples: ", unlike.what()));
   }
-  return {kinds, types, passes, names, functions, files};
+  tables.insert(tables.end(), plain.begin(), plain.end());
+  Tally entered{"entries of contexts", {"function"}, true};
+  for (const auto& [guid, count] : entries)
+    entered.add({labels.contains(guid) ? labels[guid].function : std::to_string(guid)}, count);
+  tables.emplace_back(std::move(entered));
+  return tables;
 }
 
 }  // namespace profpipe::merge

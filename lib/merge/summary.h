@@ -7,7 +7,7 @@
 
 namespace profpipe::merge {
 
-/// What is in the streams: records by kind, and then the distinct remarks in several ways.
-std::vector<stream::Tally> summarize(const std::vector<std::string>& paths);
+/// What is in the streams: records by kind, and then the tables of each kind.
+std::vector<stream::Table> summarize(const std::vector<std::string>& paths, const Warn& warn);
 
 }  // namespace profpipe::merge

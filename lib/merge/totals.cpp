@@ -11,44 +11,72 @@
 
 namespace profpipe::merge {
 
+namespace {
+
+/// Passes on the functions of one shard. Contexts and conflicting bodies go with their function.
+class ShardFeed : public sample::Accumulator::Feed {
+ public:
+  ShardFeed(sample::Accumulator& target, const Reading& reading, names::Interner& names)
+      : Feed(target, reading.index, reading.weight), shard_(reading.shard), names_(names) {}
+
+  void add(sample::Function& function) override {
+    has(function.root().name) ? Feed::add(function) : skip(function);
+  }
+  void add_symbol(names::Name name) override {
+    if (has(name)) Feed::add_symbol(name);
+  }
+
+ private:
+  bool has(names::Name name) { return shard_.is_all() || shard_.has(names_.guid(name)); }
+
+  Shard shard_;
+  names::Interner& names_;
+};
+
+}  // namespace
+
 void Totals::add(io::Input& input, const Reading& reading, names::Interner& names,
                  const Warn& warn) {
-  sample::Accumulator::Feed feed(samples_, reading.index, reading.weight);
+  ShardFeed feed(samples_, reading, names);
   if (reading.accepts_native) {
     const io::Format format = io::detect_format(input);
     if (sample::read_native(input, format, names, feed, warn, reading.assumed)) return;
     if (format != io::Format::kStream)
       io::refuse_format(input, format, "a stream or an LLVM sample profile");
   }
-
   sample::RecordReader samples(names, feed);
   remarks::Remark remark;
   memprof::Context context;
   memprof::Call call;
   ctxprof::Forest forest;
   ctxprof::Labels labels;
-  const auto locked = [&] { return std::scoped_lock(others_mutex_); };
+  const auto locked = [&](const auto& action) {
+    const std::scoped_lock lock(others_mutex_);
+    action();
+  };
+  const auto keep = [&](const auto& identity, const auto& add) {
+    if (reading.shard.is_all() || reading.shard.has(identity())) locked(add);
+  };
   stream::Reader(input).for_each([&](const stream::Record& record) {
     if (samples.read(record) || !reading.keeps_other_kinds) return;
     if (remarks::read_record(record, remark)) {
-      const auto lock = locked();
-      remarks_.add(remark);
+      keep([&] { return names::guid_of(remark.function); }, [&] { remarks_.add(remark); });
     } else if (memprof::read_record(record, names, context)) {
-      const auto lock = locked();
-      memprof_.add(context, reading.weight);
+      keep([&] { return hash_of(context.stack); }, [&] { memprof_.add(context, reading.weight); });
     } else if (memprof::read_record(record, names, call)) {
-      const auto lock = locked();
-      memprof_.add(call);
+      keep([&] { return call.holder; }, [&] { memprof_.add(call); });
     } else if (ctxprof::read_record(record, forest, labels)) {
-      const auto lock = locked();
-      ctxprof_.add(forest, reading.weight, {reading.index, record.line_number()});
+      keep([&] { return forest.front().guid; },
+           [&] { ctxprof_.profile.add(forest, reading.weight); });
+      locked([&] {
+        ctxprof_.shapes.add(forest, reading.weight, {reading.index, record.line_number()});
+      });
     } else {
-      const auto lock = locked();
-      others_.emplace_back(record.text());
+      keep([&] { return names::guid_of(record.text()); },
+           [&] { others_.emplace_back(record.text()); });
     }
   });
-  const auto lock = locked();
-  ctxprof_.add_labels(labels);
+  locked([&] { ctxprof_.add_labels(labels); });
 }
 
 void Totals::absorb(Totals& other) {

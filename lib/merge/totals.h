@@ -7,6 +7,7 @@
 #include "ctxprof/sum.h"
 #include "io/input.h"
 #include "memprof/profile.h"
+#include "merge/shard.h"
 #include "remarks/set.h"
 #include "sample/accumulator.h"
 #include "stream/writer.h"
@@ -20,6 +21,7 @@ struct Reading {
   sample::Flags assumed = 0;
   bool accepts_native = true;
   bool keeps_other_kinds = true;
+  Shard shard = {};
 };
 
 /// The sums of every kind of record. Several threads may add at once.

@@ -42,6 +42,11 @@ Name Pool::intern_guid(uint64_t guid) {
   return known ? static_cast<Name>(*known) : add(guid);
 }
 
+uint64_t Pool::locked_guid(Name name) {
+  const std::scoped_lock lock(mutex_);
+  return guid(name);
+}
+
 Name Pool::find(uint64_t guid) const {
   const auto known = by_guid_.find(
       guid, [&](uint32_t i) { return guids_[i] == guid && texts_[i].data() != nullptr; });

@@ -34,6 +34,9 @@ class Pool {
   Entry intern(std::string_view text);
   Name intern_guid(uint64_t guid);
 
+  /// guid(), for while other threads intern.
+  uint64_t locked_guid(Name name);
+
   /// Remembers how a stream demangled a name. Of several spellings the least stays.
   void offer_demangled(Name name, std::string_view text);
 
@@ -85,6 +88,7 @@ class Interner {
     return entry(text, [](std::string_view) {});
   }
 
+  uint64_t guid(Name name) { return pool_.locked_guid(name); }
   Name intern_guid(uint64_t guid) { return pool_.intern_guid(guid); }
   void offer_demangled(Name name, std::string_view text) { pool_.offer_demangled(name, text); }
 

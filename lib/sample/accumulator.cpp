@@ -28,6 +28,12 @@ void Accumulator::add(const Function& function, uint64_t weight) {
   first = std::min(first, function.root().origin);
 }
 
+void Accumulator::note_flags(Flags flags, Origin origin) {
+  Shard& shard = shards_[input_of(origin) % shards_.size()];
+  const std::scoped_lock lock(shard.mutex);
+  shard.first_with_flags[flags] = std::min(shard.first_with_flags[flags], origin);
+}
+
 void Accumulator::add_symbol(Name name) {
   Shard& shard = shards_[names::index(name) % shards_.size()];
   const std::scoped_lock lock(shard.mutex);
@@ -38,6 +44,9 @@ void Accumulator::absorb(Accumulator& other) {
   for (size_t i = 0; i < shards_.size(); ++i) {
     Shard& from = other.shards_[i];
     for (Sum& sum : from.sums) add(sum.function());
+    for (Flags flags = 0; flags <= kAllFlags; ++flags) {
+      if (from.first_with_flags[flags] != kNever) note_flags(flags, from.first_with_flags[flags]);
+    }
     const std::scoped_lock lock(shards_[i].mutex);
     shards_[i].symbols.insert(from.symbols.begin(), from.symbols.end());
     std::ranges::copy(from.saturated, std::back_inserter(shards_[i].saturated));
@@ -78,10 +87,10 @@ Profile Accumulator::finish(const names::Pool& pool, const std::vector<std::stri
   Profile profile;
   std::vector<Name> saturated;
   for (Shard& shard : shards_) {
-    for (Sum& sum : shard.sums) {
-      profile.flags |= sum.function().flags;
-      profile.functions.push_back(std::move(sum.function()));
+    for (Flags flags = 0; flags <= kAllFlags; ++flags) {
+      if (shard.first_with_flags[flags] != kNever) profile.flags |= flags;
     }
+    for (Sum& sum : shard.sums) profile.functions.push_back(std::move(sum.function()));
     shard.sums.clear();
     for (const uint32_t symbol : shard.symbols)
       profile.symbols.push_back(static_cast<Name>(symbol));

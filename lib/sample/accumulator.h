@@ -27,6 +27,11 @@ class Accumulator {
     void add(Function& function) override;
     void add_symbol(Name name) override { target_.add_symbol(name); }
 
+    /// Counts only what kind of profile it is from.
+    void skip(const Function& function) {
+      target_.note_flags(function.flags, origin_of(input_, function.line));
+    }
+
    private:
     Accumulator& target_;
     size_t input_;
@@ -59,6 +64,7 @@ class Accumulator {
     llvm::DenseSet<uint32_t> symbols;
   };
 
+  void note_flags(Flags flags, Origin origin);
   Origin first_where(Flags flag, bool is_set) const;
   void check_kinds(const std::vector<std::string>& inputs, const Warn& warn) const;
 

@@ -104,4 +104,12 @@ std::string encode_extbinary(const Profile& profile, const names::Pool& pool,
   return assemble(sections, file_order);
 }
 
+std::string encode_binary(const Profile& profile, const names::Pool& pool) {
+  const BinaryEncoder encoder(profile, pool, false);
+  std::string file(io::kBinaryMagic);
+  io::append_uleb(file, kVersion);
+  return file + encoder.summary() + encoder.name_table(false) +
+         encoder.functions([](const Function&) { return true; }).bodies;
+}
+
 }  // namespace profpipe::sample

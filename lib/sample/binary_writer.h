@@ -17,4 +17,7 @@ struct ExtbinaryOptions {
 std::string encode_extbinary(const Profile& profile, const names::Pool& pool,
                              const ExtbinaryOptions& options);
 
+/// The older format, which holds only plain functions with names.
+std::string encode_binary(const Profile& profile, const names::Pool& pool);
+
 }  // namespace profpipe::sample

@@ -1,6 +1,7 @@
 #include "sample/native.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/lines.h"
 #include "sample/binary_reader.h"
@@ -24,19 +25,20 @@ NameCensus count_names(const Profile& profile, const names::Pool& pool) {
   return census;
 }
 
-void warn_of_text_losses(const Profile& profile, const names::Pool& pool,
-                         const WriteOptions& options, const Warn& warn) {
+/// Text and the old binary format hold only functions.
+void warn_of_losses(const Profile& profile, const WriteOptions& options, const std::string& format,
+                    const Warn& warn) {
   if (options.md5 || options.compress)
-    warn("text is neither hashed nor compressed; those options are for extbinary");
-  if (!profile.symbols.empty()) warn("text cannot hold the symbol list, which is left out");
-  if ((profile.flags & kPartial) != 0) warn("text cannot mark a profile as partial");
-  if ((profile.flags & kFlowSensitive) != 0) {
-    warn("text cannot mark a profile as flow-sensitive; read it back with --profile-isfs");
-  }
-  if (const size_t nameless = count_names(profile, pool).nameless; nameless > 0) {
-    warn(counted(nameless, "function") +
-         " known only by MD5: text gives the number, which clang takes for a name");
-  }
+    warn(format + " is neither hashed nor compressed; those options are for extbinary");
+  if (!profile.symbols.empty()) warn(format + " cannot hold the symbol list, which is left out");
+  if ((profile.flags & kPartial) != 0) warn(format + " cannot mark a profile as partial");
+  if ((profile.flags & kFlowSensitive) != 0)
+    warn(format + " cannot mark a profile as flow-sensitive; read it back with --profile-isfs");
+}
+
+bool has_vtables(const Profile& profile) {
+  return std::ranges::any_of(profile.functions,
+                             [](const Function& function) { return !function.vtables.empty(); });
 }
 
 ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& pool,
@@ -46,9 +48,7 @@ ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& po
     warn(counted(census.nameless, "function") +
          " known only by MD5, so all names are written as MD5");
   }
-  const bool has_vtables = std::ranges::any_of(
-      profile.functions, [](const Function& function) { return !function.vtables.empty(); });
-  if (has_vtables && !options.vtables) {
+  if (has_vtables(profile) && !options.vtables) {
     warn(
         "the profile has vtables, which need LLVM 22 to read; "
         "--extbinary-write-vtable-type-prof=false leaves them out");
@@ -56,7 +56,51 @@ ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& po
   return {.md5 = options.md5 || census.nameless > 0,
           .compress = options.compress,
           .split_layout = options.split_layout,
-          .vtables = options.vtables.value_or(has_vtables)};
+          .vtables = options.vtables.value_or(has_vtables(profile))};
+}
+
+void encode(const Profile& profile, const names::Pool& pool, NativeFormat format,
+            const WriteOptions& options, io::Output& output, const Warn& warn) {
+  if (format == NativeFormat::kExtbinary)
+    return output.write(
+        encode_extbinary(profile, pool, extbinary_options(profile, pool, options, warn)));
+  const size_t nameless = count_names(profile, pool).nameless;
+  if (format == NativeFormat::kText) {
+    write_text(profile, pool, options.split_layout, output);
+    warn_of_losses(profile, options, "text", warn);
+    if (nameless > 0)
+      warn(counted(nameless, "function") +
+           " known only by MD5: text gives the number, which clang takes for a name");
+    return;
+  }
+  const std::string binary = "the old binary format";
+  if ((profile.flags & (kContexts | kProbes)) != 0 || nameless > 0 || options.split_layout)
+    throw Error(binary, " has no contexts, probes, MD5 names or split layout; use extbinary");
+  output.write(encode_binary(profile, pool));
+  warn_of_losses(profile, options, binary, warn);
+  if (has_vtables(profile) || (profile.flags & kPreInlined) != 0)
+    warn(binary + " cannot hold vtables or attributes, which are left out");
+}
+
+/// Drops the coldest functions until it fits. The steps are llvm-profdata's, which may overshoot.
+void trim_to_size(Profile& profile, const names::Pool& pool, NativeFormat format,
+                  const WriteOptions& options, const Warn& warn) {
+  const size_t at_first = profile.functions.size();
+  for (;;) {
+    io::StringOutput trial;
+    encode(profile, pool, format, options, trial, [](const std::string&) {});
+    if (trial.text().size() <= options.size_limit) break;
+    const double ratio =
+        static_cast<double>(options.size_limit) / static_cast<double>(trial.text().size());
+    const size_t count = profile.functions.size();
+    const auto guess = static_cast<size_t>(std::round(static_cast<double>(count) * ratio * ratio));
+    if (count <= 1 || guess == 0)
+      throw Error("--output-size-limit: ", options.size_limit, " bytes leave no function");
+    profile.functions.resize(std::min(guess, count - 1));
+  }
+  if (profile.functions.size() < at_first)
+    warn(concat("the size limit leaves ", profile.functions.size(), " of ",
+                counted(at_first, "function")));
 }
 
 }  // namespace
@@ -76,7 +120,9 @@ bool read_native(io::Input& input, io::Format format, names::Interner& names, Si
   }
 }
 
-void amend(Profile& profile, names::Pool& pool, const WriteOptions& options) {
+void amend(Profile& profile, names::Pool& pool, const WriteOptions& options,
+           const std::vector<std::string>& inputs, const Warn& warn) {
+  reshape(profile, pool, options.reshaping, options.on_conflict, inputs, warn);
   if (options.partial) profile.change_flags(kPartial);
   if (options.vtables == false) {
     for (Function& function : profile.functions) function.vtables.clear();
@@ -93,17 +139,11 @@ void amend(Profile& profile, names::Pool& pool, const WriteOptions& options) {
 void write_native(Profile profile, const names::Pool& pool, const std::vector<std::string>& inputs,
                   NativeFormat format, const WriteOptions& options, io::Output& output,
                   const Warn& warn) {
-  if (profile.functions.empty() && !options.allow_empty) {
-    throw Error("the input has no samples; --allow-empty writes an empty profile");
-  }
+  if (format != NativeFormat::kText && output.is_terminal())
+    throw UsageError("a binary profile is not for a terminal; use -o FILE");
   settle_conflicts(profile, options.on_conflict, pool, inputs, warn);
-  if (format == NativeFormat::kText) {
-    write_text(profile, pool, options.split_layout, output);
-    warn_of_text_losses(profile, pool, options, warn);
-  } else {
-    if (output.is_terminal()) throw UsageError("extbinary is not for a terminal; use -o FILE");
-    output.write(encode_extbinary(profile, pool, extbinary_options(profile, pool, options, warn)));
-  }
+  if (options.size_limit != 0) trim_to_size(profile, pool, format, options, warn);
+  encode(profile, pool, format, options, output, warn);
   output.commit();
 }
 

@@ -10,6 +10,7 @@
 #include "io/output.h"
 #include "sample/conflicts.h"
 #include "sample/profile.h"
+#include "sample/reshape.h"
 
 namespace profpipe::sample {
 
@@ -18,7 +19,7 @@ namespace profpipe::sample {
 bool read_native(io::Input& input, io::Format format, names::Interner& names, Sink& sink,
                  const Warn& warn, Flags assumed = 0);
 
-enum class NativeFormat : uint8_t { kText, kExtbinary };
+enum class NativeFormat : uint8_t { kText, kExtbinary, kBinary };
 
 struct WriteOptions {
   OnConflict on_conflict = OnConflict::kHeaviest;
@@ -31,10 +32,13 @@ struct WriteOptions {
   bool partial = false;
   bool drop_symbols = false;
   std::string symbols_path;
+  Reshaping reshaping;
+  uint64_t size_limit = 0;  // In bytes; 0 is none.
 };
 
 /// Applies the options that change the profile and not just its encoding.
-void amend(Profile& profile, names::Pool& pool, const WriteOptions& options);
+void amend(Profile& profile, names::Pool& pool, const WriteOptions& options,
+           const std::vector<std::string>& inputs, const Warn& warn);
 
 /// Settles conflicts and writes the profile. `inputs` names the inputs, for messages.
 void write_native(Profile profile, const names::Pool& pool, const std::vector<std::string>& inputs,

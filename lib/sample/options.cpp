@@ -1,6 +1,38 @@
 #include "sample/options.h"
 
 namespace profpipe::sample {
+namespace {
+
+void add_reshaping_options(cli::Command& command, Reshaping& how) {
+  const auto pattern = [](std::string& target) {
+    return [&target](const std::string& text) {
+      check_pattern(text);
+      target = text;
+    };
+  };
+  command.option("function", "REGEX", "Keep only the functions or contexts that match.",
+                 pattern(how.only));
+  command.option("no-function", "REGEX", "Leave out those that match.", pattern(how.except));
+  command.option("remapping-file,r", "FILE", "Rename functions by lines of 'OLD NEW'.",
+                 how.remapping_path);
+  command.choice("convert-sample-profile-layout",
+                 "Inline contexts into their callers, or make inlinees and contexts functions.",
+                 how.layout, {{"nest", Layout::kNested}, {"flat", Layout::kFlat}});
+  command.flag("sample-merge-cold-context", "Sum cold contexts by their last frames.",
+               how.merges_cold);
+  command.flag("sample-trim-cold-context", "Leave out cold contexts.", how.trims_cold);
+  command.option("sample-frame-depth-for-cold-context", "N", "Sum them by N frames (default: 1).",
+                 [&how](const std::string& text) { how.cold_depth = cli::whole_number(text, 1); });
+  command.choice("fs-discriminator-pass", "Keep flow-sensitive discriminators up to this pass.",
+                 how.discriminator_mask,
+                 {{"Base", 0xff},
+                  {"Pass1", 0x3fff},
+                  {"Pass2", 0xfffff},
+                  {"Pass3", 0x3ffffff},
+                  {"PassLast", UINT32_MAX}});
+}
+
+}  // namespace
 
 void add_read_options(cli::Command& command, Flags& assumed) {
   command.flag("profile-isfs",
@@ -31,6 +63,10 @@ void add_write_options(cli::Command& command, WriteOptions& options) {
   command.flag("extbinary-write-vtable-type-prof",
                "Keep vtables (default: if there are any); =false leaves them out.",
                [&options](bool on) { options.vtables = on; });
+  command.option(
+      "output-size-limit", "BYTES", "Leave out the coldest functions until the profile fits.",
+      [&options](const std::string& text) { options.size_limit = cli::whole_number(text, 0); });
+  add_reshaping_options(command, options.reshaping);
 }
 
 }  // namespace profpipe::sample

@@ -30,6 +30,7 @@ class Catalog {
     std::optional<std::string> source = {};
     bool has_remarks = false;
     std::vector<Mark> marks = {};
+    std::map<uint32_t, uint64_t> heat = {};  // By line.
 
     /// Then a missing source is worth a warning.
     bool has_notes() const { return has_remarks || !marks.empty(); }

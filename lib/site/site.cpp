@@ -12,8 +12,11 @@
 #include "io/parallel.h"
 #include "remarks/set.h"
 #include "site/assets.h"
+#include "site/match_section.h"
 #include "site/memory_section.h"
 #include "site/remark_table.h"
+#include "site/sample_section.h"
+#include "site/variant_section.h"
 
 namespace profpipe::site {
 namespace {
@@ -53,6 +56,9 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
   json.key("marks").begin_array();
   for (const Catalog::Mark& mark : file.marks)
     json.row(mark.line, mark.column, mark.label, mark.text, mark.link);
+  json.end_array();
+  json.key("heat").begin_array();
+  for (const auto& [line, samples] : file.heat) json.row(line, samples);
   json.end_array();
   if (file.source) {
     const auto bytes = llvm::MemoryBuffer::getFile(*file.source, false, false, /*IsVolatile=*/true);
@@ -115,6 +121,20 @@ std::string data_script(std::string_view name,
   return std::string(text += ";\n");
 }
 
+/// Gives the remarks that have no hotness the samples on their line, and says how many got any.
+size_t rank_by_samples(std::vector<remarks::Remark>& remarks, Heat& heat) {
+  size_t ranked = 0;
+  for (remarks::Remark& remark : remarks) {
+    if (remark.hotness || !remark.place || remark.place->line == 0) continue;
+    const Heat::Lines& lines = heat[remark.place->file];
+    if (const auto line = lines.find(remark.place->line); line != lines.end()) {
+      remark.hotness = line->second;
+      ++ranked;
+    }
+  }
+  return ranked;
+}
+
 void warn_of_missing_sources(const Catalog& catalog, const Warn& warn) {
   FewWarnings missing(warn);
   for (const Catalog::File& file : catalog.files()) {
@@ -131,12 +151,23 @@ void render(const Options& options, const Warn& warn) {
     if (!fs::is_directory(directory))
       throw Error(printable(directory), ": expected a directory of sources");
   }
+  Heat heat(options.sources);
+  SampleSection samples(heat);
+  MatchSection matches;
+  VariantSection variants;
   MemorySection memory;
-  const std::array<Section*, 1> sections = {&memory};
+  const std::array<Section*, 4> sections = {&samples, &matches, &variants, &memory};
+  bool has_contexts = false;
   const remarks::Set set(options.inputs, [&](const stream::Record& record) {
+    has_contexts |= record.kind() == "memprof";
     for (Section* section : sections) section->read(record);
   });
-  const std::vector<remarks::Remark> remarks = set.sorted();
+  if (has_contexts && memory.is_empty())
+    warn("MemProf contexts are shown as hints; pipe them through hint-report --format jsonl");
+  samples.finish(warn);
+  const bool has_heat = !heat.empty();
+  std::vector<remarks::Remark> remarks = set.sorted();
+  const size_t ranked = has_heat ? rank_by_samples(remarks, heat) : 0;
 
   Catalog catalog;
   std::vector<std::pair<std::string, std::string>> pages;  // The name and data of each.
@@ -151,7 +182,11 @@ void render(const Options& options, const Warn& warn) {
     json.key("pages").begin_array();
     for (const auto& [name, data] : pages) json.string(name);
     json.end_array();
+    json.key("rankedBySamples").number(ranked);
     write_remarks(remarks, catalog, json);
+    for (Catalog::File& file : catalog.files()) {
+      if (has_heat) file.heat = heat[file.path];
+    }
     catalog.find_sources(options.sources);
     catalog.write(json, options.demangling, warn);
   });

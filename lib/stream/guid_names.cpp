@@ -33,20 +33,6 @@ void GuidNames::add(std::string_view name, std::optional<uint64_t> stated_guid) 
   }
 }
 
-void GuidNames::add_place(std::string_view name, Value symbol) {
-  const std::optional<Value> file = symbol.find("file");
-  const std::optional<Value> line = symbol.find("line");
-  if (!file || !line) return;
-  const Place place{files_[files_.add(file->string()).number], line->number()};
-  std::optional<Place>& kept = places_.try_emplace(names::guid_of(name), place).first->second;
-  if (kept && kept->line != place.line) kept.reset();
-}
-
-std::optional<GuidNames::Place> GuidNames::place(uint64_t guid) const {
-  const auto found = places_.find(guid);
-  return found == places_.end() ? std::nullopt : found->second;
-}
-
 void GuidNames::load(io::Input& input) {
   const io::Format format = io::detect_format(input);
   if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
@@ -59,8 +45,7 @@ void GuidNames::load(io::Input& input) {
     return;
   }
   Reader(input).for_each([&](const Record& record) {
-    if (const auto name = record.fields().find("function"); name && record.kind() == "symbol")
-      add_place(name->string(), record.fields());
+    definitions_.read(record);
     const Document& document = record.document();
     for (const uint32_t place : document.conventional_objects()) {
       const Value object(&document.tokens()[place]);

@@ -10,7 +10,7 @@
 
 #include "io/input.h"
 #include "names/string_table.h"
-#include "stream/json.h"
+#include "stream/definitions.h"
 
 namespace profpipe::stream {
 
@@ -22,13 +22,8 @@ class GuidNames {
 
   std::optional<std::string_view> find(uint64_t guid);
 
-  struct Place {
-    std::string_view file;
-    uint32_t line;
-  };
-
-  /// Where a symbol record says that the function starts, unless two disagree.
-  std::optional<Place> place(uint64_t guid) const;
+  /// Those of the symbol records among the names.
+  const Definitions& definitions() const { return definitions_; }
 
   /// How many distinct GUIDs find() has been asked for, with and without success.
   std::string tally() const;
@@ -37,11 +32,8 @@ class GuidNames {
   void load(io::Input& input);
   void add(std::string_view name, std::optional<uint64_t> stated_guid);
 
-  void add_place(std::string_view name, Value symbol);
-
   names::StringTable names_;
-  names::StringTable files_;
-  std::unordered_map<uint64_t, std::optional<Place>> places_;
+  Definitions definitions_;
   std::unordered_map<uint64_t, std::string_view> by_guid_;
   std::unordered_set<uint64_t> resolved_;
   std::unordered_set<uint64_t> unresolved_;

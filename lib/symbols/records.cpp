@@ -95,6 +95,7 @@ void write_body(const Body& body, JsonWriter& json) {
   json.key("flow").hash(body.flow);
   json.key("calls").hash(body.calls);
   json.key("code").hash(body.code);
+  json.key("unwinding").hash(body.unwinding);
   json.key("blocks").number(body.blocks);
   json.key("call_sites").number(body.call_sites);
   if (body.counters != 0) json.key("counters").number(body.counters);
@@ -107,6 +108,7 @@ Body read_body(Value fields) {
   return {.flow = fields.require("flow").hash(),
           .calls = fields.require("calls").hash(),
           .code = fields.require("code").hash(),
+          .unwinding = fields.require("unwinding").hash(),
           .blocks = fields.require("blocks").number(),
           .call_sites = fields.require("call_sites").number(),
           .counters = counters ? counters->count() : 0,

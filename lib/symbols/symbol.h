@@ -50,7 +50,9 @@ struct Outline {
 struct Body {
   uint64_t flow = 0;   // A hash of the graph of blocks.
   uint64_t calls = 0;  // Of the callees, in order.
-  uint64_t code = 0;   // Of all the instructions.
+  uint64_t code = 0;   // Of the graph and the instructions.
+  uint64_t unwinding =
+      0;  // The same, with the code that only an exception reaches. The rest is without.
   uint32_t blocks = 0;
   uint32_t call_sites = 0;
   uint64_t counters = 0;  // If it is instrumented.

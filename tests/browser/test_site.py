@@ -72,6 +72,38 @@ class SiteTest(unittest.TestCase):
         self.page.run(DRAWN)
         self.assertEqual(self.texts(".contexts .name"), ["load()", "serve()"])
 
+    def test_samples_give_heat_a_flame_graph_and_a_rank_to_remarks(self):
+        (self.scratch / "a.c").write_text("int f() {\n  cold();\n  hot();\n}\nint hot() {\n  work;\n}\n")
+        records = [
+            {"kind": "symbol", "function": "f", "file": str(self.scratch / "a.c"), "line": 1},
+            {"kind": "symbol", "function": "<b>", "file": "./a.c", "line": 5},
+            {"kind": "sample", "function": "f", "total": 95, "lines": [{"offset": 1, "count": 5}],
+             "inlinees": [{"parent": -1, "offset": 2, "function": "<b>", "total": 90,
+                           "lines": [{"offset": 1, "count": 90}]}]}]
+        twice = "".join(json.dumps(record) + "\n" for record in records) * 2
+        self.render(twice + remark(file="a.c", line=2, function="second")
+                    + remark(file="a.c", line=3, function="first")
+                    + remark(file="a.c", line=6, function="own", hotness=1))
+        self.assertEqual(self.functions(), ["first", "second", "own"])
+        self.page.open(self.texts("a.place", "href")[0])
+        self.assertEqual(self.texts(".samples"), ["", "10", "180", "", "", "180", ""])
+        self.open("samples.html")
+        self.assertEqual(self.texts(".box"), ["all", "f", "<b>"])
+        self.click(".box:last-child")
+        self.assertEqual(set(self.texts(".box", "style.width")), {"100%"})
+        self.assertIn("180 samples (94.7%)", self.texts(".reading")[0])
+
+    def test_every_kind_has_its_page_until_a_later_run_lacks_it(self):
+        self.render((ROOT / "tests/data/streams/1.jsonl").read_text())
+        self.assertEqual(len(self.texts("nav a")), 5)
+        self.open("matches.html")
+        self.assertIn("collatz::length(long)", self.texts("#rename .name"))
+        self.assertEqual(self.texts("#unmatched .name"), ["gone"])
+        self.open("variants.html")
+        self.assertIn("control-flow, calls", self.texts(".finding .badge"))
+        self.render(remark())
+        self.assertEqual([page.name for page in self.site.glob("*.html")], ["index.html"])
+
     def test_six_kinds_are_told_apart_and_verdicts_have_reasons(self):
         self.render_case(1)
         self.assertEqual(len(set(self.texts("tr.remark .badge"))), 6)

@@ -37,3 +37,13 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   fails 2 'expected two streams' compare one
   fails 1 'pipe it through ingest' compare "$DATA"/remarks/7-duplicates/{a,b}.opt.yaml
 }
+
+@test "samples are compared by share, and the overlap by count is llvm-profdata's" {
+  write old 'f:60:1\n 1: 60\ng:40:1\n 1: 30\n 2: i:10\n  1: 10'
+  write new 'f:40:1\n 1: 40\ng:100:1\n 1: 60\n 3: i:40\n  1: 40\nh:60:1\n 1: 60'
+  compare <(ingest old) <(ingest new) >found
+  jq -c '[.overlap // .function, .old, .new, .gain]' found | prints '[50,100,200,null]\n["h",0,60,30]\n["g",40,100,10]\n["f",60,40,-40]'
+  llvm-profdata overlap --sample old new | grep -F "sample overlap: $(jq -r '.count_overlap // empty' found)"
+  compare --format text --top 1 <(ingest old) <(ingest new) | tail -2 | prints ' +30.000    0.0%   30.0%  h\n -40.000   60.0%   20.0%  f'
+  compare <(ingest old) <(merge old old) | jq -c '[.overlap, .count_overlap]' | prints '[100,50]'
+}

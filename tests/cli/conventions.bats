@@ -36,6 +36,19 @@ filters() {
   fails 2 "no filter named 'marge'" ./profpipe marge
 }
 
+@test "bash completes filters, options and choices" {
+  mkdir bin
+  cp "$ROOT/bin/profpipe" "$(command -v merge)" bin
+  completions() {
+    bash -c 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _profpipe "$2"; echo "${COMPREPLY[*]}"' \
+      - "$ROOT/scripts/completion.bash" bin/profpipe "$@"
+  }
+  completions m | prints merge
+  completions merge --fail | prints --failure-mode
+  completions merge --failure-mode a | prints 'any all'
+  completions merge --on-conflict = f | prints 'first fail'
+}
+
 @test "-o follows a link, keeps the mode, and leaves no other file" {
   echo old >target
   chmod 640 target

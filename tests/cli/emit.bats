@@ -28,10 +28,10 @@ load helper
 
 @test "clang 14 and 22 apply what we write" {
   for option in --allow-empty --use-md5 --compress-all-sections --split-layout; do
-    ingest "$DATA/demo/hosts" | emit --format extbinary "$option" -o app.afdo
+    ingest "$DATA/demo/fleet" | emit --format extbinary "$option" -o app.afdo
     for compiler in clang-14 clang; do
       "$compiler" -O2 -g -fprofile-sample-use=app.afdo -Rpass-analysis=sample-profile \
-        -c "$DATA/demo/app.c" 2>&1 | grep 'app.c:6:.*Applied 22400 samples'
+        -c "$DATA/demo/app.cpp" 2>&1 | grep 'app.cpp:8:.*Applied 22400 samples'
     done
   done
 }
@@ -62,4 +62,11 @@ load helper
   ingest in >stream
   fails 1 'text cannot hold an inlinee known only by its MD5' emit --format text stream
   emit --format extbinary stream | cmp - <(profdata --use-md5 in -o again && cat again)
+}
+
+@test "folded stacks follow contexts and inlining, and a name cannot split one" {
+  write nested 'f:99:1\n 1: 5\n 2: a;b:9\n  1: 4\n 3: a;b:9\n  1: 3\n 4: idle:0\n  1: 0'
+  ingest nested | emit --format folded | prints 'f 5\nf;a:b 7'
+  write contexts '[main:1 @ _Z1fv]:5:1\n 1: 5'
+  ingest contexts | demangle | emit --format folded | prints 'main;f() 5'
 }

@@ -44,7 +44,7 @@ run_with() {
   fails 3 '1 GUID with different numbers of counters' merge --on-conflict fail unpinned
   weak-audit symbols unpinned >report
   grep -Fx 'branches(int)' report
-  grep -F 'Conflict in the profile: 2 counters, entered 10 times, as variant 2' report
+  grep -F 'Conflict in the profile: 2 counters, entered 10 times, as variant 1' report
 
   weak-audit --format jsonl symbols -o variants
   pin-weak --only variants lax.bc 2>warnings | symbols 2>/dev/null | jq -r 'select(.body.inlinable == false).function' | prints _Z8branchesi

@@ -161,7 +161,8 @@ function showIndex() {
 
   const missing = [...new Set(remarks.map(remark => remark.file))].filter(file => file && !file.hasSource);
   document.body.append(
-      pageHeader("index", `${counted(remarks.length, "distinct remark")}. Press / to search.`),
+      pageHeader("index", `${counted(remarks.length, "distinct remark")}${
+          PROFPIPE.rankedBySamples ? `, ${number(PROFPIPE.rankedBySamples)} as hot as the samples on their line` : ""}. Press / to search.`),
       el("main",
           el("div.filters", {role: "search"},
               control("q", "Search", el("input", {type: "search", placeholder: "words in a message, name or path"})),

@@ -44,8 +44,16 @@ function showSource() {
 
   const marksAt = groupBy(source.marks, ([line]) => line);
 
+  const heat = new Map(source.heat);
+  const hottest = source.heat.reduce((most, [, samples]) => Math.max(most, samples), 0);
+  function heatCell(line) {
+    const cell = el("span.samples", heat.has(line) && number(heat.get(line)));
+    cell.style.setProperty("--share", percent(heat.get(line) ?? 0, hottest));
+    return cell;
+  }
+
   const codes = lines.map(line => el("code", shown(line)));
-  const listing = el("div.listing");
+  const listing = el(hottest > 0 ? "div.listing.has-heat" : "div.listing");
   let stops = [];  // The elements that have remarks, in order.
 
   function remarkRow(remark) {
@@ -99,7 +107,7 @@ function showSource() {
     for (let first = 0; first < lines.length; first += LINES_PER_CHUNK) {
       parts.push(el("div.chunk", lines.slice(first, first + LINES_PER_CHUNK).map((text, i) => {
         const line = first + i + 1;
-        const row = el("div.line", el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
+        const row = el("div.line", hottest > 0 && heatCell(line), el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
         const holder = noted.has(line) ? stop(`L${line}`, row) : el("div", {id: `L${line}`}, row);
         if (marksAt.has(line)) jobs.push({line, run: () => holder.append(markList(marksAt.get(line)))});
         if (callsAt.has(line)) jobs.push({line, run: () => holder.append(callerList(callsAt.get(line)))});

@@ -19,6 +19,8 @@ struct Basket {
 
 inline int branches(int n) {
   BULK;
+  if (n > 6)
+    book(0);
   IF_STRICT(if (n % 2 == 1) book(n), );
   return n;
 }

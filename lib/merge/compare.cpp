@@ -1,0 +1,79 @@
+#include "merge/compare.h"
+
+#include "io/text.h"
+#include "remarks/compare.h"
+#include "remarks/records.h"
+#include "remarks/set.h"
+#include "sample/gatherer.h"
+#include "sample/overlap.h"
+
+namespace profpipe::merge {
+namespace {
+
+struct Side {
+  Side(const std::string& path, names::Pool& pool, const Warn& warn)
+      : gatherer(pool, io::input_name(path)),
+        remarks({path}, [&](const stream::Record& record) { gatherer.read(record); }),
+        samples(gatherer.finish(warn)) {}
+
+  sample::Gatherer gatherer;
+  remarks::Set remarks;
+  sample::Profile samples;
+};
+
+struct Comparison {
+  Comparison(const CompareOptions& options, const Warn& warn)
+      : before(options.before, pool, warn),
+        after(options.after, pool, warn),
+        differences(remarks::compare(before.remarks.sorted(), after.remarks.sorted())) {
+    if (before.samples.functions.empty() != after.samples.functions.empty()) {
+      warn("only one side has samples, so they are not compared");
+    } else if (((before.samples.flags ^ after.samples.flags) &
+                (sample::kContexts | sample::kProbes)) != 0) {
+      warn("the samples are of unlike kinds, so they are not compared");
+    } else if (!before.samples.functions.empty()) {
+      overlap = sample::overlap(before.samples, after.samples, pool, options.top);
+    }
+  }
+
+  names::Pool pool;
+  Side before;
+  Side after;
+  remarks::Differences differences;
+  std::optional<sample::Overlap> overlap;
+};
+
+std::string format(const remarks::Remark& remark) {
+  std::string line = remark.change == remarks::Change::kAdded ? "+ " : "- ";
+  if (remark.place)
+    line += concat(remark.place->file, ":", remark.place->line, ":", remark.place->column, ": ");
+  line += concat(word_for(remark.type, remarks::kTypeNames), " ", remark.pass, ": ");
+  for (const remarks::Argument& argument : remark.arguments) line += argument.value;
+  return printable(line) + "\n";
+}
+
+}  // namespace
+
+void compare(const CompareOptions& options, const Warn& warn) {
+  size_t regressions = 0;
+  if (options.writes_text) {
+    const std::unique_ptr<io::Output> output = io::open_output(options.output);
+    const Comparison found(options, warn);
+    std::string text = found.overlap ? format_overlap(*found.overlap, found.pool, warn) : "";
+    for (const remarks::Remark& remark : found.differences.remarks) text += format(remark);
+    output->write(text);
+    output->commit();
+    regressions = found.differences.regressions;
+  } else {
+    stream::write_stream(options.output, [&](stream::Writer& writer) {
+      const Comparison found(options, warn);
+      if (found.overlap) write_overlap(*found.overlap, found.pool, writer);
+      for (const remarks::Remark& remark : found.differences.remarks) write_record(remark, writer);
+      regressions = found.differences.regressions;
+    });
+  }
+  if (options.fails_on_regression && regressions > 0)
+    throw CheckFailed(counted(regressions, "new missed optimization"));
+}
+
+}  // namespace profpipe::merge

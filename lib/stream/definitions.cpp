@@ -1,0 +1,28 @@
+#include "stream/definitions.h"
+
+#include <algorithm>
+
+#include "names/suffix.h"
+
+namespace profpipe::stream {
+
+void Definitions::read(const Record& record) {
+  if (record.kind() != "symbol") return;
+  const std::optional<Value> file = record.fields().find("file");
+  const std::optional<Value> line = record.fields().find("line");
+  if (!file || !line) return;
+  const auto keep = [&](std::string_view text) { return strings_[strings_.add(text).number]; };
+  const std::string_view name = names::profile_name(record.fields().require("function").string());
+  const Definition found{keep(name), keep(file->string()), line->number()};
+  Definition& kept = by_guid_.try_emplace(names::guid_of(name), found).first->second;
+  const auto base_name = [](std::string_view path) { return path.substr(path.rfind('/') + 1); };
+  if (kept.line != found.line || base_name(kept.file) != base_name(found.file)) kept.line = 0;
+  kept.file = std::min(kept.file, found.file);  // A header has many spellings.
+}
+
+const Definition* Definitions::find(uint64_t guid) const {
+  const auto found = by_guid_.find(guid);
+  return found == by_guid_.end() || found->second.line == 0 ? nullptr : &found->second;
+}
+
+}  // namespace profpipe::stream

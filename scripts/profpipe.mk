@@ -1,0 +1,80 @@
+# From a fleet's sample profiles to a profile that fits today's build, and a report.
+#
+#   PROFPIPE_PROFILES := fleet
+#   PROFPIPE_BUILD := app.bc
+#   include /usr/local/share/profpipe/profpipe.mk
+#   app: app.cpp $(PROFPIPE_PROFILE)
+#
+# profpipe(7) describes the variables and targets. It needs GNU Make 4, bash and GNU find.
+
+profpipe_goal := $(.DEFAULT_GOAL)
+profpipe_here := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
+
+PROFPIPE ?= $(firstword $(wildcard $(profpipe_here)../bin/profpipe $(profpipe_here)../../bin/profpipe) profpipe)
+PROFPIPE_OUT ?= pgo
+PROFPIPE_MIN_FIT ?= 80
+PROFPIPE_SOURCES ?= .
+
+PROFPIPE_MERGED := $(PROFPIPE_OUT)/merged.jsonl.zst
+PROFPIPE_SYMBOLS := $(PROFPIPE_OUT)/symbols.jsonl.zst
+PROFPIPE_MATCHES := $(PROFPIPE_OUT)/matches.jsonl
+PROFPIPE_PROFILE := $(PROFPIPE_OUT)/profile.afdo
+PROFPIPE_REPORT := $(PROFPIPE_OUT)/report/index.html
+
+$(foreach name,PROFILES BUILD,$(if $(PROFPIPE_$(name)),,$(error set PROFPIPE_$(name) before including profpipe.mk)))
+
+# Times alone miss a file that went, one that was copied with an old time, and a changed option.
+# So each step has a command that prints the state of its inputs, and notes that when it succeeds.
+profpipe_files = find -L $(1) ! -type d ! -name '.profpipe-*' $(2) -printf '%s %T@ %p\n' | LC_ALL=C sort
+profpipe_words = echo '$(subst ','\'',$(1))'
+profpipe_code := -regextype posix-extended -regex '.*\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)'
+
+profpipe_merged_state = $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)); $(call profpipe_files,$(PROFPIPE_PROFILES))
+profpipe_symbols_state = $(call profpipe_files,$(PROFPIPE_BUILD))
+profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) $(PROFPIPE_RENAMES))
+profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)); \
+  $(call profpipe_files,$(PROFPIPE_SOURCES),$(profpipe_code)) $(if $(PROFPIPE_REMARKS),; $(call profpipe_files,$(PROFPIPE_REMARKS)))
+
+profpipe_if_changed = $(shell { $(profpipe_$(1)_state); } 2>/dev/null | cmp -s - $(PROFPIPE_OUT)/state/$(1) || echo profpipe-always)
+profpipe_begin = mkdir -p $(PROFPIPE_OUT)/state && rm -f $@ && { $(profpipe_$(1)_state); } >$(PROFPIPE_OUT)/state/$(1).new
+profpipe_end = mv $(PROFPIPE_OUT)/state/$(1).new $(PROFPIPE_OUT)/state/$(1)
+
+profpipe_targets := $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_PROFILE) $(PROFPIPE_REPORT)
+$(profpipe_targets): private SHELL := bash
+$(profpipe_targets): private .SHELLFLAGS := -o pipefail -ec
+
+.PHONY: profpipe profpipe-merge profpipe-profile profpipe-report profpipe-clean profpipe-always
+profpipe: profpipe-profile profpipe-report
+profpipe-merge: $(PROFPIPE_MERGED)
+profpipe-profile: $(PROFPIPE_PROFILE)
+profpipe-report: $(PROFPIPE_REPORT)
+
+$(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) | $(PROFPIPE_PROFILES)
+	@$(call profpipe_begin,merged)
+	tail -n +2 $(PROFPIPE_OUT)/state/merged.new | PROFPIPE=$(PROFPIPE) $(profpipe_here)merge-fleet $(PROFPIPE_OUT)/state/fleet $@ $(PROFPIPE_MERGE_FLAGS)
+	@$(call profpipe_end,merged)
+
+$(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)
+	@$(call profpipe_begin,symbols)
+	$(PROFPIPE) symbols $(PROFPIPE_BUILD) -o $@
+	@$(call profpipe_end,symbols)
+
+# When the gate fails, the matches stay to say why.
+$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) \
+    $(call profpipe_if_changed,profile) $(if $(wildcard $(PROFPIPE_MATCHES)),,profpipe-always)
+	@$(call profpipe_begin,profile)
+	$(PROFPIPE) match $(PROFPIPE_MERGED) --symbols $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES:%=--renames %) \
+	  --report $(PROFPIPE_MATCHES) --fail-below $(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) -o $(PROFPIPE_OUT)/state/matched.jsonl.zst
+	$(PROFPIPE) emit $(PROFPIPE_OUT)/state/matched.jsonl.zst --format extbinary $(PROFPIPE_EMIT_FLAGS) -o $@
+	@$(call profpipe_end,profile)
+
+$(PROFPIPE_REPORT): $(PROFPIPE_PROFILE) $(PROFPIPE_REMARKS) $(call profpipe_if_changed,report)
+	@$(call profpipe_begin,report)
+	$(PROFPIPE) ingest $(PROFPIPE_PROFILE) $(PROFPIPE_SYMBOLS) $(PROFPIPE_MATCHES) $(PROFPIPE_REMARKS) | \
+	  $(PROFPIPE) render $(PROFPIPE_SOURCES:%=-s %) $(PROFPIPE_RENDER_FLAGS) -o $(@D)
+	@$(call profpipe_end,report)
+
+profpipe-clean:
+	rm -rf $(profpipe_targets) $(PROFPIPE_MATCHES) $(PROFPIPE_OUT)/state $(PROFPIPE_OUT)/report
+
+.DEFAULT_GOAL := $(profpipe_goal)

@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# scripts/profpipe.mk, in the demo's Makefile.
+
+load helper
+
+# The launcher notes its arguments, and the inputs that merge is given.
+project() {
+  cp -r "$DATA"/demo/* .
+  cat >launcher <<'END'
+#!/usr/bin/env bash
+echo "$*" >>calls
+if [[ $* == *' -f - '* ]]; then tee -a calls | "$@"; else "$@"; fi
+END
+  chmod +x launcher
+}
+
+build() {
+  : >calls
+  env -u MAKEFLAGS make --silent PROFPIPE_MK="$ROOT/scripts/profpipe.mk" PROFPIPE=./launcher "$@"
+}
+
+is_the_sum() {
+  cmp <(merge fleet) <(merge pgo/merged.jsonl.zst)
+}
+
+@test "a parallel build makes the program and the report, and then nothing more" {
+  project
+  sed -i s/hail/collatz/ app.cpp
+  build -j8
+  ./app
+  grep -F _ZN7collatz6lengthEl pgo/matches.jsonl
+  [ -s pgo/report/matches.html ]
+  build --question app pgo/report/index.html
+  echo '// More.' >>app.cpp
+  build -j8
+  cut -d' ' -f1 calls | sort | prints 'emit\ningest\nmatch\nrender\nsymbols'
+}
+
+@test "a new host is read alone, and one that changed or went is not counted twice" {
+  project
+  for i in {1..40}; do cp fleet/a.prof "fleet/host $i"; done
+  build profpipe-merge
+  cp fleet/b.prof fleet/new
+  touch -d 2001-01-01 fleet/new
+  build profpipe-merge
+  grep ,fleet/ calls | prints 1,fleet/new
+  is_the_sum
+  cp fleet/c.prof 'fleet/host 7'
+  rm 'fleet/host 9'
+  build profpipe-merge
+  (($(grep -c ,fleet/ calls) < 15))
+  is_the_sum
+}
+
+@test "a failure leaves no target, and the next run goes on" {
+  project
+  build
+  echo 'f:1' >fleet/bad
+  fails 2 'fleet/bad:1:' build
+  [ ! -e pgo/merged.jsonl.zst ]
+  rm fleet/bad
+  build
+  is_the_sum
+
+  write fleet/other 'gone:9000000:1\n 1: 9000000'
+  fails 2 'of the samples fit, which is below 80%' build
+  [ ! -e pgo/profile.afdo ]
+  grep -F '"unmatched"' pgo/matches.jsonl
+  build PROFPIPE_MIN_FIT=1
+  fails 2 'below 80%' build
+  build profpipe-clean
+  find pgo -type f | cmp - /dev/null
+}

@@ -1,0 +1,56 @@
+#!/usr/bin/env bats
+# The commands that the README and profpipe(7) show.
+
+load helper
+
+# The files that they speak of.
+project() {
+  cp -r "$DATA"/demo/{app.cpp,fleet} .
+  sed -i s/hail/collatz/ app.cpp
+  front_end app.cpp
+  mkdir build contexts
+  compile -c app.cpp -fsave-optimization-record -o build/app.o
+  cp "$DATA/ctxprof/all.yaml" contexts
+  llvm-profdata merge "$DATA/memprof/site.yaml" -o app.memprofdata
+  merge --sample fleet -o app.afdo
+  ingest app.afdo | match --symbols <(symbols app.bc) --report why.jsonl >/dev/null
+}
+
+# literal FROM TO: the displays of profpipe(7) between two headings.
+literal() {
+  sed -n "/^$1/,/^$2/p" "$ROOT/man/profpipe.7" | sed -n '/^\.Bd/,/^\.Ed/{/^\./d; s/\\e/\\/g; p}'
+}
+
+@test "the README's commands run" {
+  project
+  mkdir bin
+  cp "$ROOT/bin/profpipe" bin
+  for filter in $(basename -s .cpp "$ROOT"/src/*.cpp); do ln -s "$(command -v "$filter")" bin; done
+  # shellcheck disable=SC2016
+  sed -n '/^```sh/,/^```/{/^```/d; p}' "$ROOT/README.md" >commands
+  PATH=$PWD/bin:$PATH bash -eo pipefail commands >output
+  grep 'Recommended' output
+  tail -1 output | prints 'hail::length(long)'
+  [ -s html/samples.html ]
+}
+
+@test "each of the ten recipes gives something" {
+  project
+  literal '.Sh RECIPES' '.Sh COMMAND' | awk '/^#/ { ++n } { print >("recipe-" n) }'
+  for n in {1..10}; do
+    rm -f lean.afdo
+    bash -eo pipefail "recipe-$n" >output
+    [ -s output ] || [ -s lean.afdo ]
+  done
+  prints 100 <output
+  [ ! -e recipe-11 ]
+}
+
+@test "the workflows run, from the profiles on" {
+  project
+  literal '.Ss Sample profiles' '.Ss From Make' | grep -vE '^(perf|llvm-profgen) ' >commands
+  bash -eo pipefail commands >output
+  grep -F 'in all' output
+  [ -s html/matches.html ]
+  [ -s app.ctxprof ]
+}

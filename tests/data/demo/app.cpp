@@ -1,0 +1,25 @@
+#include <cstdio>
+
+namespace hail {
+
+static long step(long n) {
+  if (n % 2 == 0)
+    return n / 2;
+  return 3 * n + 1;
+}
+
+__attribute__((noinline)) int length(long n) {
+  int steps = 0;
+  for (; n != 1; ++steps)
+    n = step(n);
+  return steps;
+}
+
+}  // namespace hail
+
+int main() {
+  long sum = 0;
+  for (long n = 1; n < 10000; ++n)
+    sum += hail::length(n);
+  std::printf("%ld\n", sum);
+}

@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# make check-package: the main job, outside the checkout, from each way to get profpipe.
+
+load ../cli/helper
+
+in_checkout() {
+  env -u MAKEFLAGS make --silent -C "$ROOT" "$@"
+}
+
+# works PREFIX: only its launcher is on the PATH, and no program there needs LLVM or Boost.
+works() {
+  cp -r "$DATA/demo" .
+  (
+    cd demo
+    PATH=$1/bin:${LLVM_BIN:-/usr/lib/llvm-22/bin}:/usr/bin:/bin
+    profpipe merge --text fleet | cmp - <(profdata --text fleet)
+    env -u MAKEFLAGS make --silent PROFPIPE_MK="$1/share/profpipe/profpipe.mk"
+    ./app
+    [ -s pgo/report/samples.html ]
+    "$1/share/profpipe/opt-viewer" app.opt.yaml -o viewed
+    ldd "$1"/libexec/profpipe/* | awk '/libLLVM|libboost/' | cmp - /dev/null
+  )
+  find "$1/bin" -type f -printf '%f\n' | prints profpipe
+  grep -c '^======== ' "$1/share/doc/profpipe/NOTICES" | prints 4
+  grep -F 'Permission is hereby granted' "$1/share/doc/profpipe/NOTICES"
+  ls "$1"/share/man/man1/profpipe-merge.1* "$1"/share/man/man7/profpipe.7*
+}
+
+@test "install honours DESTDIR and PREFIX, and uninstall leaves no file" {
+  in_checkout install DESTDIR="$PWD/stage" PREFIX=/opt/pgo
+  works "$PWD/stage/opt/pgo"
+  in_checkout uninstall DESTDIR="$PWD/stage" PREFIX=/opt/pgo
+  find stage ! -type d | cmp - /dev/null
+}
+
+@test "the tarball works wherever it is unpacked" {
+  in_checkout dist DIST="$PWD/out"
+  tar -xf out/profpipe-*.tar.gz
+  works "$PWD"/profpipe-*
+}
+
+@test "the Debian package depends on no LLVM" {
+  in_checkout deb DIST="$PWD/out"
+  dpkg-deb --field out/*.deb Depends | grep libzstd | grep -viE 'llvm|boost'
+  dpkg-deb --extract out/*.deb root
+  works "$PWD/root/usr"
+}
+
+@test "a clone has all that a build needs" {
+  git clone --quiet "file://$ROOT" clone
+  env -u MAKEFLAGS make --silent -C clone --jobs="$(nproc)" CXXFLAGS=-O0 install PREFIX="$PWD/prefix"
+  rm -rf clone
+  works "$PWD/prefix"
+}
