@@ -1,8 +1,10 @@
 # make              build the filters into bin/
 # make check        run the unit and command-line tests
 # make check-asan   run them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make check-tsan   run the threaded paths under ThreadSanitizer
 # make check-site   test the web site in headless Chromium
 # make check-shared compare with LLVM on the data in ../shared, or in SHARED
+# make check-faults cut every format at every byte, and pass every limit
 # make check-package install, pack and clone, and run the main job from each
 # make test-spark   merge on a local Spark cluster; see scripts/setup spark
 # make fuzz         fuzz each parser for FUZZ_SECONDS
@@ -51,7 +53,7 @@ COMPONENTS := support demangle
 # Boost's shared library changes its name with each release, so a tarball must not need it.
 BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_options.a)),-lboost_program_options)
 
-.PHONY: all check check-asan check-site check-shared check-package test-spark fuzz fuzzer lint clean
+.PHONY: all check check-asan check-tsan check-site check-shared check-faults check-package test-spark fuzz fuzzer lint clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -81,7 +83,7 @@ $(BRIDGED:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libbridge.a $(BUILD)/
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(BUILD)/tests/%.o $(BUILD)/tidy/tests/%: PROJECT_FLAGS += -Itests/unit
+$(BUILD)/tests/%.o $(BUILD)/tidy/tests/%: PROJECT_FLAGS += -Itests/unit -Itests
 $(BUILD)/tests/%.o: override CXXFLAGS += -O0
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libcore.a
 	$(LINK) -lgmock -lgtest_main -lgtest
@@ -97,6 +99,9 @@ check-site: all
 
 check-shared: all
 	$(BATS) tests/shared </dev/null
+
+check-faults: all
+	$(BATS) tests/faults </dev/null
 
 check-package: all
 	$(BATS) tests/package </dev/null
@@ -116,6 +121,13 @@ ASAN_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'
+
+THREADED := merge demangle render ingest
+check-tsan: all
+	$(MAKE) $(THREADED:%=.build/tsan/bin/%) BUILD=.build/tsan BIN=.build/tsan/bin CXX=$(LLVM_BIN)/clang++ \
+	  CXXFLAGS='-O0 $(CLANG_FLAGS) -fsanitize=thread'
+	TSAN_OPTIONS=halt_on_error=1 PROFPIPE_BIN='$(abspath .build/tsan/bin):$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) \
+	  bats tests/cli/threads.bats </dev/null
 
 FUZZ_TARGETS := sample-text extbinary remark-yaml stream intern site-log names
 FUZZ_SECONDS ?= 600

@@ -23,9 +23,11 @@ int main(int argc, char** argv) {
                    options.max_wrong = cli::percentage(text);
                    options.sweeps = true;
                  });
-  command.choice("group-by", "Form sites of a call with its inlining (default), or of one frame.",
-                 options.grouping,
-                 {{"inline", memprof::Grouping::kInline}, {"leaf", memprof::Grouping::kLeaf}});
+  const auto grouping = command.group([&] {
+    command.choice("group-by", "Form sites of a call with its inlining (default), or of one frame.",
+                   options.grouping,
+                   {{"inline", memprof::Grouping::kInline}, {"leaf", memprof::Grouping::kLeaf}});
+  });
   command.option("sites", "FILE",
                  "Take the sites from the log of a compile with -memprof-print-match-info.",
                  options.site_log);
@@ -38,6 +40,7 @@ int main(int argc, char** argv) {
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (options.sweeps && options.format == Format::kLlvm)
       throw UsageError("clang has no lines for a sweep; use --format text or jsonl");
+    if (!options.site_log.empty()) command.refuse(grouping, "with --sites");
     options.inputs = cli::or_standard_input(files);
     cli::check_standard_input({options.inputs, options.name_files, {options.site_log}});
     memprof::report_hints(options, command.warn());

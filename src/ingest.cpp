@@ -17,12 +17,13 @@ int main(int argc, char** argv) {
 
   command.output(output);
   command.flag("keep-going", "Skip remarks that are bad or cut short, with a warning.",
-               options.keeps_going);
+               options.remarks.keeps_going);
   command.option("build-dir", "DIR", "Put DIR before the relative paths in remarks.",
-                 options.build_directory);
+                 options.remarks.build_directory);
   command.option("binary", "FILE", "The program that raw MemProf profiles come from.",
                  options.binary);
   command.alias("profiled-binary");
+  command.threads(options.remarks.threads);
   sample::add_read_options(command, options.assumed);
 
   return command.run(argc, argv, [&](const cli::Files& files) {

@@ -45,7 +45,9 @@ int main(int argc, char** argv) {
                  [&](const std::string& text) { options.shard = merge::parse_shard(text); });
   command.threads(options.threads);
   sample::add_read_options(command, options.assumed);
-  sample::add_write_options(command, options.samples);
+  sample::add_merging_options(command, options.samples);
+  sample::add_file_options(command, options.samples);
+  sample::add_reshaping_options(command, options.samples.reshaping);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     options.inputs.files = files;

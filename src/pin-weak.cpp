@@ -13,8 +13,8 @@ int main(int argc, char** argv) {
         "pin-weak --only variants.jsonl a.instrumented.ll | opt -passes=ctx-instr-lower"}});
   bridge::PinOptions options;
   command.output(options.output);
-  command.choice("format", "What to write (default: as the input is).", options.writes_text,
-                 {{"ir", true}, {"bitcode", false}});
+  command.choice("format", "What to write (default: by the output's name, or as the input is).",
+                 options.writes_text, {{"ir", true}, {"bitcode", false}});
   command.option("only", "FILE", "Pin just the functions that differ, by weak-audit's records.",
                  options.only);
 

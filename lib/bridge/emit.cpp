@@ -28,14 +28,14 @@ void emit_remarks(Options options, const Warn& /*warn*/) {
                      *io::open_output(merging.output));
 }
 
-/// For a format that is made whole in memory.
-template <std::string (*kEncode)(Options, const Warn&), bool kIsBinary>
-void emit_encoded(Options options, const Warn& warn) {
+/// Makes a format whole, in memory.
+using Encode = std::string (*)(Options, const Warn&);
+
+template <Encode kEncode, bool kIsText>
+void emit_whole(Options options, const Warn& warn) {
   const std::unique_ptr<io::Output> output = io::open_output(options.merging.output);
-  if (kIsBinary && output->is_terminal())
+  if (!kIsText && output->is_terminal())
     throw UsageError("this format is not for a terminal; use -o FILE");
-  if (options.merging.samples.size_limit != 0)
-    throw UsageError("--output-size-limit is for LLVM's sample formats");
   output->write(kEncode(options, warn));
   output->commit();
 }
@@ -45,51 +45,79 @@ void check_has(bool has_any, std::string_view what, Options options) {
     throw Error("the input has no ", what, "; --allow-empty writes an empty profile");
 }
 
-template <bool kIsBinary>
-std::string memprof_bytes(Options options, const Warn& warn) {
+memprof::Profile read_memprof(Options options, const Warn& warn) {
   names::Pool pool;
-  const memprof::Profile profile = memprof::read_profile(options.merging.inputs.files, pool, warn);
+  memprof::Profile profile = memprof::read_profile(options.merging.inputs.files, pool, warn);
   check_has(!profile.entries().empty(), "MemProf contexts", options);
-  return kIsBinary ? encode_memprof(profile, options.memprof, warn) : memprof_yaml(profile, warn);
+  return profile;
 }
 
-template <bool kIsBinary>
-std::string ctxprof_bytes(Options options, const Warn& warn) {
+std::string memprof_bytes(Options options, const Warn& warn) {
+  return encode_memprof(read_memprof(options, warn), options.memprof, warn);
+}
+
+std::string memprof_text(Options options, const Warn& warn) {
+  return memprof_yaml(read_memprof(options, warn), warn);
+}
+
+ctxprof::Forest read_forest(Options options, const Warn& warn) {
   const merge::Options& merging = options.merging;
-  const ctxprof::Forest forest =
+  ctxprof::Forest forest =
       ctxprof::read_settled(merging.inputs.files, merging.samples.on_conflict, warn);
   check_has(!forest.empty(), "contextual counters", options);
-  return kIsBinary ? encode_ctxprof(forest) : ctxprof_yaml(forest);
+  return forest;
 }
 
-template <bool kIsBinary>
-std::string stack_bytes(Options options, const Warn& warn) {
-  const std::string name = "the input";
+std::string ctxprof_bytes(Options options, const Warn& warn) {
+  return encode_ctxprof(read_forest(options, warn));
+}
+std::string ctxprof_text(Options options, const Warn& warn) {
+  return ctxprof_yaml(read_forest(options, warn));
+}
+
+/// Samples for a viewer, with the places of their functions.
+struct Stacks {
+  Stacks(Options options, const Warn& warn) {
+    const std::string name = "the input";
+    sample::Gatherer samples(pool, name);
+    stream::for_each_record(options.merging.inputs.files, [&](const stream::Record& record) {
+      if (!samples.read(record)) definitions.read(record);
+    });
+    profile = samples.finish(warn);
+    check_has(!profile.functions.empty(), "samples", options);
+    amend(profile, pool, options.merging.samples, {name}, warn);
+  }
+
   names::Pool pool;
-  sample::Gatherer samples(pool, name);
   stream::Definitions definitions;
-  stream::for_each_record(options.merging.inputs.files, [&](const stream::Record& record) {
-    if (!samples.read(record)) definitions.read(record);
-  });
-  sample::Profile profile = samples.finish(warn);
-  check_has(!profile.functions.empty(), "samples", options);
-  amend(profile, pool, options.merging.samples, {name}, warn);
-  return kIsBinary ? encode_pprof(profile, pool, definitions) : folded_stacks(profile, pool);
+  sample::Profile profile;
+};
+
+std::string folded_text(Options options, const Warn& warn) {
+  const Stacks stacks(options, warn);
+  return folded_stacks(stacks.profile, stacks.pool);
+}
+
+std::string pprof_bytes(Options options, const Warn& warn) {
+  const Stacks stacks(options, warn);
+  return encode_pprof(stacks.profile, stacks.pool, stacks.definitions);
 }
 
 }  // namespace
 
 std::vector<std::pair<std::string, Emitter>> emitters() {
-  return {{"text", emit_samples<sample::NativeFormat::kText>},
-          {"extbinary", emit_samples<sample::NativeFormat::kExtbinary>},
-          {"binary", emit_samples<sample::NativeFormat::kBinary>},
-          {"folded", emit_encoded<stack_bytes<false>, false>},
-          {"pprof", emit_encoded<stack_bytes<true>, true>},
-          {"remarks", emit_remarks},
-          {"memprof", emit_encoded<memprof_bytes<true>, true>},
-          {"memprof-yaml", emit_encoded<memprof_bytes<false>, false>},
-          {"ctxprof", emit_encoded<ctxprof_bytes<true>, true>},
-          {"ctxprof-yaml", emit_encoded<ctxprof_bytes<false>, false>}};
+  using enum sample::NativeFormat;
+  return {{"text", {emit_samples<kText>, true, true}},
+          {"extbinary", {emit_samples<kExtbinary>, true, true}},
+          {"binary", {emit_samples<kBinary>, true, true}},
+          {"folded", {.emit = emit_whole<folded_text, true>, .takes_reshaping = true}},
+          {"pprof", {.emit = emit_whole<pprof_bytes, false>, .takes_reshaping = true}},
+          // They do nothing here, but scripts may rely on their being accepted.
+          {"remarks", {.emit = emit_remarks, .takes_file_options = true}},
+          {"memprof", {.emit = emit_whole<memprof_bytes, false>, .takes_memprof_options = true}},
+          {"memprof-yaml", {emit_whole<memprof_text, true>}},
+          {"ctxprof", {emit_whole<ctxprof_bytes, false>}},
+          {"ctxprof-yaml", {emit_whole<ctxprof_text, true>}}};
 }
 
 }  // namespace profpipe::bridge

@@ -13,7 +13,12 @@ struct EmitOptions {
   MemProfOptions memprof;
 };
 
-using Emitter = void (*)(const EmitOptions& options, const Warn& warn);
+struct Emitter {
+  void (*emit)(const EmitOptions& options, const Warn& warn) = nullptr;
+  bool takes_file_options = false;
+  bool takes_reshaping = false;
+  bool takes_memprof_options = false;
+};
 
 /// By the name of the format.
 std::vector<std::pair<std::string, Emitter>> emitters();

@@ -46,7 +46,6 @@ void guarded(const std::string& name, const std::function<void()>& work) {
   std::exception_ptr thrown;
   bool survived = false;
   const llvm::ScopedFatalErrorHandler handler(give_up, &reason);
-  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
   llvm::CrashRecoveryContext::Enable();
   llvm::thread(std::optional(kStackSize), [&] {
     const SpareStack spare;
@@ -64,7 +63,6 @@ void guarded(const std::string& name, const std::function<void()>& work) {
     });
   }).join();
   llvm::CrashRecoveryContext::Disable();
-  llvm::remove_bad_alloc_error_handler();
   if (thrown) std::rethrow_exception(thrown);
   if (!survived) throw Error(name, ": damaged: ", printable(reason));
 }

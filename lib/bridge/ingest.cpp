@@ -14,7 +14,6 @@
 #include "io/text.h"
 #include "remarks/annotator.h"
 #include "remarks/records.h"
-#include "remarks/yaml_reader.h"
 #include "sample/native.h"
 #include "sample/records.h"
 
@@ -68,23 +67,52 @@ std::vector<std::string> inputs_at(const std::string& path, const Warn& warn) {
 
 class Ingester {
  public:
-  Ingester(const IngestOptions& options, stream::Writer& writer, const Warn& warn)
-      : options_(options), writer_(writer), warn_(warn) {}
+  Ingester(std::vector<std::string> files, const IngestOptions& options, stream::Writer& writer,
+           const Warn& warn)
+      : files_(std::move(files)),
+        options_(options),
+        writer_(writer),
+        warn_(warn),
+        progress_("ingest", files_.size(), "file") {}
 
-  void ingest(const std::string& path) {
-    io::Input input(path);
-    inputs_.push_back(input.name());
-    Format format = io::detect_format(input);
-    if (format == Format::kUnknown && has_remark_name(path))
-      format = Format::kRemarkYaml;  // Cut in its first bytes?
+  void run() {
+    for (advance(); input_ != nullptr;) {
+      if (format_ != Format::kRemarkYaml) {
+        ingest(*input_, format_);
+        advance();
+        continue;
+      }
+      const auto next_yaml = [&] {
+        advance();
+        return format_ == Format::kRemarkYaml ? input_.get() : nullptr;
+      };
+      remarks::ingest_yaml(*input_, next_yaml, options_.remarks, writer_, warn_);
+    }
+    // Later filters see the conflicts too, but not which files they come from.
+    report_conflicts(shapes_.conflicts(), stream::OnConflict::kHeaviest, {}, inputs_, warn_);
+  }
+
+ private:
+  /// Opens the next file, if there is one.
+  void advance() {
+    if (std::exchange(input_, nullptr) != nullptr) progress_.step();
+    if (inputs_.size() == files_.size()) return;
+    const std::string& path = files_[inputs_.size()];
+    input_ = std::make_unique<io::Input>(path);
+    inputs_.push_back(input_->name());
+    format_ = io::detect_format(*input_);
+    if (format_ == Format::kUnknown && has_remark_name(path))
+      format_ = Format::kRemarkYaml;  // Cut in its first bytes?
+  }
+
+  void ingest(io::Input& input, Format format) {
     names::Pool pool;
     names::Interner names(pool);
     sample::RecordWriter samples(writer_, pool);
     if (sample::read_native(input, format, names, samples, warn_, options_.assumed)) return;
     switch (format) {
       case Format::kSampleGcc: return read_gcc_profile(input, pool, samples, warn_);
-      case Format::kRemarkYaml:
-      case Format::kRemarkBitstream: return ingest_remarks(input, format);
+      case Format::kRemarkBitstream: return ingest_bitstream(input);
       case Format::kMemProfRaw:
       case Format::kIndexedProfile:
       case Format::kMemProfYaml:
@@ -98,23 +126,13 @@ class Ingester {
     }
   }
 
-  /// Later filters see the conflicts too, but not which files they come from.
-  void finish() const {
-    report_conflicts(shapes_.conflicts(), stream::OnConflict::kHeaviest, {}, inputs_, warn_);
-  }
-
- private:
-  void ingest_remarks(io::Input& input, Format format) {
-    remarks::Annotator annotator(options_.build_directory);
+  void ingest_bitstream(io::Input& input) {
+    remarks::Annotator annotator(options_.remarks.build_directory);
     const auto write = [&](remarks::Remark& remark) {
       annotator.annotate(remark);
       remarks::write_record(remark, writer_);
     };
-    FewWarnings skipped(warn_);
-    const Warn skip = options_.keeps_going ? Warn(std::ref(skipped)) : Warn();
-    format == Format::kRemarkYaml ? remarks::read_yaml(input, write, skip)
-                                  : read_remark_bitstream(input, write, skip);
-    skipped.finish("records skipped in " + input.name());
+    read_remark_bitstream(input, write, options_.remarks.keeps_going ? warn_ : Warn());
   }
 
   void ingest_ctxprof(io::Input& input, Format format) {
@@ -126,10 +144,14 @@ class Ingester {
     });
   }
 
+  std::vector<std::string> files_;
   const IngestOptions& options_;
   stream::Writer& writer_;
   const Warn& warn_;
-  std::vector<std::string> inputs_;
+  cli::Progress progress_;
+  std::vector<std::string> inputs_;  // The names of those that have been opened.
+  std::unique_ptr<io::Input> input_;
+  Format format_ = Format::kEmpty;
   ctxprof::Shapes shapes_;
 };
 
@@ -140,13 +162,7 @@ void ingest(const std::vector<std::string>& paths, const IngestOptions& options,
   std::vector<std::string> files;
   for (const std::string& path : paths)
     std::ranges::move(inputs_at(path, warn), std::back_inserter(files));
-  Ingester ingester(options, writer, warn);
-  cli::Progress progress("ingest", files.size(), "file");
-  for (const std::string& file : files) {
-    ingester.ingest(file);
-    progress.step();
-  }
-  ingester.finish();
+  Ingester(std::move(files), options, writer, warn).run();
 }
 
 }  // namespace profpipe::bridge

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/error.h"
+#include "remarks/yaml_ingest.h"
 #include "sample/function.h"
 #include "stream/writer.h"
 
@@ -11,9 +12,8 @@ namespace profpipe::bridge {
 
 struct IngestOptions {
   sample::Flags assumed = 0;
-  bool keeps_going = false;     // Past a remark that is bad or cut short.
-  std::string build_directory;  // That relative paths in remarks start from.
-  std::string binary;           // That raw MemProf profiles come from.
+  remarks::IngestOptions remarks;
+  std::string binary;  // That raw MemProf profiles come from.
 };
 
 /// Writes the records of each file, and of the files below each directory, in their own order.

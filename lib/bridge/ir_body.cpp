@@ -104,6 +104,13 @@ std::vector<Run> runs_of(const llvm::Function& function, bool follows_unwinding)
   return runs;
 }
 
+/// A module numbers its own names to keep them apart.
+uint64_t hash_name(const llvm::GlobalValue& global) {
+  if (!global.hasLocalLinkage()) return guid_of(name_of(global));
+  const llvm::StringRef name(names::without_suffixes(name_of(global)));
+  return guid_of(name.contains('.') ? name.rtrim("0123456789").rtrim('.') : name);
+}
+
 /// The number of counters, if this is the instrumentation's intrinsic or what it is lowered to.
 std::optional<uint64_t> stated_counters(const llvm::CallBase& call) {
   if (const auto* increment = dyn_cast<llvm::InstrProfIncrementInst>(&call))
@@ -139,11 +146,14 @@ uint64_t BodyHasher::hash(llvm::Type* type) {
 }
 
 uint64_t BodyHasher::hash(const llvm::GlobalValue& global) {
-  if (!global.hasLocalLinkage()) return guid_of(name_of(global));
+  if (const auto* helper = dyn_cast<llvm::Function>(&global);
+      helper != nullptr && helper->hasLocalLinkage() && helpers_ != nullptr)
+    return mix(hash_name(global), helpers_->hash_paths(*helper, false).code);
   const auto* variable = dyn_cast<llvm::GlobalVariable>(&global);
-  if (variable == nullptr || !variable->isConstant() || !variable->hasInitializer()) {
-    const llvm::StringRef name(names::without_suffixes(name_of(global)));
-    return guid_of(name.contains('.') ? name.rtrim("0123456789").rtrim('.') : name);
+  const bool is_in_function = global.getName().starts_with("_ZZ");
+  if (variable == nullptr || !variable->hasInitializer() ||
+      !(is_in_function || (variable->hasLocalLinkage() && variable->isConstant()))) {
+    return hash_name(global);
   }
   if (llvm::is_contained(open_, &global)) return 0;
   open_.push_back(&global);
@@ -241,7 +251,8 @@ symbols::Body BodyHasher::hash_paths(const llvm::Function& function, bool follow
       const auto* call = dyn_cast<llvm::CallBase>(instruction);
       if (call == nullptr || llvm::isa<llvm::IntrinsicInst>(call) || call->isInlineAsm()) continue;
       ++body.call_sites;
-      calls << (call->isIndirectCall() ? 0 : hash_operand(*call->getCalledOperand()));
+      const auto* callee = dyn_cast<llvm::GlobalValue>(call->getCalledOperand());
+      calls << (callee == nullptr ? 0 : hash_name(*callee));
     }
   }
   body.blocks = static_cast<uint32_t>(runs.size());
@@ -252,6 +263,7 @@ symbols::Body BodyHasher::hash_paths(const llvm::Function& function, bool follow
 }
 
 symbols::Body BodyHasher::hash(const llvm::Function& function) {
+  if (helpers_ == nullptr) helpers_ = std::make_unique<BodyHasher>();
   symbols::Body body = hash_paths(function, false);
   body.unwinding = function.hasPersonalityFn() ? hash_paths(function, true).code : body.code;
   body.can_be_inlined = can_be_inlined(function);

@@ -9,6 +9,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <cstdint>
+#include <memory>
 
 #include "symbols/symbol.h"
 
@@ -35,6 +36,9 @@ class BodyHasher {
   uint64_t hash(const llvm::Constant& constant);
   uint64_t hash_operand(const llvm::Value& value);
   uint64_t hash_instruction(const llvm::Instruction& instruction);
+
+  // A static function counts by its body. The hasher of those has none, so cycles do not matter.
+  std::unique_ptr<BodyHasher> helpers_;
 
   llvm::DenseMap<const void*, uint64_t> known_;          // Types and constants.
   llvm::DenseMap<const llvm::Value*, uint64_t> places_;  // Within the function.

@@ -153,7 +153,7 @@ Places symbolize_raw(std::string_view bytes, const std::string& name, const std:
   }
   if (places.empty()) {
     throw Error(binary, ": no line tables for the addresses in ", name,
-                "; compile with -gmlt -fdebug-info-for-profiling, and do not strip");
+                "; its own code allocates nothing, or it was stripped or built without -gmlt");
   }
   return places;
 }

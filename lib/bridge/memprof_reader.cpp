@@ -181,6 +181,10 @@ class Reader {
       throw Error(name_, ": cut short: expected a section at byte ", last, ", found the end at ",
                   bytes_.size());
     }
+    if (const size_t next = bytes_.find(bytes_.substr(0, sizeof header.Magic), last);
+        next != std::string_view::npos) {
+      throw Error(name_, ": another profile starts at byte ", next, "; give the files one by one");
+    }
   }
 
   /// LLVM hashes a name as it parses it. The pool gives a name back to its GUID.

@@ -78,9 +78,10 @@ void pin_weak(const PinOptions& options, const Warn& warn) {
   const bool is_bitcode = format == io::Format::kBitcode;
   if (format == io::Format::kEmpty)
     throw Error(name, ": expected LLVM IR or bitcode, found nothing");
-  if (!is_bitcode && format != io::Format::kUnknown)
+  if (!is_bitcode && format != io::Format::kIrText && format != io::Format::kUnknown)
     io::refuse_format(input, format, "LLVM IR or bitcode");
-  const bool writes_text = options.writes_text.value_or(!is_bitcode);
+  const bool writes_text = options.writes_text.value_or(
+      options.output.ends_with(".ll") || (!is_bitcode && !options.output.ends_with(".bc")));
   if (!writes_text && output->is_terminal())
     throw UsageError("bitcode is not for a terminal; use -o FILE or --format ir");
 

@@ -11,7 +11,7 @@ namespace profpipe::bridge {
 struct PinOptions {
   std::string input;
   std::string output;
-  std::optional<bool> writes_text;  // By default, as the input is.
+  std::optional<bool> writes_text;  // By default, as the output's name says, or as the input is.
   std::vector<std::string> only;    // Streams of weak-variants records.
 };
 

@@ -28,7 +28,7 @@ class SymbolWriter {
     const bool is_binary = format == io::Format::kBitcode || format == io::Format::kElf ||
                            format == io::Format::kArchive;
     if (was_found && !is_binary && !path.ends_with(".ll")) return;
-    if (!is_binary && format != io::Format::kUnknown) {
+    if (!is_binary && format != io::Format::kIrText && format != io::Format::kUnknown) {
       io::refuse_format(input, format, "LLVM IR, bitcode, an ELF file or an archive");
     }
     const std::string text = is_binary ? "" : ir_text(input);

@@ -17,8 +17,12 @@ void for_each_document(std::string_view text, const std::string& name, const Vis
   const auto keep_first = [](const llvm::SMDiagnostic& diagnostic, void* first) {
     auto& kept = *static_cast<std::string*>(first);
     if (!kept.empty()) return;
-    kept = concat(":", diagnostic.getLineNo(), ": ", printable(diagnostic.getMessage()), ", at ",
-                  excerpt(diagnostic.getLineContents().substr(diagnostic.getColumnNo())));
+    // MemProf's traits say that of any counter that they do not know.
+    const bool is_misleading = diagnostic.getMessage().contains("validation event");
+    kept = concat(":", diagnostic.getLineNo(), ": ",
+                  is_misleading ? "unknown key in the mapping that starts here"
+                                : printable(diagnostic.getMessage()),
+                  ", at ", excerpt(diagnostic.getLineContents().substr(diagnostic.getColumnNo())));
   };
   const std::string terminated(text);  // The scanner may look at the byte after the last.
   llvm::yaml::Input yaml(terminated, nullptr, keep_first, &complaint);

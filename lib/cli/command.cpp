@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
@@ -81,6 +83,24 @@ void Command::flag(std::string names, std::string help, bool& target) {
   flag(std::move(names), std::move(help), [&target](bool on) { target = on; });
 }
 
+void Command::prefix(std::string name, std::string help) {
+  flag(std::move(name), std::move(help), [](bool) {});
+  options_.back().is_prefix = true;
+}
+
+Command::Group Command::group(const std::function<void()>& add) {
+  const size_t first = options_.size();
+  add();
+  return {first, options_.size()};
+}
+
+void Command::refuse(Group group, std::string_view where) const {
+  for (size_t i = group.first; i < group.second; ++i) {
+    if (options_[i].is_given)
+      throw UsageError("--", long_name(options_[i].names), " does not apply ", where);
+  }
+}
+
 void Command::output(std::string& path) {
   path = "-";
   option("output,o", "FILE",
@@ -120,7 +140,9 @@ std::pair<std::string, std::string> Command::split(std::string_view word) const 
   if (spelling.size() == word.size()) return {key, option->value_name.empty() ? "true" : ""};
   if (spelling.size() + 1 == word.size())
     throw UsageError(spelling, ": expected a value after '='");
-  return {key, std::string(word.substr(spelling.size() + 1))};
+  const std::string_view value = word.substr(spelling.size() + 1);
+  if (option->is_prefix && value.starts_with('-')) return split(value);
+  return {key, std::string(value)};
 }
 
 Files Command::parse(const std::vector<std::string>& arguments) const {
@@ -148,7 +170,9 @@ Files Command::parse(const std::vector<std::string>& arguments) const {
       continue;
     }
     try {
-      find(word.string_key)->take(word.value.front());
+      const Option& option = *find(word.string_key);
+      option.is_given = true;
+      option.take(word.value.front());
     } catch (const UsageError& error) {
       throw UsageError("--", word.string_key, ": ", error.what());
     }
@@ -178,6 +202,9 @@ int Command::run(int argc, const char* const* argv, const std::function<void(con
   // Both become write errors, so that we clean up after them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+
+  // LLVM's containers would abort.
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
 
   bool wants_help = false;
   bool wants_version = false;

@@ -59,6 +59,16 @@ class Command {
   /// Another long name for the option that was added last.
   void alias(std::string name) { options_.back().aliases.push_back(std::move(name)); }
 
+  /// A flag that does nothing. `-NAME=-OPTION` is the same as `-OPTION`.
+  void prefix(std::string name, std::string help);
+
+  /// The options that `add` adds.
+  using Group = std::pair<size_t, size_t>;
+  Group group(const std::function<void()>& add);
+
+  /// Throws UsageError if one of the group was given: "--NAME does not apply `where`".
+  void refuse(Group group, std::string_view where) const;
+
   /// -o FILE, which every filter has.
   void output(std::string& path);
 
@@ -81,6 +91,8 @@ class Command {
     std::string help;
     Take take;
     std::vector<std::string> aliases = {};
+    bool is_prefix = false;
+    mutable bool is_given = false;
   };
 
   Files parse(const std::vector<std::string>& arguments) const;

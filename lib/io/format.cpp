@@ -35,6 +35,7 @@ constexpr std::array kKnown = std::to_array<Known>({
      kIngest},
     {Format::kInstrumentationRaw, "\x81rforpl\xff", "a raw instrumentation profile", ""},
     {Format::kContextualProfile, "CTXP", "a contextual profile", kIngest},
+    {Format::kIrText, "", "LLVM IR", kSymbols},
     {Format::kBitcode, "BC\xc0\xde", "LLVM bitcode", kSymbols},
     {Format::kElf, "\177ELF", "an ELF file", kSymbols},
     {Format::kArchive, "!<arch>\n", "an archive", kSymbols},
@@ -61,7 +62,8 @@ FirstLine first_line(std::string_view bytes) {
     line.whole = end != std::string_view::npos;
     line.text = trim(bytes.substr(0, end));
     line.rest = bytes;
-    const bool is_marker = line.whole && (line.text == "---" || line.text.starts_with("%YAML"));
+    const bool is_marker =
+        line.whole && (line.text == "---" || line.text == "%YAML 1.1" || line.text == "%YAML 1.2");
     if (!is_marker && !line.text.empty() && line.text.front() != '#') return line;
     line.follows_marker |= is_marker;
     bytes.remove_prefix(line.whole ? end + 1 : bytes.size());
@@ -99,6 +101,8 @@ Format line_format(const FirstLine& first) {
   if (first.follows_marker || line.starts_with("---") || line.starts_with("%YAML"))
     return Format::kRemarkYaml;
   if (starts_object(line)) return Format::kStream;
+  if (line.starts_with("; ModuleID") || line.starts_with("source_filename = "))
+    return Format::kIrText;
   return line.empty() ? Format::kEmpty : Format::kUnknown;
 }
 
@@ -108,7 +112,9 @@ Format text_format(Input& input) {
     if (line.whole || line.text.starts_with("{\"")) return line_format(line);
     const size_t size = bytes.size();
     if (size > kLookahead) {  // A very long name, or many comments.
-      return bytes.find('\0') == std::string_view::npos ? Format::kSampleText : Format::kUnknown;
+      if (bytes.find('\0') != std::string_view::npos) return Format::kUnknown;
+      const Format format = line_format(line);
+      return format == Format::kUnknown || format == Format::kEmpty ? Format::kSampleText : format;
     }
     bytes = input.peek(2 * size);
     if (bytes.size() == size) return line_format(first_line(bytes));

@@ -24,6 +24,7 @@ enum class Format : uint8_t {
   kIndexedProfile,
   kInstrumentationRaw,
   kContextualProfile,
+  kIrText,  // With the first line that LLVM gives it. Other IR is unknown.
   kBitcode,
   kElf,
   kArchive,

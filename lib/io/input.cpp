@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -23,11 +24,15 @@ class FileSource : public Source {
         file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                           : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (!file_) throw_system_error(name_, "open");
+    size_at_start_ = file_size();
   }
 
   size_t read(char* into, size_t size) override {
     for (;;) {
       const ssize_t count = ::read(file_.get(), into, size);
+      // Text that ends early at the end of a line would look whole.
+      if (count == 0 && size_at_start_ > file_size())
+        throw Error(name_, ": the file shrank while it was read");
       if (count >= 0) return static_cast<size_t>(count);
       if (errno != EINTR) throw_system_error(name_, "read");
     }
@@ -39,8 +44,14 @@ class FileSource : public Source {
   }
 
  private:
+  off_t file_size() const {
+    struct stat status{};
+    return ::fstat(file_.get(), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  }
+
   std::string name_;
   Descriptor file_;
+  off_t size_at_start_ = 0;
 };
 
 class MemorySource : public Source {

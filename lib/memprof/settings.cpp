@@ -38,7 +38,7 @@ void add_options(cli::Command& command, Settings& settings) {
   command.alias("memprof-min-ave-lifetime-access-density-hot-threshold");
   command.flag("keep-not-cold", "Prune no non-cold contexts.", settings.keeps_not_cold);
   command.alias("memprof-keep-all-not-cold-contexts");
-  command.flag("mllvm", "Does nothing, so that flags can be pasted from a build.", [](bool) {});
+  command.prefix("mllvm", "Does nothing, so that flags can be pasted from a build.");
   command.alias("memprof-report-hinted-sizes");
   command.alias("memprof-print-match-info");
 }

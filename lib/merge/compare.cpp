@@ -33,6 +33,8 @@ struct Comparison {
       warn("the samples are of unlike kinds, so they are not compared");
     } else if (!before.samples.functions.empty()) {
       overlap = sample::overlap(before.samples, after.samples, pool, options.top);
+    } else if (before.remarks.empty() && after.remarks.empty()) {
+      warn("neither side has samples or remarks, and nothing else is compared");
     }
   }
 

@@ -93,7 +93,7 @@ class Merger {
     sample::Profile profile =
         totals_.samples().finish(pool_, input_names_, warn_, options_.threads);
     if (!options_.inherits_partial) profile.change_flags(0, sample::kPartial);
-    if (options_.format && profile.functions.empty() && !options_.samples.allow_empty)
+    if (options_.format && totals_.samples().is_unused() && !options_.samples.allow_empty)
       throw Error("the input has no samples; --allow-empty writes an empty profile");
     sample::amend(profile, pool_, options_.samples, input_names_, warn_);
     return profile;

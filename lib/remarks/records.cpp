@@ -95,6 +95,10 @@ void write_record(const Remark& remark, stream::Writer& writer) {
   writer.record(kRemarkKind, [&](JsonWriter& json) { write_fields(json, remark); });
 }
 
+void append_record(const Remark& remark, stream::Buffer& out) {
+  stream::append_record(out, kRemarkKind, [&](JsonWriter& json) { write_fields(json, remark); });
+}
+
 bool read_record(const stream::Record& record, Remark& remark) {
   if (record.kind() != kRemarkKind) return false;
   remark.clear();

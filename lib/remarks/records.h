@@ -12,6 +12,7 @@
 namespace profpipe::remarks {
 
 void write_record(const Remark& remark, stream::Writer& writer);
+void append_record(const Remark& remark, stream::Buffer& out);
 
 /// False if the record is of another kind. The remark lasts as long as the record.
 bool read_record(const stream::Record& record, Remark& remark);

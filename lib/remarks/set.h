@@ -27,6 +27,8 @@ class Set {
 
   void add(const Remark& remark);
 
+  bool empty() const { return keys_.size() == 0; }
+
   /// By file, line, column, function, and then the rest. They last as long as the set.
   std::vector<Remark> sorted() const;
 

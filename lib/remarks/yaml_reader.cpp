@@ -10,6 +10,9 @@ namespace profpipe::remarks {
 namespace {
 
 constexpr size_t kMaxRecordSize = size_t{64} << 20;
+constexpr size_t kPieceSize = size_t{128}
+                              << 10;  // It and its records stay in the second-level cache.
+constexpr size_t kLargestPiece = size_t{1} << 20;
 
 class RecordParser {
  public:
@@ -156,21 +159,25 @@ size_t find_document_start(std::string_view text, size_t from) {
   return found == std::string_view::npos ? found : found + 1;
 }
 
-/// Takes the input up to the next line that starts with "---".
-std::string_view take_document(io::Input& input, uint64_t line) {
-  for (size_t searched = 0;;) {
+/// The line that names a record's function, as LLVM writes it. Empty if there is none.
+std::string_view function_line(std::string_view document) {
+  const size_t start = document.find("\nFunction:");
+  if (start == std::string_view::npos) return {};
+  return document.substr(start, document.find('\n', start + 1) - start);
+}
+
+/// Where the document at `start` of the buffer ends, which reads as far as that.
+size_t end_of_document(io::Input& input, size_t start, uint64_t line) {
+  for (size_t searched = start;;) {
     const std::string_view text = input.buffered();
     const size_t found = find_document_start(text, searched);
-    const size_t size = std::min(found, text.size());
-    if (size > kMaxRecordSize)
-      throw Error(input.name(), ":", line, ": the record is larger than the limit of ",
-                  kMaxRecordSize >> 20, " MiB");
-    if (found != std::string_view::npos || !input.fill()) {
-      const std::string_view document = input.buffered().substr(0, size);
-      input.consume(size);
-      return document;
+    const size_t end = std::min(found, text.size());
+    if (end - start > kMaxRecordSize) {
+      throw Error(input.name(), ":", line + io::count_lines(text.substr(0, start)),
+                  ": the record is larger than the limit of ", kMaxRecordSize >> 20, " MiB");
     }
-    searched = size - std::min<size_t>(size, 3);
+    if (found != std::string_view::npos || !input.fill()) return end;
+    searched = end - std::min<size_t>(end - start, 3);
   }
 }
 
@@ -198,23 +205,46 @@ std::string_view record_in(std::string_view document) {
 
 }  // namespace
 
-void read_yaml(io::Input& input, const std::function<void(Remark&)>& visit, const Warn& skip) {
+bool YamlSplitter::next(YamlPiece& piece) {
+  const std::string_view first = input_.peek(kPieceSize).substr(0, kPieceSize);
+  size_t end = first.rfind("\n---") + 1;
+  std::string function;
+  for (bool is_first = true; end < input_.buffered().size(); is_first = false) {
+    const size_t next = end_of_document(input_, end, line_);
+    const std::string_view own = function_line(input_.buffered().substr(end, next - end));
+    if (!is_first && (own != function || end > kLargestPiece)) break;
+    function = own;
+    end = next;
+  }
+  piece.text = input_.buffered().substr(0, end);
+  piece.line = std::exchange(line_, line_ + io::count_lines(piece.text));
+  input_.consume(end);
+  return end > 0;
+}
+
+void read_yaml(const YamlPiece& piece, const std::string& name,
+               const std::function<void(Remark&)>& visit, const Warn& skip) {
   RecordParser parser;
-  for (uint64_t line = 1;;) {
-    const std::string_view document = take_document(input, line);
-    if (document.empty()) return;
+  const char* counted = piece.text.data();
+  uint64_t line = piece.line;
+  for (std::string_view rest = piece.text; !rest.empty();) {
+    const std::string_view document = rest.substr(0, find_document_start(rest, 0));
+    rest.remove_prefix(document.size());
     try {
       if (const std::string_view record = record_in(document); !record.empty())
         visit(parser.parse(record));
     } catch (const YamlError& error) {
-      const std::string message =
-          concat(input.name(), ":", line + io::count_lines({document.data(), error.at}), ": ",
-                 error.what());
+      line += io::count_lines({std::exchange(counted, error.at), error.at});
+      const std::string message = concat(name, ":", line, ": ", error.what());
       if (!skip) throw Error(message);
       skip(message);
     }
-    line += io::count_lines(document);
   }
+}
+
+void read_yaml(io::Input& input, const std::function<void(Remark&)>& visit, const Warn& skip) {
+  YamlSplitter splitter(input);
+  for (YamlPiece piece; splitter.next(piece);) read_yaml(piece, input.name(), visit, skip);
 }
 
 }  // namespace profpipe::remarks

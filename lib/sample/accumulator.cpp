@@ -17,9 +17,10 @@ void Accumulator::add(const Function& function, uint64_t weight) {
   const std::scoped_lock lock(shard.mutex);
 
   const auto known =
-      shard.index.find(hash, [&](uint32_t i) { return shard.sums[i].is_for(function); });
+      shard.index.find(hash, [&](uint32_t i) { return shard.sums[i]->is_for(function); });
   if (!known) shard.index.insert(hash, shard.sums.size());
-  Sum& sum = known ? shard.sums[*known] : shard.sums.emplace_back(function);
+  Sum& sum =
+      *(known ? shard.sums[*known] : shard.sums.emplace_back(std::make_unique<Sum>(function)));
   const bool was_saturated = sum.saturated();
   sum.add(function, weight);
   if (sum.saturated() && !was_saturated) shard.saturated.push_back(function.root().name);
@@ -43,7 +44,7 @@ void Accumulator::add_symbol(Name name) {
 void Accumulator::absorb(Accumulator& other) {
   for (size_t i = 0; i < shards_.size(); ++i) {
     Shard& from = other.shards_[i];
-    for (Sum& sum : from.sums) add(sum.function());
+    for (const auto& sum : from.sums) add(sum->function());
     for (Flags flags = 0; flags <= kAllFlags; ++flags) {
       if (from.first_with_flags[flags] != kNever) note_flags(flags, from.first_with_flags[flags]);
     }
@@ -90,7 +91,7 @@ Profile Accumulator::finish(const names::Pool& pool, const std::vector<std::stri
     for (Flags flags = 0; flags <= kAllFlags; ++flags) {
       if (shard.first_with_flags[flags] != kNever) profile.flags |= flags;
     }
-    for (Sum& sum : shard.sums) profile.functions.push_back(std::move(sum.function()));
+    for (const auto& sum : shard.sums) profile.functions.push_back(std::move(sum->function()));
     shard.sums.clear();
     for (const uint32_t symbol : shard.symbols)
       profile.symbols.push_back(static_cast<Name>(symbol));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -45,6 +45,9 @@ class Accumulator {
   /// Adds all that `other` holds.
   void absorb(Accumulator& other);
 
+  /// Whether no function has been added or skipped.
+  bool is_unused() const { return first_where(0, false) == kNever; }
+
   /// Gives up the result. `inputs` names the inputs, for messages. Throws if they are of unlike
   /// kinds.
   Profile finish(const names::Pool& pool, const std::vector<std::string>& inputs, const Warn& warn,
@@ -57,7 +60,7 @@ class Accumulator {
     Shard() { first_with_flags.fill(kNever); }
 
     std::mutex mutex;
-    std::deque<Sum> sums;
+    std::vector<std::unique_ptr<Sum>> sums;
     HashIndex index;
     std::array<Origin, kAllFlags + 1> first_with_flags;
     std::vector<Name> saturated;

@@ -120,6 +120,14 @@ std::vector<Function> flatten(Profile profile) {
   }
   std::vector<Function> flat;
   for (Function& function : profile.functions) flatten_inlinees(std::exchange(function, {}), flat);
+  std::map<Name, uint64_t> checksums;  // For the copies of a function that state none.
+  for (const Function& function : flat) {
+    if (function.root().checksum != 0)
+      checksums.emplace(function.root().name, function.root().checksum);
+  }
+  for (Function& function : flat) {
+    if (function.root().checksum == 0) function.root().checksum = checksums[function.root().name];
+  }
   return flat;
 }
 

@@ -1,8 +1,6 @@
 #include "sample/options.h"
 
 namespace profpipe::sample {
-namespace {
-
 void add_reshaping_options(cli::Command& command, Reshaping& how) {
   const auto pattern = [](std::string& target) {
     return [&target](const std::string& text) {
@@ -32,15 +30,13 @@ void add_reshaping_options(cli::Command& command, Reshaping& how) {
                   {"PassLast", UINT32_MAX}});
 }
 
-}  // namespace
-
 void add_read_options(cli::Command& command, Flags& assumed) {
   command.flag("profile-isfs",
                "Take text and old binary input to have flow-sensitive discriminators.",
                [&assumed](bool on) { assumed = on ? kFlowSensitive : 0; });
 }
 
-void add_write_options(cli::Command& command, WriteOptions& options) {
+void add_merging_options(cli::Command& command, WriteOptions& options) {
   command.choice(
       "on-conflict",
       "Which body of a function stays when they differ (default: heaviest); fail gives status 3.",
@@ -50,6 +46,9 @@ void add_write_options(cli::Command& command, WriteOptions& options) {
        {"fail", OnConflict::kFail}});
   command.flag("allow-empty", "Write a profile even if the input has nothing for it.",
                options.allow_empty);
+}
+
+void add_file_options(cli::Command& command, WriteOptions& options) {
   command.flag("use-md5", "Store MD5 hashes in place of names.", options.md5);
   command.flag("compress-all-sections", "Compress each section with zlib.", options.compress);
   command.flag("split-layout", "Store functions without inlinees apart, for ThinLTO.",
@@ -66,7 +65,6 @@ void add_write_options(cli::Command& command, WriteOptions& options) {
   command.option(
       "output-size-limit", "BYTES", "Leave out the coldest functions until the profile fits.",
       [&options](const std::string& text) { options.size_limit = cli::whole_number(text, 0); });
-  add_reshaping_options(command, options.reshaping);
 }
 
 }  // namespace profpipe::sample

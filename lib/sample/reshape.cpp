@@ -69,7 +69,10 @@ void check_pattern(const std::string& pattern) {
 
 void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConflict rule,
              const std::vector<std::string>& inputs, const Warn& warn) {
-  if (profile.functions.empty()) return;
+  if (profile.functions.empty()) {
+    if (how != Reshaping()) warn("there are no samples, and only samples are selected or reshaped");
+    return;
+  }
   const auto change = [&](const std::function<std::vector<Function>(Profile)>& convert) {
     std::vector<Name> symbols = std::exchange(profile.symbols, {});
     Accumulator sums;

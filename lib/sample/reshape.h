@@ -21,6 +21,8 @@ struct Reshaping {
   Layout layout = Layout::kAsItIs;
   std::string only;  // Regular expressions.
   std::string except;
+
+  bool operator==(const Reshaping&) const = default;
 };
 
 /// Throws UsageError if it is no regular expression.

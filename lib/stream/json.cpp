@@ -47,7 +47,7 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
     Token& token = tokens_.emplace_back();
     token.text = text;
     token.type = type;
-    return true;
+    return tokens_.size() <= kMaxTokens;
   }
 
   void note_key() {
@@ -96,7 +96,7 @@ std::string describe(const Token& token) {
     case Type::kFalse: return "false";
     case Type::kTrue: return "true";
     case Type::kNumber: return std::string(token.text.substr(0, 40));
-    case Type::kArray: return "a list";
+    case Type::kArray: return token.span == 1 ? "an empty list" : "a list";
     case Type::kObject: return "an object";
     default: return "the string " + excerpt(token.text);
   }
@@ -124,6 +124,9 @@ void Document::parse(std::string_view line) {
   if (!result.IsError() && input.Tell() < line.size()) {  // It stops at a NUL.
     result.Set(rapidjson::kParseErrorDocumentRootNotSingular, input.Tell());
   }
+  if (tokens_.size() > kMaxTokens)
+    throw RecordError("the record has more than the limit of ", with_commas(kMaxTokens),
+                      " keys and values");
   if (result.IsError()) throw_syntax_error(line, result);
 
   if (std::string_view(scratch_).find('\xee') == std::string_view::npos) return;

@@ -19,6 +19,9 @@ namespace profpipe::stream {
 
 constexpr size_t kMaxJsonDepth = 256;
 
+/// Keys and values in one record. Each takes 24 bytes, however short it is on the line.
+constexpr size_t kMaxTokens = 32'000'000;
+
 /// A fault within one record. The reader adds the file and line.
 class RecordError : public Error {
  public:

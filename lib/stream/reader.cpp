@@ -97,6 +97,8 @@ void Reader::for_each(const std::function<void(const Record&)>& visit,
     }
   } catch (const RecordError& error) {
     lines_.fail(error.what());
+  } catch (const std::bad_alloc&) {
+    lines_.fail("out of memory");
   }
 }
 

@@ -9,21 +9,26 @@
 
 namespace profpipe::stream {
 
+/// Appends the line of a record whose other fields `fill(JsonWriter&)` adds.
+template <typename Fill>
+void append_record(Buffer& out, std::string_view kind, const Fill& fill) {
+  JsonWriter json(out);
+  json.begin_object();
+  json.key("kind").string(kind);
+  fill(json);
+  json.end_object();
+  out += '\n';
+}
+
 /// Writes records. Every write but the last ends inside a record, so if we are killed our reader
 /// meets a cut line and not a stream that looks whole.
 class Writer {
  public:
   explicit Writer(io::Output& output) : output_(output) {}
 
-  /// Writes a record whose other fields `fill(JsonWriter&)` adds.
   template <typename Fill>
   void record(std::string_view kind, const Fill& fill) {
-    JsonWriter json(buffer_);
-    json.begin_object();
-    json.key("kind").string(kind);
-    fill(json);
-    json.end_object();
-    buffer_ += '\n';
+    append_record(buffer_, kind, fill);
     end_record();
   }
 

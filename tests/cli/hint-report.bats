@@ -16,6 +16,7 @@ fates() {
   grep -E '^ +100 +10.0% +1  non-cold, ignored' report
   grep -F 'dominant, 90.0% cold     make()+1:5' report
   grep estimate report
+  ingest "$SITE" | hint-report -mllvm=-memprof-matching-cold-threshold=80 | cmp - report
 }
 
 @test "of twins that differ in inlining the larger decides, and of equals the non-cold" {

@@ -58,6 +58,8 @@ is_the_sum() {
   echo 'f:1' >fleet/bad
   fails 2 'fleet/bad:1:' build
   [ ! -e pgo/merged.jsonl.zst ]
+  build PROFPIPE_MERGE_FLAGS=--failure-mode=warn profpipe-merge
+  fails 2 'found --weighted-input' build PROFPIPE_MERGE_FLAGS=--weighted-input=2,fleet/a.prof
   rm fleet/bad
   build
   is_the_sum

@@ -10,7 +10,7 @@ project() {
   front_end app.cpp
   mkdir build contexts
   compile -c app.cpp -fsave-optimization-record -o build/app.o
-  cp "$DATA/ctxprof/all.yaml" contexts
+  write contexts/main.yaml 'Contexts: [{Guid: 15822663052811949562, TotalRootEntryCount: 1, Counters: [1]}]'
   llvm-profdata merge "$DATA/memprof/site.yaml" -o app.memprofdata
   merge --sample fleet -o app.afdo
   ingest app.afdo | match --symbols <(symbols app.bc) --report why.jsonl >/dev/null
@@ -48,9 +48,9 @@ literal() {
 
 @test "the workflows run, from the profiles on" {
   project
-  literal '.Ss Sample profiles' '.Ss From Make' | grep -vE '^(perf|llvm-profgen) ' >commands
-  bash -eo pipefail commands >output
-  grep -F 'in all' output
+  literal '.Ss Sample profiles' '.Ss MemProf' | grep -vE '^(perf|llvm-profgen) ' | bash -eo pipefail
   [ -s html/matches.html ]
+  cp "$DATA/memprof/cache.cpp" app.cpp
+  literal '.Ss MemProf' '.Ss From Make' | bash -eo pipefail | grep -E '^ +14,500 .* in all$'
   [ -s app.ctxprof ]
 }

@@ -80,6 +80,9 @@ context() {
   write counters.txt 'f\n1\n1\n5'
   llvm-profdata merge counters.txt -o counters
   fails 1 'counters: expected a MemProf profile, found only instrumentation counters' ingest counters
+  llvm-profdata merge "$SITE" -o indexed
+  fails 1 'another profile starts at byte' ingest <(cat indexed indexed)
+  fails 2 '--no-function does not apply to this format' emit --format memprof --no-function f
   fails 1 'no MemProf contexts; --allow-empty' emit --format memprof -o out /dev/null
   emit --format memprof-yaml --allow-empty /dev/null | ingest | cmp - /dev/null
   fails 1 'found a MemProf profile in YAML; pipe it through ingest' hint-report "$SITE"

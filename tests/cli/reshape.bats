@@ -78,6 +78,7 @@ setup_file() {
   sort part? | cmp - <(merge stream | sort)
   merge --shard 3/3 stream | cmp - part0
   merge --sample --use-md5 "$NESTED" | merge --shard 1/2 | wc -l | cmp - <(merge --shard 1/2 "$NESTED" | wc -l)
+  for i in 0 1 2 3 4 5 6 7; do merge --text --shard $i/8 fs; done | cmp - fs
   fails 2 'expected I/N' merge --shard 4/3
   fails 2 'need the whole' merge --shard 1/3 --convert-sample-profile-layout flat
 }

@@ -34,6 +34,17 @@ SHOP=$DATA/ctxprof/shop.cpp
     prints '[["./a.ll","./same.ll"],["./text.ll"],["./type.ll"]]'
 }
 
+@test "a static variable and a static helper count by their contents" {
+  cat >a.cpp <<'END'
+inline int table(int i) { static const int values[] = {1, K}; return values[i]; }
+static int helper(int n) { return n + K; }
+inline int helped(int n) { return helper(n); }
+int USER(int n) { return table(n) + helped(n); }
+END
+  for k in 3 4; do front_end a.cpp -DK=$k -DUSER=user$k -o $k.bc; done
+  symbols ./*.bc | weak-audit --format jsonl | jq -c '[.function, .differs[]]' | prints '["_Z5tablei","body"]\n["_Z6helpedi","body"]'
+}
+
 @test "a strong body that overrides a weak one is a finding, and two strong ones are not" {
   write weak.ll 'define weak i32 @f() { ret i32 1 }\ndefine i32 @main() { ret i32 1 }'
   write strong.ll 'define i32 @f() { ret i32 2 }\ndefine i32 @main() { ret i32 2 }'

@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Each path that has threads gives what one thread gives. make check-tsan runs these too.
+
+load helper
+
+# same_with_threads COMMAND...
+same_with_threads() {
+  "$@" -j1 >one
+  [ -s one ]
+  "$@" -j4 >four
+  cmp one four
+}
+
+@test "merge, of native files and of every kind of record" {
+  mkdir native streams
+  for seed in {1..8}; do
+    python3 "$BATS_TEST_DIRNAME/random_samples.py" "$seed" nested >"native/$seed"
+    ingest "native/$seed" "$DATA/streams/1.interned.jsonl" | demangle >"streams/$seed"
+  done
+  same_with_threads merge --text native
+  same_with_threads merge streams native
+  same_with_threads merge streams native --shard 1/2
+  echo 'f:1' >native/bad
+  same_with_threads merge streams native --failure-mode warn
+}
+
+@test "demangle --text" {
+  seq 100000 | sed 's/.*/_ZN3app4stepILi&EEEvv and text/' >text
+  same_with_threads demangle --text text
+}
+
+@test "ingest, of many remarks" {
+  for _ in {1..50}; do cat "$DATA"/remarks/1-six-kinds/*.yaml; done >some.yaml
+  for _ in {1..40}; do cat some.yaml; done >many.yaml
+  same_with_threads ingest many.yaml
+  sort one | uniq -c | awk '{ print $1 }' | uniq | prints 2000
+  echo '--- !Missed' >>many.yaml
+  fails 1 "many.yaml:$(wc -l <many.yaml): expected '...'" ingest many.yaml -j4
+}
+
+@test "render" {
+  for i in {1..40}; do
+    echo 'int a;' >"$i.c"
+    echo "{\"kind\":\"remark\",\"type\":\"missed\",\"function\":\"f\",\"file\":\"$i.c\",\"line\":1}"
+  done >stream
+  render -j1 stream -o one
+  render -j4 stream -o four
+  diff -r one four
+}

@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# A small file of every format, cut at every byte.
+
+load ../cli/helper
+
+cut_up() {
+  python3 "$BATS_TEST_DIRNAME/cut_at_every_byte.py" "$@"
+}
+
+@test "binary sample profiles" {
+  for option in --extbinary --binary --compress-all-sections; do
+    merge --sample $option "$DATA/demo/fleet/a.prof" -o profile
+    cut_up profile binary merge
+  done
+  python3 "$DATA/sample/gcc_profile.py" >profile
+  cut_up profile binary ingest
+}
+
+@test "sample text gives what llvm-profdata makes of the same prefix" {
+  write profile 'f:90:1\n 1: 20 g:10\n 2.1: h:70\n  1: 70'
+  # shellcheck disable=SC2016
+  ORACLE='sed "s/ *$//" "$1" | llvm-profdata merge --sample --text -' cut_up profile lines merge --text
+}
+
+@test "streams, interned and compressed" {
+  ingest "$DATA/sample/vtables.prof" "$DATA/ctxprof/all.yaml" >plain
+  cut_up plain records intern --expand
+  intern plain -o interned
+  cut_up interned records ingest
+  intern plain -o compressed.zst
+  cut_up compressed.zst binary ingest
+}
+
+@test "remarks" {
+  cut_up "$DATA/remarks/9-cut-short/whole.opt.yaml" records ingest
+  llvm-remarkutil yaml2bitstream "$DATA/remarks/9-cut-short/whole.opt.yaml" -o bitstream
+  cut_up bitstream binary ingest
+}
+
+@test "MemProf profiles" {
+  for version in 2 3 4; do
+    llvm-profdata merge "$DATA/memprof/site.yaml" --memprof-version=$version -o indexed
+    cut_up indexed binary ingest
+  done
+  # shellcheck disable=SC2016
+  ORACLE='grep -q Function "$1" && llvm-profdata merge "$1" -o theirs && ingest theirs | jq -c "del(.frames)"' \
+    cut_up "$DATA/memprof/site.yaml" lines bash -o pipefail -c 'ingest "$0" | jq -c "del(.frames)"'
+  echo 'int main() { return *new int(); }' >a.cpp
+  clang++ -gmlt -fdebug-info-for-profiling -fmemory-profile -no-pie -Wl,--build-id,-z,noseparate-code a.cpp -o app
+  MEMPROF_OPTIONS=log_path=stdout ./app >raw
+  cut_up raw binary ingest --binary app
+}
+
+@test "contextual profiles" {
+  ingest "$DATA/ctxprof/all.yaml" | emit --format ctxprof -o bitstream
+  cut_up bitstream binary ingest
+  write yaml 'Contexts:\n  - Guid: 10\n    TotalRootEntryCount: 12\n    Counters: [10]\n    Callsites:\n      - - Guid: 20\n          Counters: [6]'
+  # shellcheck disable=SC2016
+  ORACLE='llvm-ctxprof-util fromYAML --input="$1" --output=theirs && ingest theirs' cut_up yaml lines ingest
+}
+
+@test "bitcode, objects and archives" {
+  write a.ll 'define weak void @f() { ret void }'
+  opt -preserve-bc-uselistorder=false a.ll -o a.bc
+  cut_up a.bc binary symbols
+  echo 'void f(void) {}' | clang -x c -c - -o a.o
+  cut_up a.o binary symbols
+  llvm-ar rcS a.a a.o
+  cut_up a.a records symbols
+}
