@@ -29,8 +29,6 @@ int main(int argc, char** argv) {
     if (is_stream)
       return stream::write_stream(
           path, [&](stream::Writer& writer) { stream::write_tables(tables(), top, writer); });
-    const std::unique_ptr<io::Output> output = io::open_output(path);
-    output->write(stream::format_tables(tables(), top, command.warn()));
-    output->commit();
+    io::write_output(path, [&] { return stream::format_tables(tables(), top, command.warn()); });
   });
 }

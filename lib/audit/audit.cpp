@@ -62,12 +62,13 @@ void run(const Options& options, const Warn& warn) {
       for (const Finding& finding : findings) write_record(finding, writer);
     });
   } else {
-    const std::unique_ptr<io::Output> output = io::open_output(options.output);
-    audit();
-    names::Demangler demangler({}, warn);
-    for (const Finding& finding : findings) output->write(format_finding(finding, demangler));
-    output->write(concat(counted(findings.size(), "finding"), " among ", auditor.scope(), ".\n"));
-    output->commit();
+    io::write_output(options.output, [&] {
+      audit();
+      names::Demangler demangler({}, warn);
+      std::string text;
+      for (const Finding& finding : findings) text += format_finding(finding, demangler);
+      return concat(text, counted(findings.size(), "finding"), " among ", auditor.scope(), ".\n");
+    });
   }
   if (options.checks && !findings.empty()) throw CheckFailed(counted(findings.size(), "finding"));
 }

@@ -52,9 +52,7 @@ void append_help_row(std::string& help, const std::string& head, const std::stri
 }
 
 void print(const std::string& text) {
-  const auto output = io::open_output("-");
-  output->write(text);
-  output->commit();
+  io::write_output("-", [&] { return text; });
 }
 
 }  // namespace

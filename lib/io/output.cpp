@@ -129,4 +129,10 @@ std::unique_ptr<Output> open_output(const std::string& path) {
   return output;
 }
 
+void write_output(const std::string& path, const std::function<std::string()>& make) {
+  const std::unique_ptr<Output> output = open_output(path);
+  output->write(make());
+  output->commit();
+}
+
 }  // namespace profpipe::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ class Output {
 /// "-" is standard output. A link is followed, a device or FIFO is simply written to, and a name
 /// that ends in ".zst" is compressed.
 std::unique_ptr<Output> open_output(const std::string& path);
+
+/// Opens `path` first, so that a bad one is noticed before the work, and writes what `make` gives.
+void write_output(const std::string& path, const std::function<std::string()>& make);
 
 class StringOutput : public Output {
  public:

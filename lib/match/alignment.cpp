@@ -30,6 +30,7 @@ constexpr float kFarJump = -2.5F;
 constexpr float kCountsAgree = 0.5F;
 constexpr float kCountsDisagree = -0.8F;
 constexpr float kEqualByChance = -0.2F;
+constexpr float kBestStep = kCountsAgree + kSameDiscriminator - kOtherDiscriminator;
 
 /// By how much, for each location that is still there, moving must beat leaving all in place.
 constexpr float kWorthMoving = 0.1F;
@@ -78,6 +79,10 @@ std::vector<std::pair<size_t, size_t>> longest_rising(
   size_t at = ends.empty() ? 0 : ends.back();
   for (size_t k = run.size(); k-- > 0; at = before[at]) run[k] = pairs[at];
   return run;
+}
+
+float discriminator_score(uint32_t a, uint32_t b) {
+  return a != b ? kOtherDiscriminator : a != 0 ? kSameDiscriminator : 0;
 }
 
 class Aligner {
@@ -145,12 +150,8 @@ class Aligner {
     const Spot* a = old_[i].spot;
     const Spot* b = new_[j].spot;
     if (a == nullptr || b == nullptr) return a == b ? kAtStart : kImpossible;
-    float score = 1 + call_score(*a, *b);
-    if (a->location.discriminator != b->location.discriminator) {
-      score += kOtherDiscriminator;
-    } else if (a->location.discriminator != 0) {
-      score += kSameDiscriminator;
-    }
+    float score = 1 + call_score(*a, *b) +
+                  discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kSameShape : -kSameShape / 3;
     return score;
@@ -179,8 +180,16 @@ class Aligner {
     float score =
         change == 0 ? 0 : kShift + kShiftPerDoubling * static_cast<float>(std::bit_width(change));
     score += kSkippedNew * static_cast<float>(std::min<size_t>(j - pj - 1, 4));
-    if (old_[pi].spot != nullptr && old_[i].spot != nullptr)
-      score += count_score(*old_[pi].spot, *new_[pj].spot, *old_[i].spot, *new_[j].spot);
+    if (old_[pi].spot == nullptr || old_[i].spot == nullptr)
+      return std::max<float>(score, kFarJump);
+    score += count_score(*old_[pi].spot, *new_[pj].spot, *old_[i].spot, *new_[j].spot);
+    // Within a line, such as a macro's, discriminators shift in runs too. So there the step from
+    // the last one is judged, in place of the value.
+    if (old_[i].line == old_[pi].line && new_[j].line == new_[pj].line) {
+      score += discriminator_score(old_[i].discriminator - old_[pi].discriminator,
+                                   new_[j].discriminator - new_[pj].discriminator) -
+               discriminator_score(old_[i].discriminator, new_[j].discriminator);
+    }
     return std::max<float>(score, kFarJump);
   }
 
@@ -277,7 +286,7 @@ class Aligner {
       const auto consider = [&](size_t pj) {
         if (pj >= j || pj < firsts_[pi] || pj >= firsts_[pi] + width_) return;
         const size_t place = pi * width_ + pj - firsts_[pi];
-        if (cells_[place].score + kCountsAgree <= best.score) return;
+        if (cells_[place].score + kBestStep <= best.score) return;
         const float score = cells_[place].score + step_score(pi, pj, i, j);
         if (score > best.score) best = {score, static_cast<uint32_t>(place)};
       };

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include "io/sort_unique.h"
 
 namespace profpipe::match {
 namespace {
@@ -11,11 +12,6 @@ constexpr Token kUnparsed = kNoToken - 1;
 
 bool is_word_character(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || c == '\'' || (c & 0x80) != 0;
-}
-
-void sort_unique(Features& set) {
-  std::ranges::sort(set);
-  set.erase(std::ranges::unique(set).begin(), set.end());
 }
 
 /// A word counts by its first four letters, which passes over plurals and abbreviations.

@@ -12,9 +12,11 @@ constexpr size_t kMaxHelperSites = 100;
 
 constexpr size_t kMaxGrowth = 3;
 
-// Both are low on purpose: new branches often handle errors, and new loops are often short.
-constexpr double kTrustInStaticGuess = 0.7;
+// These are low on purpose: new branches often handle errors, new helpers are partly optimized
+// away, and new loops are often short. One without calls is more likely to copy or scan.
+constexpr double kTrustInGuess = 0.7;
 constexpr double kTripsOfNewLoop = 1.5;
+constexpr double kTripsOfNewLeafLoop = 5;
 
 using Counts = std::vector<std::optional<uint64_t>>;
 
@@ -32,6 +34,29 @@ uint64_t scaled(uint64_t count, double factor) {
   return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
 }
 
+/// By block: whether it, or one that it dominates, calls anything.
+std::vector<bool> blocks_with_calls(const symbols::Outline& outline) {
+  std::vector<bool> calls(outline.blocks.size());
+  for (const symbols::Site& site : outline.sites) {
+    if (site.block != symbols::kNoBlock && (site.callee != Name::kNone || site.calls_indirectly))
+      calls[site.block] = true;
+  }
+  for (size_t i = calls.size(); i-- > 0;) {
+    if (calls[i] && outline.blocks[i].parent != symbols::kNoBlock)
+      calls[outline.blocks[i].parent] = true;
+  }
+  return calls;
+}
+
+/// A guess about recursion would multiply with each level.
+bool recurs(Forest& forest, uint32_t place, Name callee) {
+  for (size_t level = 0; level <= kMaxDepth && place != sample::kNoBody; ++level) {
+    if (forest[place].body.name == callee) return true;
+    place = forest[place].body.parent;
+  }
+  return false;
+}
+
 }  // namespace
 
 const Inference::Model& Inference::model_of(Name name, const symbols::Outline& outline) {
@@ -40,6 +65,7 @@ const Inference::Model& Inference::model_of(Name name, const symbols::Outline& o
   if (!is_new) return model;
   model.per_entry.resize(outline.blocks.size());
   model.is_old.resize(outline.blocks.size());
+  model.has_calls = blocks_with_calls(outline);
   const Name source = programs_.pairs.source(name);
   if (source == Name::kNone || programs_.old.sketch(source) == nullptr) return model;
 
@@ -87,9 +113,9 @@ std::vector<uint64_t> Inference::block_counts(Forest& forest, uint32_t place,
     } else if (model.is_old[i] && !is_guessed) {
       counts.push_back(0);
     } else {
+      const double trips = model.has_calls[i] ? kTripsOfNewLoop : kTripsOfNewLeafLoop;
       counts.push_back(
-          scaled(counts[block.parent],
-                 block.loops ? kTripsOfNewLoop : kTrustInStaticGuess * block.percent / 100));
+          scaled(counts[block.parent], block.loops ? trips : kTrustInGuess * block.percent / 100));
     }
   }
   return counts;
@@ -120,10 +146,12 @@ void Inference::fill_node(Forest& forest, uint32_t place, const symbols::Outline
     const uint64_t count = site.block == symbols::kNoBlock ? 0 : counts[site.block];
     if (count == 0 || calls.contains(site.place())) continue;
     if (site.callee != Name::kNone && origin.depth < kMaxDepth && forest.size() < most_nodes_ &&
-        is_worth_inlining(site.callee)) {
+        is_worth_inlining(site.callee) && !recurs(forest, place, site.callee)) {
       const uint32_t helper = forest.inlinee(place, location_of(site), site.callee,
                                              programs_.build.outline(site.callee)->checksum);
-      forest[helper].guessed_entries = count;
+      const bool is_new = programs_.pairs.source(site.callee) == Name::kNone;
+      forest[helper].guessed_entries =
+          is_new ? std::max<uint64_t>(1, scaled(count, kTrustInGuess)) : count;
       forest[helper].has_changed = true;
       origins_.resize(forest.size(), {origin.payer, origin.depth + 1});
     } else if ((is_guessed || !model.is_old[site.block] || site.callee != Name::kNone) &&

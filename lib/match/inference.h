@@ -31,6 +31,7 @@ class Inference {
   struct Model {
     std::vector<std::optional<double>> per_entry;  // As in the old function's hottest copy.
     std::vector<bool> is_old;  // Some copy of the old function has a line there.
+    std::vector<bool> has_calls;
   };
 
   struct Origin {

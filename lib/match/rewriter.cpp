@@ -5,30 +5,14 @@
 
 #include <algorithm>
 
+#include "sample/layouts.h"
+
 namespace profpipe::match {
 namespace {
 
 /// How far an inlinee may move: down through new wrappers, and up to its callers.
 constexpr size_t kLongestRoute = 3;
 constexpr size_t kMostLevelsUp = 2;
-
-/// As LLVM estimates it: by whatever comes first in each body, be it a line or an inlinee.
-std::vector<uint64_t> entry_counts(const sample::Function& function) {
-  std::vector<std::pair<Location, uint64_t>> firsts(function.bodies.size(), {{UINT32_MAX, 0}, 0});
-  for (const sample::Count& count : function.counts) {
-    if (count.is_line() && count.location < firsts[count.body].first)
-      firsts[count.body] = {count.location, count.value};
-  }
-  std::vector<uint64_t> entries(function.bodies.size());
-  for (size_t i = entries.size(); i-- > 0;) {
-    const sample::Body& body = function.bodies[i];
-    entries[i] = firsts[i].second;
-    if (i > 0 && body.site < firsts[body.parent].first)
-      firsts[body.parent] = {body.site, entries[i]};
-  }
-  if (function.head > 0) entries.front() = function.head;
-  return entries;
-}
 
 }  // namespace
 
@@ -148,7 +132,8 @@ void Rewriter::move_counts(const sample::Body& body, const Placement& placement,
 }
 
 std::vector<sample::Function> Rewriter::rewrite(const sample::Function& function) {
-  const std::vector<uint64_t> entries = entry_counts(function);
+  std::vector<uint64_t> entries = estimate_entries(function);
+  if (function.head > 0) entries.front() = function.head;
   std::vector<Placement> placements;
   std::span<const sample::Count> counts = function.counts;
   std::span<const sample::Count> vtables = function.vtables;

@@ -4,14 +4,10 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include "io/sort_unique.h"
 
 namespace profpipe::match {
 namespace {
-
-void sort_unique(auto& names, const names::Order& order) {
-  std::ranges::sort(names, std::cref(order));
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-}
 
 /// Joins the spots at each location.
 void condense(Spots& spots) {

@@ -20,9 +20,4 @@ Spots spots_of(const symbols::Outline& outline) {
   return spots;
 }
 
-const Spot* spot_at(const Spots& spots, Location location) {
-  const auto found = std::ranges::lower_bound(spots, location, {}, &Spot::location);
-  return found != spots.end() && found->location == location ? &*found : nullptr;
-}
-
 }  // namespace profpipe::match

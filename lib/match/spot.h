@@ -29,9 +29,6 @@ using Spots = std::vector<Spot>;
 
 Spots spots_of(const symbols::Outline& outline);
 
-/// Null if there is none at `location`.
-const Spot* spot_at(const Spots& spots, Location location);
-
 inline Location location_of(const symbols::Site& site) { return {site.offset, site.discriminator}; }
 
 /// The part of a flow-sensitive discriminator that the front end assigns. The back end adds the

@@ -31,10 +31,4 @@ uint64_t digest_of(std::span<const Frame> stack) {
   return digest;
 }
 
-size_t inline_depth(std::span<const Frame> stack) {
-  size_t depth = 1;
-  while (depth < stack.size() && stack[depth - 1].is_inline) ++depth;
-  return depth;
-}
-
 }  // namespace profpipe::memprof

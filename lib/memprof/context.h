@@ -49,7 +49,11 @@ uint64_t hash_of(std::span<const Frame> stack);
 uint64_t digest_of(std::span<const Frame> stack);
 
 /// How many frames at the start of `stack` are one call of the profiled binary.
-size_t inline_depth(std::span<const Frame> stack);
+uint32_t inline_depth(const auto& stack) {
+  uint32_t depth = 1;
+  while (depth < stack.size() && stack[depth - 1].is_inline) ++depth;
+  return depth;
+}
 
 /// Visits the calls that a context goes through, as LLVM stores them: each run of inlined frames,
 /// once for each function in it but the one that allocates.

@@ -69,10 +69,7 @@ void for_each_twins(const Profile& profile, const std::function<void(Twins)>& vi
 }
 
 uint32_t inline_depth(const Profile& profile, uint32_t entry) {
-  const std::span<const Step> steps = profile.stacks().steps(profile.entries()[entry].stack);
-  uint32_t depth = 1;
-  while (depth < steps.size() && steps[depth - 1].is_inline) ++depth;
-  return depth;
+  return memprof::inline_depth(profile.stacks().steps(profile.entries()[entry].stack));
 }
 
 /// Twins stay together, at the deepest call that they were all inlined to.

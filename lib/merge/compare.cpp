@@ -59,13 +59,13 @@ std::string format(const remarks::Remark& remark) {
 void compare(const CompareOptions& options, const Warn& warn) {
   size_t regressions = 0;
   if (options.writes_text) {
-    const std::unique_ptr<io::Output> output = io::open_output(options.output);
-    const Comparison found(options, warn);
-    std::string text = found.overlap ? format_overlap(*found.overlap, found.pool, warn) : "";
-    for (const remarks::Remark& remark : found.differences.remarks) text += format(remark);
-    output->write(text);
-    output->commit();
-    regressions = found.differences.regressions;
+    io::write_output(options.output, [&] {
+      const Comparison found(options, warn);
+      std::string text = found.overlap ? format_overlap(*found.overlap, found.pool, warn) : "";
+      for (const remarks::Remark& remark : found.differences.remarks) text += format(remark);
+      regressions = found.differences.regressions;
+      return text;
+    });
   } else {
     stream::write_stream(options.output, [&](stream::Writer& writer) {
       const Comparison found(options, warn);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/parallel.h"
+#include "io/sort_unique.h"
 
 namespace profpipe::sample {
 
@@ -104,8 +105,7 @@ Profile Accumulator::finish(const names::Pool& pool, const std::vector<std::stri
                      [&](size_t i, unsigned) { sort_function(profile.functions[i], order); });
   sort_profile(profile, order);
 
-  std::ranges::sort(saturated, std::cref(order));
-  saturated.erase(std::ranges::unique(saturated).begin(), saturated.end());
+  sort_unique(saturated, order);
   FewWarnings overflow(warn);
   for (const Name name : saturated) {
     overflow(concat(excerpt(pool.label(name)), ": counter overflow; counts saturate at 2^64-1"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/error.h"
+#include "io/sort_unique.h"
 
 namespace profpipe::sample {
 
@@ -30,8 +31,7 @@ void sort_profile(Profile& profile, const names::Order& order) {
     const auto result = compare_contexts(a, b, order);
     return std::is_neq(result) ? std::is_lt(result) : a.root().checksum < b.root().checksum;
   });
-  std::ranges::sort(profile.symbols, std::cref(order));
-  profile.symbols.erase(std::ranges::unique(profile.symbols).begin(), profile.symbols.end());
+  sort_unique(profile.symbols, order);
 }
 
 std::vector<Name> used_names(const Profile& profile, const names::Pool& pool,

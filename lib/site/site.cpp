@@ -25,9 +25,7 @@ namespace fs = std::filesystem;
 
 void write_file(const fs::path& path, std::string_view bytes) {
   if (fs::is_symlink(path)) fs::remove(path);  // Or we would write outside the site.
-  const std::unique_ptr<io::Output> output = io::open_output(path);
-  output->write(bytes);
-  output->commit();
+  io::write_output(path, [&] { return std::string(bytes); });
 }
 
 /// The script builds each page from text nodes, and the policy lets nothing else run or load.

@@ -51,6 +51,9 @@ class Bench:
             shutil.rmtree(self.work / "partial", ignore_errors=True)
             self.shell(f"OUT=partial; {command}; mv partial {name}")
 
+    def make_corpus(self) -> None:
+        self.make("corpus", 'mkdir $OUT; tar -xf "$SHARED"/remarks/corpus.tar.zst -C $OUT')
+
     def size(self, name: str) -> int:
         return (self.work / name).stat().st_size
 
@@ -75,8 +78,8 @@ class Bench:
 
     def floor(self, files: str, cost: Cost) -> None:
         """Print how far a cost is above that of only reading the same bytes."""
-        floor = min(self._time_once(f"cat {files} | wc -l").wall for _ in range(self.runs))
-        self.judge(f"times cat | wc -l ({floor:.2f} s wall)", cost.wall / floor)
+        floor = min(self._time_once(f"wc -l {files}").wall for _ in range(self.runs))
+        self.judge(f"times the floor, wc -l ({floor:.3f} s)", cost.wall / floor)
 
     def judge(self, label: str, value: float, *, must: float | None = None,
               aim: float | None = None, at_most: bool = False) -> None:

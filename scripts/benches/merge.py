@@ -13,11 +13,11 @@ def run(bench: Bench) -> None:
             bench.make(fleet, f'"$SHARED"/samples/make-fleet "$SHARED"/samples/real/{base} 200 '
                               f"$OUT --format {form}")
             print(f"merge: {program}, {form}")
-            bench.time("cat", f"cat {fleet}/* >/dev/null")
             peer = bench.time("llvm-profdata",
                               f"llvm-profdata merge --sample --{form} {fleet} -o theirs")
             ours = bench.time("merge", f"merge --sample --{form} {fleet} -o ours")
             bench.shell("cmp ours theirs")
+            bench.floor(f"{fleet}/*", ours)
             bench.judge("times less CPU", peer.cpu / ours.cpu, must=5, aim=10)
             bench.judge("times less wall time", peer.wall / ours.wall, aim=15)
 
@@ -31,4 +31,5 @@ def run(bench: Bench) -> None:
                 piped = bench.time("ingest | merge | emit",
                                    f"ingest {fleet} | merge | emit --format text -o ours")
                 bench.shell("cmp ours theirs")
+                bench.floor(f"{fleet}/*", piped)
                 bench.judge("times less wall time", peer.wall / piped.wall, must=1)

@@ -15,6 +15,7 @@ def run(bench: Bench) -> None:
     peer = bench.time("c++filt", repeat("c++filt"))
     ours = bench.time("demangle --text", repeat("demangle --text"))
     bench.shell("demangle --text cxx-names | cmp - <(llvm-cxxfilt <cxx-names)")
+    bench.floor("cxx-names " * 5, ours)
     bench.judge("times less CPU", peer.cpu / ours.cpu, must=2)
     bench.judge("times less wall time", peer.wall / ours.wall, aim=4)
 
@@ -23,10 +24,10 @@ def run(bench: Bench) -> None:
         bench.shell(f'ingest "$SHARED"/samples/real/{profile} >{stream}')
         inputs = f"{stream} " * 10
         print(f"streams: {program}, 10 times {bench.size(stream) / 1e6:.1f} MB")
-        bench.time("wc -l", f"wc -l {inputs}")
         peer = bench.time("jq -c .", f"jq -c . {inputs} >/dev/null")
         for name in "demangle", "intern":
             ours = bench.time(name, f"{name} {inputs} >/dev/null")
+            bench.floor(inputs, ours)
             bench.judge("times as fast", peer.wall / ours.wall, must=5, aim=10)
 
     print("sizes: keystore2")

@@ -23,14 +23,14 @@ def in_browser(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    bench.make("corpus", 'mkdir $OUT; tar -xf "$SHARED"/remarks/corpus.tar.zst -C $OUT')
+    bench.make_corpus()
     tenfold = "corpus/yaml " * 10
     print("ingest: remarks")
-    bench.time("wc -l", "wc -l corpus/yaml/*")
     peer = bench.time("llvm-remarkutil count", "for file in corpus/yaml/*; do "
                       'llvm-remarkutil count --parser=yaml "$file" >/dev/null; done')
     ours = bench.time("ingest", "ingest corpus/yaml >/dev/null")
     large = bench.time("ingest, ten times the corpus", f"ingest {tenfold} >/dev/null")
+    bench.floor("corpus/yaml/*", ours)
     bench.judge("times as fast", peer.wall / ours.wall, must=5, aim=15)
     bench.judge("peak memory at ten times", large.peak_mib / ours.peak_mib, must=1.1, at_most=True)
 
@@ -40,6 +40,7 @@ def run(bench: Bench) -> None:
     ours = bench.time("ingest | render", f"ingest corpus/yaml | render -s {SOURCES} -o site")
     large = bench.time("the same, ten times the corpus",
                        f"ingest {tenfold} | render -s {SOURCES} -o site")
+    bench.floor("corpus/yaml/*", ours)
     bench.judge("times less CPU", peer.cpu / ours.cpu, must=30, aim=100)
     bench.judge("times less memory", peer.peak_mib / ours.peak_mib, must=1)
     bench.judge("MB of output", int(bench.shell("du -sb site").split()[0]) / 1e6, must=25,

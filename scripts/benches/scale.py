@@ -37,6 +37,7 @@ def run(bench: Bench) -> None:
         costs.append(bench.time(f"{profiled:,} against {10 * profiled:,} symbols",
                                 "ingest stale | match --symbols symbols --fail-below 99 >/dev/null",
                                 runs=1))
+    bench.floor("stale symbols", costs[1])
     bench.judge("seconds", costs[1].wall, must=30, at_most=True)
     bench.judge("peak MiB", costs[1].peak_mib, must=2048, at_most=True)
     bench.judge("times the time, for ten times the size", costs[1].wall / costs[0].wall)

@@ -199,6 +199,23 @@ TEST(Rewriting, TheInlineesOfARemovedWrapperTakeItsPlace) {
   EXPECT_THAT(Repair(kInlined, symbol("f", {"1", "2 h"})).text, HasSubstr("\n 2: h:15\n  1: 15\n"));
 }
 
+TEST(Rewriting, DiscriminatorsShiftInRunsBehindACall) {
+  const auto at = [](int discriminator) { return concat(R"(1,"discriminator":)", discriminator); };
+  Names sites = {at(2) + " h", at(3) + " g"};
+  for (int discriminator = 4; discriminator <= 7; ++discriminator)
+    sites.push_back(at(discriminator));
+  EXPECT_THAT(Repair("f:99:1\n 1.1: 1 g:1\n 1.3: 30\n 1.5: 50\n", symbol("f", sites)).text,
+              HasSubstr(" 1.3: 1 g:1\n 1.5: 30\n 1.7: 50\n"));
+}
+
+TEST(Rewriting, NoGuessInlinesAFunctionIntoItself) {
+  const std::string recursive =
+      R"({"kind":"symbol","function":"f","blocks":[{"parent":-1}],"locations":[{"offset":5,"block":0,)"
+      R"("calls":[{"function":"g"}]},{"offset":6,"block":0,"calls":[{"function":"f"}]}]})"
+      "\n";
+  EXPECT_EQ(Repair("f:99:9\n 1: 9 g:9\n", recursive).text, "f:99:9\n 5: 9 g:9\n 6: 9\n");
+}
+
 TEST(Rewriting, FiftyThousandCalls) {
   std::string profile = "f:1:1\n";
   std::string expected = profile;
