@@ -2,8 +2,9 @@
 
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
-#include <llvm/Support/thread.h>
+#include <pthread.h>
 
+#include <cerrno>
 #include <csignal>
 #include <exception>
 #include <vector>
@@ -11,8 +12,8 @@
 namespace profpipe::bridge {
 namespace {
 
-/// LLVM recurses through trees, and its YAML reader needs a few KiB for each level.
-constexpr unsigned kStackSize = 256 << 20;
+/// LLVM recurses through trees, and its YAML reader needs up to a KiB for each level.
+constexpr size_t kStackSize = 64 << 20;
 
 void give_up(void* reason, const char* message, bool /*wants_report*/) {
   *static_cast<std::string*>(reason) = message;
@@ -39,6 +40,22 @@ class SpareStack {
   stack_t old_ = {};
 };
 
+/// std::thread cannot be given a stack's size, and llvm::thread aborts if there is no room for it.
+void on_large_stack(const std::string& name, std::function<void()> work) {
+  const auto start = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackSize);
+  pthread_t thread{};
+  errno = pthread_create(&thread, &attributes, start, &work);
+  pthread_attr_destroy(&attributes);
+  if (errno != 0) throw_system_error(name, "start a thread to read it");
+  pthread_join(thread, nullptr);
+}
+
 }  // namespace
 
 void guarded(const std::string& name, const std::function<void()>& work) {
@@ -46,8 +63,8 @@ void guarded(const std::string& name, const std::function<void()>& work) {
   std::exception_ptr thrown;
   bool survived = false;
   const llvm::ScopedFatalErrorHandler handler(give_up, &reason);
-  llvm::CrashRecoveryContext::Enable();
-  llvm::thread(std::optional(kStackSize), [&] {
+  on_large_stack(name, [&] {
+    llvm::CrashRecoveryContext::Enable();
     const SpareStack spare;
     survived = llvm::CrashRecoveryContext().RunSafely([&] {
       try {
@@ -61,8 +78,8 @@ void guarded(const std::string& name, const std::function<void()>& work) {
         thrown = std::current_exception();
       }
     });
-  }).join();
-  llvm::CrashRecoveryContext::Disable();
+    llvm::CrashRecoveryContext::Disable();
+  });
   if (thrown) std::rethrow_exception(thrown);
   if (!survived) throw Error(name, ": damaged: ", printable(reason));
 }

@@ -56,7 +56,7 @@ class Indexer {
       shrunk += shrink_to_fit(counters) ? 1 : 0;
       const theirs::IndexedAllocationInfo info(add_stack(context.stack), convert(counters));
       for (size_t i = 0, depth = memprof::inline_depth(context.stack); i < depth; ++i)
-        data_.Records[context.stack[i].function].AllocSites.push_back(info);
+        record_of(context.stack[i].function).AllocSites.push_back(info);
       memprof::for_each_call(context.stack,
                              [&](uint64_t holder, auto call) { add_call(holder, call, {}); });
     });
@@ -69,6 +69,11 @@ class Indexer {
   }
 
  private:
+  theirs::IndexedMemProfRecord& record_of(uint64_t guid) {
+    if (guid >= llvm::DenseMapInfo<uint64_t>::getTombstoneKey()) throw Error("LLVM's tables cannot hold the GUID ", guid);
+    return data_.Records[guid];
+  }
+
   theirs::CallStackId add_stack(std::span<const memprof::Frame> stack) {
     llvm::SmallVector<theirs::FrameId> ids;
     for (const memprof::Frame& frame : stack) {
@@ -87,7 +92,7 @@ class Indexer {
                 llvm::ArrayRef<uint64_t> callees) {
     if (!calls_.insert({holder, memprof::digest_of(stack)}).second) return;
     const theirs::CallStackId id = add_stack(stack);
-    data_.Records[holder].CallSites.emplace_back(id, llvm::SmallVector<uint64_t, 1>(callees));
+    record_of(holder).CallSites.emplace_back(id, llvm::SmallVector<uint64_t, 1>(callees));
   }
 
   theirs::IndexedMemProfData data_;

@@ -24,7 +24,7 @@ void for_each_document(std::string_view text, const std::string& name, const Vis
                                 : printable(diagnostic.getMessage()),
                   ", at ", excerpt(diagnostic.getLineContents().substr(diagnostic.getColumnNo())));
   };
-  const std::string terminated(text);  // The scanner may look at the byte after the last.
+  const std::string terminated = std::string(text) + "\n";  // Without it, "..." ends no document.
   llvm::yaml::Input yaml(terminated, nullptr, keep_first, &complaint);
   for (bool has_more = true; has_more; has_more = yaml.nextDocument()) {
     Data data;

@@ -13,10 +13,12 @@
 namespace profpipe::io {
 
 uint64_t ByteReader::long_uleb() {
+  constexpr size_t kLongest = 10;  // LLVM would go on through padding, and shift past 64 bits.
   const auto* at = reinterpret_cast<const uint8_t*>(at_);
   unsigned size = 0;
   const char* error = nullptr;
-  const uint64_t value = llvm::decodeULEB128(at, &size, at + remaining(), &error);
+  const uint64_t value =
+      llvm::decodeULEB128(at, &size, at + std::min(remaining(), kLongest), &error);
   if (error != nullptr) [[unlikely]] {
     fail("expected a number, found ",
          size >= remaining() ? "the end of the data" : "one above 2^64");

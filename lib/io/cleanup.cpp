@@ -22,7 +22,7 @@ void remove_and_die(int signal) {
 }
 
 void catch_signals() {
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT}) {
+  for (const int signal : kEndingSignals) {
     // A signal that our parent ignores, as nohup does, stays ignored.
     if (std::signal(signal, remove_and_die) == SIG_IGN) std::signal(signal, SIG_IGN);
   }

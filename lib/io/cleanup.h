@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <csignal>
 #include <cstddef>
 
 namespace profpipe::io {
+
+constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT};
 
 /// While it lives, a signal that ends the process first removes a file.
 class RemoveOnSignal {

@@ -64,7 +64,10 @@ FirstLine first_line(std::string_view bytes) {
     line.rest = bytes;
     const bool is_marker =
         line.whole && (line.text == "---" || line.text == "%YAML 1.1" || line.text == "%YAML 1.2");
-    if (!is_marker && !line.text.empty() && line.text.front() != '#') return line;
+    // With old Macintosh line ends, a whole file would pass for one comment.
+    const bool is_comment =
+        line.text.starts_with('#') && line.text.find('\r') == std::string_view::npos;
+    if (!is_marker && !is_comment && !line.text.empty()) return line;
     line.follows_marker |= is_marker;
     bytes.remove_prefix(line.whole ? end + 1 : bytes.size());
   }

@@ -9,18 +9,15 @@
 #include "io/error.h"
 
 namespace profpipe::io {
-namespace {
 
-std::string random_name() {
+std::string temporary_name() {
   std::random_device random;
   return concat(kTemporaryPrefix, std::hex, random(), random());
 }
 
-}  // namespace
-
 TemporaryFile::TemporaryFile(std::filesystem::path target)
     : target_(std::move(target)),
-      path_(target_.parent_path() / random_name()),
+      path_(target_.parent_path() / temporary_name()),
       removal_(path_.c_str()),
       file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
   if (!file_) throw_system_error(printable(target_.native()), "create");

@@ -10,6 +10,9 @@ namespace profpipe::io {
 
 constexpr std::string_view kTemporaryPrefix = ".profpipe-";
 
+/// A random one with that prefix.
+std::string temporary_name();
+
 /// A hidden file beside `target` that either takes its place or goes away, also when a signal
 /// ends the process. Only SIGKILL leaves it behind.
 class TemporaryFile {

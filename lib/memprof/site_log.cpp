@@ -27,16 +27,17 @@ SiteLog read_site_log(io::Input& input) {
   if (!io::is_text(format)) io::refuse_format(input, format, "the log of a compile");
   SiteLog log{input.name(), {}};
   io::for_each_entry(input, [&](std::string_view line, const io::LineReader& lines) {
-    const size_t start = line.find("MemProf ");
-    const size_t mark = line.find(kMark, start);
-    if (mark == std::string_view::npos) return;
-    line.remove_prefix(mark + kMark.size());
-    const uint64_t hash = take(line, " has total profiled size ", lines);
-    take(line, " is matched with ", lines);
-    const uint64_t depth = take(line, " frames", lines);
-    if (depth == 0 || depth > kMaxFrames)
-      lines.fail("expected 1 to ", kMaxFrames, " frames, found ", depth);
-    log.depths[hash].insert(static_cast<uint32_t>(depth));
+    // Parallel compilers and progress lines can leave several on one line.
+    for (size_t mark = 0;
+         (mark = line.find(kMark, line.find("MemProf "))) != std::string_view::npos;) {
+      line.remove_prefix(mark + kMark.size());
+      const uint64_t hash = take(line, " has total profiled size ", lines);
+      take(line, " is matched with ", lines);
+      const uint64_t depth = take(line, " frames", lines);
+      if (depth == 0 || depth > kMaxFrames)
+        lines.fail("expected 1 to ", kMaxFrames, " frames, found ", depth);
+      log.depths[hash].insert(static_cast<uint32_t>(depth));
+    }
   });
   return log;
 }

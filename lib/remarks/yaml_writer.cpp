@@ -17,9 +17,8 @@ void append_scalar(std::string_view text, std::string& out, bool in_flow = false
   QuotingType quoting = llvm::yaml::needsQuotes(text);
   if (in_flow && text.find(',') != std::string_view::npos)
     quoting = std::max(quoting, QuotingType::Single);
-  const std::string_view quote = quoting == QuotingType::Double   ? "\""
-                                 : quoting == QuotingType::Single ? "'"
-                                                                  : "";
+  if (quoting == QuotingType::None) return void(out += text);
+  const char quote = quoting == QuotingType::Double ? '"' : '\'';
   out += quote;
   for (const char c : text) {
     if (quoting == QuotingType::Double && (c & 0x80) == 0) {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "cli/progress.h"
-#include "io/output.h"
 #include "io/parallel.h"
+#include "io/staging.h"
 #include "remarks/set.h"
 #include "site/assets.h"
 #include "site/match_section.h"
@@ -22,11 +22,6 @@ namespace profpipe::site {
 namespace {
 
 namespace fs = std::filesystem;
-
-void write_file(const fs::path& path, std::string_view bytes) {
-  if (fs::is_symlink(path)) fs::remove(path);  // Or we would write outside the site.
-  io::write_output(path, [&] { return std::string(bytes); });
-}
 
 /// The script builds each page from text nodes, and the policy lets nothing else run or load.
 std::string page(std::string_view root, std::string_view own_script, std::string_view inside) {
@@ -77,17 +72,18 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
               concat(R"(<script type="application/json" id="source">)", inert, "</script>\n"));
 }
 
-void write_pages(const Catalog& catalog, const fs::path& directory, const Options& options) {
+void write_sources(const Catalog& catalog, const io::Staging& site, const Options& options) {
   const std::vector<Catalog::File>& files = catalog.files();
   cli::Progress progress("render", files.size(), "file");
   io::for_each_index(files.size(), options.threads, [&](size_t i, unsigned) {
-    if (files[i].has_page())
-      write_file(directory / page_name(files[i].path),
-                 source_page(files[i], i, options.highlights));
+    if (files[i].has_page()) site.write("files/" + page_name(files[i].path), source_page(files[i], i, options.highlights));
     progress.step();
   });
+}
 
-  // The pages of an earlier run would show the wrong remarks.
+/// The pages of an earlier run would show the wrong remarks.
+void remove_old_sources(const Catalog& catalog, const fs::path& directory) {
+  if (!fs::is_directory(directory)) return;
   std::set<std::string> current;
   for (const Catalog::File& file : files) {
     if (file.has_page()) current.insert(page_name(file.path));
@@ -190,23 +186,23 @@ void render(const Options& options, const Warn& warn) {
   });
 
   const fs::path root = options.directory;
-  std::error_code error;
-  fs::create_directories(root / "files", error);
-  if (error) throw Error(printable(options.directory), ": cannot create: ", error.message());
-  write_pages(catalog, root / "files", options);
+  const io::Staging site(root);
+  write_sources(catalog, site, options);
+  for (const auto& [name, data] : pages) {
+    site.write(name + ".js", data);
+    site.write(name + ".html", page("", name + ".js", ""));
+  }
+  site.write("style.css", assets().style);
+  site.write("site.js", assets().script);
+  site.write("prism.js", assets().highlighter);
+  site.write("remarks.js", shared_data);
+  const bool leads_with_page = remarks.empty() && !pages.empty();
+  site.write("index.html", page("", leads_with_page ? pages.front().first + ".js" : "", ""));
+  site.commit();
+  remove_old_sources(catalog, root / "files");
   for (const Section* section : sections) {
     if (section->is_empty()) remove_page(root, section->name());
   }
-  for (const auto& [name, data] : pages) {
-    write_file(root / (name + ".js"), data);
-    write_file(root / (name + ".html"), page("", name + ".js", ""));
-  }
-  write_file(root / "style.css", assets().style);
-  write_file(root / "site.js", assets().script);
-  write_file(root / "prism.js", assets().highlighter);
-  write_file(root / "remarks.js", shared_data);
-  const bool leads_with_page = remarks.empty() && !pages.empty();
-  write_file(root / "index.html", page("", leads_with_page ? pages.front().first + ".js" : "", ""));
 
   if (remarks.empty() && pages.empty()) warn("the input has no remarks, and nothing else to show");
   warn_of_missing_sources(catalog, warn);

@@ -3,39 +3,31 @@
 
 load helper
 
-# each_stream COMMAND: runs it on each stream, plain and interned, with its number as $2.
-each_stream() {
-  for plain in "$DATA"/streams/[0-9].jsonl; do
-    "$1" "$plain" "${plain%.jsonl}"
-    "$1" "${plain%.jsonl}.interned.jsonl" "${plain%.jsonl}"
-  done
-}
-
 @test "the stored streams have every kind that the manual describes" {
   sed -n 's/^\.Ss \([a-z]\)/\1/p' "$ROOT/man/profpipe-stream.5" | sed 's/, /\n/g' | grep -vx error | sort >described
   cat "$DATA"/streams/*.jsonl | jq -r .kind | sort -u | diff described -
 }
 
 @test "they give the native files that they gave" {
-  check() {
-    intern --expand "$1" | cmp - "$2.jsonl"
+  for stream in "$DATA"/streams/*.jsonl; do
+    stem=${stream%.jsonl} && stem=${stem%.interned}
+    intern --expand "$stream" | cmp - "$stem.jsonl"
     for format in text remarks memprof-yaml ctxprof-yaml; do
-      emit --format $format "$1" | diff "$2.$format.expected" -
+      emit --format "$format" "$stream" | diff "$stem.$format.expected" -
     done
-  }
-  each_stream check
+  done
 }
 
 @test "every filter takes them, and merge loses no record" {
-  check() {
-    merge "$1" | jq -r .kind | sort | diff - <(jq -r .kind "$2.jsonl" | sort)
-    demangle "$1" | cmp - "$2.jsonl"
-    match --symbols "$1" "$1" | grep -c '"sample"'
-    hint-report "$1" | grep 'in all'
-    weak-audit "$1" | grep findings
-    summary "$1" | grep 'by kind'
-    compare "$1" "$2.jsonl" | jq .overlap | prints 100
-    render "$1" -o html
-  }
-  each_stream check
+  for stream in "$DATA"/streams/*.jsonl; do
+    stem=${stream%.jsonl} && stem=${stem%.interned}
+    merge "$stream" | jq -r .kind | sort | diff - <(jq -r .kind "$stem.jsonl" | sort)
+    demangle "$stream" | cmp - "$stem.jsonl"
+    match --symbols "$stream" "$stream" | grep -c '"sample"'
+    hint-report "$stream" | grep 'in all'
+    weak-audit "$stream" | grep findings
+    summary "$stream" | grep 'by kind'
+    compare "$stream" "$stem.jsonl" | jq .overlap | prints 100
+    render "$stream" -o html
+  done
 }

@@ -87,8 +87,8 @@ root() {
 
 @test "damage is an error" {
   ingest "$ALL" | emit --format ctxprof -o whole
-  head -c -4 whole >cut
-  fails 1 'cut, byte' ingest cut
+  head -c -4 whole >stump
+  fails 1 'stump, byte' ingest stump
   sed 's/\[10\]/[]/' "$ALL" >empty.yaml
   fails 1 'empty.yaml:3: expected at least one counter' ingest empty.yaml
   sed 's/Callsites/Contexts/' "$ALL" >key.yaml

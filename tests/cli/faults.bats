@@ -41,6 +41,14 @@ is_writing() {
   done
 }
 
+@test "a site that cannot be written leaves the old one" {
+  ingest "$DATA/remarks/1-six-kinds" | render -s "$DATA/remarks/1-six-kinds" -o html
+  cp -r html before
+  bash -c 'ulimit -f 20; render "$0" -o html' "$DATA/streams/1.jsonl" 2>&1 | grep -F 'cannot write: File too large' >said || true
+  [ -s said ]
+  diff -r before html
+}
+
 @test "a closed pipe ends each writer quietly" {
   prepare
   ingest many.prof >stream

@@ -32,8 +32,8 @@ fates() {
   done >log
   fates --sites log stream | prints 'single cold hinted 900\nsingle notcold hinted 100'
   head -1 log | fates --sites - stream | prints 'single cold hinted 900\nunmatched notcold unmatched 100'
-  head -c -20 log >cut
-  fails 1 'cut:4: expected a number and then' hint-report --sites cut stream
+  head -c -20 log >stump
+  fails 1 'stump:4: expected a number and then' hint-report --sites stump stream
   warns 'no context is matched' hint-report --sites /dev/null stream | grep 'matched nothing'
 }
 
@@ -82,8 +82,8 @@ fates() {
   MEMPROF_OPTIONS=log_path=stdout ./app >raw
   fails 1 'raw: a raw profile needs --binary, the program with build ID' ingest raw
   fails 1 'is the wrong binary: expected build ID' ingest raw --binary "$(command -v opt)"
-  head -c -8 raw >cut
-  fails 1 'cut, byte 24: cut short' ingest cut --binary app
+  head -c -8 raw >stump
+  fails 1 'stump, byte 24: cut short' ingest stump --binary app
 
   ingest raw raw --binary app | merge >stream
   emit --format memprof stream -o profile

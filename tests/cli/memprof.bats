@@ -15,6 +15,8 @@ context() {
 @test "YAML and each indexed version give the same contexts, with clang's hashes" {
   ingest "$SITE" | jq -r '[.total_size, .frames[].function] | join(" ")' |
     prints '900 _Z4makev _Z4loadv\n100 _Z4makev _Z5servev'
+  ingest "$SITE" | emit --format memprof-yaml -o ours.yaml
+  cmp <(llvm-profdata merge ours.yaml -o a && ingest a | merge) <(llvm-profdata merge "$SITE" -o b && ingest b | merge)
   for version in 2 3 4; do
     llvm-profdata merge "$SITE" --memprof-version=$version -o indexed
     cmp <(ingest indexed | emit --format memprof-yaml) <(ingest "$SITE" | emit --format memprof-yaml)
@@ -22,8 +24,8 @@ context() {
   done
 }
 
-@test "YAML may have a BOM, CRLF, no marker and several documents" {
-  { printf '\xef\xbb\xbf' && sed '1d; s/$/\r/' "$SITE"; } | ingest | cmp - <(ingest "$SITE")
+@test "YAML may have a BOM, CRLF, no marker, no last line break, and several documents" {
+  { printf '\xef\xbb\xbf' && sed '1d; s/$/\r/' "$SITE" | head -c -2; } | ingest | cmp - <(ingest "$SITE")
   cat "$SITE" "$SITE" | ingest | cmp - <(ingest "$SITE" "$SITE")
 }
 

@@ -38,15 +38,15 @@ run_with() {
   early=$(clang++ -O2 -mllvm -profile-context-root=serve -mllvm -print-pipeline-passes -c "$shop" -o /dev/null)
   front_end "$shop" -g0 -o - | opt -passes="${early%%,ctx-instr-gen*},ctx-instr-gen,assign-guid" -o lax.bc
   front_end "$shop" -g0 -DSTRICT -o - | opt -passes="${early%%,ctx-instr-gen*},ctx-instr-gen,assign-guid" -o strict.bc
-  symbols lax.bc strict.bc >symbols 2>/dev/null
+  symbols lax.bc strict.bc >modules 2>/dev/null
 
   run_with cat | warns 'has a conflict' ingest >unpinned
   fails 3 '1 GUID with different numbers of counters' merge --on-conflict fail unpinned
-  weak-audit symbols unpinned >report
+  weak-audit modules unpinned >report
   grep -Fx 'branches(int)' report
   grep -F 'Conflict in the profile: 2 counters, entered 10 times, as variant 1' report
 
-  weak-audit --format jsonl symbols -o variants
+  weak-audit --format jsonl modules -o variants
   pin-weak --only variants lax.bc 2>warnings | symbols 2>/dev/null | jq -r 'select(.body.inlinable == false).function' | prints _Z8branchesi
   [ ! -s warnings ]
   run_with pin-weak --only variants | ingest | emit --format ctxprof --on-conflict fail -o pinned

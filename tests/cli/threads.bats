@@ -44,6 +44,6 @@ same_with_threads() {
     echo "{\"kind\":\"remark\",\"type\":\"missed\",\"function\":\"f\",\"file\":\"$i.c\",\"line\":1}"
   done >stream
   render -j1 stream -o one
-  render -j4 stream -o four
+  render -j40 stream -o four
   diff -r one four
 }

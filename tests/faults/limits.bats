@@ -29,6 +29,9 @@ while True: os.write(1, block)' "$1" || true
   refused 'more than the limit of 32,000,000 keys and values' summary < <(printf '{"a":[' && endless 0, | head -c 200000000)
   refused '<stdin>: damaged' ingest < <(printf 'Contexts: ' && endless [ | head -c 5000000)
   refused '<stdin>: damaged' symbols < <(printf '@g = global ' && endless '[1 x ' | head -c 50000000)
+  nested() { python3 -c "print('Contexts: [{TotalRootEntryCount: 1, ' + 'Guid: 1, Counters: [1], Callsites: [[{' * $1 + 'Guid: 1, Counters: [1]' + '}]]' * $1 + '}]')"; }
+  refused 'deeper than the limit of 30000 levels' ingest < <(nested 30001)
+  nested 30000 | ingest | emit --format ctxprof | ingest | jq '.callees | length' | prints 30000
   refused 'at most 8192 frames' hint-report < <(ingest "$DATA/memprof/site.yaml" | jq -c '.frames = [.frames[range(8193) % 2]]')
 }
 

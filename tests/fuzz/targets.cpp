@@ -42,12 +42,14 @@ void promise(bool holds, const char* what) {
 class File {
  public:
   explicit File(std::string_view bytes) : file_(memfd_create("fuzz", 0)) {
-    promise(::write(file_.get(), bytes.data(), bytes.size()) == std::ssize(bytes), "a scratch file");
+    promise(::write(file_.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
+            "a scratch file");
   }
   std::string path() const { return concat("/dev/fd/", file_.get()); }
   std::string contents() const {
     std::string bytes(::lseek(file_.get(), 0, SEEK_END), '\0');
-    promise(::pread(file_.get(), bytes.data(), bytes.size(), 0) == std::ssize(bytes), "a scratch file");
+    promise(::pread(file_.get(), bytes.data(), bytes.size(), 0) == std::ssize(bytes),
+            "a scratch file");
     return bytes;
   }
 
@@ -88,7 +90,8 @@ void fuzz_remarks(std::string_view bytes) {
   const auto to_yaml = [](std::string text, const Warn& skip) {
     io::Input input = io::Input::from_memory("in", std::move(text));
     std::string yaml;
-    remarks::read_yaml(input, [&](remarks::Remark& remark) { remarks::append_yaml(remark, yaml); }, skip);
+    remarks::read_yaml(
+        input, [&](remarks::Remark& remark) { remarks::append_yaml(remark, yaml); }, skip);
     return yaml;
   };
   std::string yaml;
@@ -126,7 +129,8 @@ void fuzz_stream(std::string_view bytes) {
 void fuzz_intern(std::string_view bytes) {
   const auto copied = [](std::string_view text, bool expands) {
     io::Input input = io::Input::from_memory("in", std::string(text));
-    return written([&](stream::Writer& writer) { stream::InternCopier(writer, expands, 400).copy(input); });
+    return written(
+        [&](stream::Writer& writer) { stream::InternCopier(writer, expands, 400).copy(input); });
   };
   std::string plain;
   if (attempt([&] { plain = copied(bytes, true); }))
@@ -155,10 +159,13 @@ void fuzz_names(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all = {
-      {"sample-text", merge_and_back}, {"extbinary", merge_and_back}, {"remark-yaml", fuzz_remarks},
-      {"stream", fuzz_stream},         {"intern", fuzz_intern},       {"site-log", fuzz_site_log},
-      {"names", fuzz_names}};
+  static const std::map<std::string, Target> all = {{"sample-text", merge_and_back},
+                                                    {"extbinary", merge_and_back},
+                                                    {"remark-yaml", fuzz_remarks},
+                                                    {"stream", fuzz_stream},
+                                                    {"intern", fuzz_intern},
+                                                    {"site-log", fuzz_site_log},
+                                                    {"names", fuzz_names}};
   return all;
 }
 

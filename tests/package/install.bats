@@ -11,7 +11,7 @@ in_checkout() {
 works() {
   cp -r "$DATA/demo" .
   (
-    cd demo
+    cd demo || exit
     PATH=$1/bin:${LLVM_BIN:-/usr/lib/llvm-22/bin}:/usr/bin:/bin
     profpipe merge --text fleet | cmp - <(profdata --text fleet)
     env -u MAKEFLAGS make --silent PROFPIPE_MK="$1/share/profpipe/profpipe.mk"

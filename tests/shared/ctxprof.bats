@@ -38,3 +38,12 @@ REAL=$CASES/real
 @test "pin-weak gives the upstream pass's result" {
   pin-weak <"$CASES/pin-weak/linkages.ll" | diff - "$CASES/pin-weak/linkages.expected.ll"
 }
+
+@test "GoogleTest, compiled alike, differs only in the unwinding that weak-audit's page explains" {
+  sources=/usr/src/googletest
+  for file in googletest/src/gtest{,-port,-typed-test}.cc googlemock/src/gmock-{matchers,cardinalities}.cc; do
+    front_end -I$sources/google{test,mock}/include -I$sources/googletest "$sources/$file"
+  done
+  symbols . | weak-audit --format jsonl | demangle --style short | jq -r '[(.demangled | test("::_M_construct<")), .differs[]] | @tsv' |
+    sort -u | prints 'true\tunwinding'
+}

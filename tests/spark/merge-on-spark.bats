@@ -3,6 +3,8 @@
 
 load ../cli/helper
 
+SPARK_PYTHON=${SPARK_PYTHON:-python3}
+
 on_spark() {
   "$SPARK_PYTHON" "$ROOT/scripts/merge-on-spark" list --master 'local-cluster[2,1,1024]' --partitions 3 --shards 3 "$@"
 }

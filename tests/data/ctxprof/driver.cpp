@@ -16,7 +16,8 @@ void say(const char* /*text*/) {}
 struct Printer : llvm::ctx_profile::ProfileWriter {
   static void print(const ContextNode& node) {
     std::cout << "Guid: " << node.guid() << ", Counters: [";
-    for (uint32_t i = 0; i < node.counters_size(); ++i) std::cout << node.counters()[i] << ", ";
+    for (uint32_t i = 0; i < node.counters_size(); ++i)
+      std::cout << node.counters()[i] << ", ";
     std::cout << "], Callsites: [";
     for (uint32_t i = 0; i < node.callsites_size(); ++i) {
       std::cout << "[";
@@ -44,7 +45,8 @@ struct Printer : llvm::ctx_profile::ProfileWriter {
 
 int main() {
   __llvm_ctx_profile_start_collection(0);
-  for (int i = 0; i < 10; ++i) serve(i);
+  for (int i = 0; i < 10; ++i)
+    serve(i);
   Printer printer;
   return __llvm_ctx_profile_fetch(printer) ? 0 : 1;
 }
