@@ -70,7 +70,8 @@ class Indexer {
 
  private:
   theirs::IndexedMemProfRecord& record_of(uint64_t guid) {
-    if (guid >= llvm::DenseMapInfo<uint64_t>::getTombstoneKey()) throw Error("LLVM's tables cannot hold the GUID ", guid);
+    if (guid >= llvm::DenseMapInfo<uint64_t>::getTombstoneKey())
+      throw Error("LLVM's tables cannot hold the GUID ", guid);
     return data_.Records[guid];
   }
 

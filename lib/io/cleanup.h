@@ -6,7 +6,7 @@
 
 namespace profpipe::io {
 
-constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT};
+inline constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT};
 
 /// While it lives, a signal that ends the process first removes a file.
 class RemoveOnSignal {

@@ -1,5 +1,7 @@
 #include "memprof/sites.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace profpipe::memprof {
@@ -90,9 +92,9 @@ void add_as_logged(const Profile& profile, Twins twins, const std::set<uint32_t>
   for (uint32_t i = twins.begin; i < twins.end; ++i) {
     const uint32_t reach = inline_depth(profile, i);
     bool is_counted = false;
-    for (auto depth = depths.rbegin(); depth != depths.rend(); ++depth) {
-      if (*depth <= reach || reach == deepest)
-        grouper.add({i, !std::exchange(is_counted, true)}, *depth);
+    for (const uint32_t depth : llvm::reverse(depths)) {
+      if (depth <= reach || reach == deepest)
+        grouper.add({i, !std::exchange(is_counted, true)}, depth);
     }
     if (!is_counted) unmatched.add({i, true}, reach);
   }

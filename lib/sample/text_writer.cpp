@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "io/error.h"
+#include "io/format.h"
 #include "io/text.h"
 #include "sample/text_names.h"
 
@@ -68,6 +69,16 @@ void check_brackets(const Profile& profile, const names::Pool& pool) {
                   ", which reads as a context; write extbinary");
     }
   }
+}
+
+/// A file is told by its start, which is the first function's name.
+void check_start(const Profile& profile, const names::Pool& pool) {
+  if (profile.functions.empty()) return;
+  const std::string name = label(profile.functions.front(), pool);
+  io::Input start = io::Input::from_memory("the first function's name", name + ":0:0\n");
+  if (io::detect_format(start) != io::Format::kSampleText)
+    throw Error("text cannot start with a function named ", excerpt(name),
+                ", which reads as another format; write extbinary");
 }
 
 class TextWriter {
@@ -191,6 +202,7 @@ void write_text(const Profile& profile, const names::Pool& pool, bool mark_flat,
                 io::Output& output) {
   for (const Function& function : profile.functions) check_names(function, pool);
   check_brackets(profile, pool);
+  check_start(profile, pool);
   TextWriter writer(pool, mark_flat, output);
   for (const Function& function : profile.functions) writer.write(function);
   writer.flush();

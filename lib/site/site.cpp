@@ -76,7 +76,8 @@ void write_sources(const Catalog& catalog, const io::Staging& site, const Option
   const std::vector<Catalog::File>& files = catalog.files();
   cli::Progress progress("render", files.size(), "file");
   io::for_each_index(files.size(), options.threads, [&](size_t i, unsigned) {
-    if (files[i].has_page()) site.write("files/" + page_name(files[i].path), source_page(files[i], i, options.highlights));
+    if (files[i].has_page())
+      site.write("files/" + page_name(files[i].path), source_page(files[i], i, options.highlights));
     progress.step();
   });
 }
@@ -85,7 +86,7 @@ void write_sources(const Catalog& catalog, const io::Staging& site, const Option
 void remove_old_sources(const Catalog& catalog, const fs::path& directory) {
   if (!fs::is_directory(directory)) return;
   std::set<std::string> current;
-  for (const Catalog::File& file : files) {
+  for (const Catalog::File& file : catalog.files()) {
     if (file.has_page()) current.insert(page_name(file.path));
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {

@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 
+#include "io/block.h"
 #include "io/text.h"
 #include "stream/escape.h"
 
@@ -90,6 +91,16 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
                     offset + 1, ": ", rapidjson::GetParseError_En(result.Code()));
 }
 
+/// Whether a parsed line, with its padding, has an escaped stray byte or a byte from 0x1a to 0x1f.
+bool has_rare_bytes(std::string_view padded) {
+  io::Block found = {};
+  for (size_t i = 0; i + sizeof found <= padded.size(); i += sizeof found) {
+    const io::Block c = io::load_block(&padded[i]);
+    found |= (c == static_cast<signed char>(0xee)) | ((c >= 0x1a) & (c < 0x20));
+  }
+  return io::first_set(found) < sizeof found;
+}
+
 std::string describe(const Token& token) {
   switch (token.type) {
     case Type::kNull: return "null";
@@ -129,7 +140,11 @@ void Document::parse(std::string_view line) {
                       " keys and values");
   if (result.IsError()) throw_syntax_error(line, result);
 
-  if (std::string_view(scratch_).find('\xee') == std::string_view::npos) return;
+  if (!has_rare_bytes(scratch_)) return;
+  // RapidJSON 1.1's vector code lets these control characters through, depending on alignment.
+  if (const size_t at = line.find_first_of("\x1a\x1b\x1c\x1d\x1e\x1f");
+      at != std::string_view::npos)
+    throw_syntax_error(line, {rapidjson::kParseErrorStringEscapeInvalid, at});
   for (Token& token : tokens_) {
     if (token.type != Type::kString) continue;
     char* text = scratch_.data() + (token.text.data() - scratch_.data());
