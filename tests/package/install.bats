@@ -47,6 +47,7 @@ works() {
 }
 
 @test "a clone has all that a build needs" {
+  git -C "$ROOT" rev-parse HEAD || skip 'this copy is no git checkout'
   git clone --quiet "file://$ROOT" clone
   env -u MAKEFLAGS make --silent -C clone --jobs="$(nproc)" CXXFLAGS=-O0 install PREFIX="$PWD/prefix"
   rm -rf clone
