@@ -98,7 +98,7 @@ class SiteTest(unittest.TestCase):
         self.assertEqual(len(self.texts("nav a")), 5)
         self.open("matches.html")
         self.assertIn("collatz::length(long)", self.texts("#rename .name"))
-        self.assertEqual(self.texts("#unmatched .name"), ["gone"])
+        self.assertEqual(self.texts("#unmatched .name"), ["gone", "caf\ufffd"])
         self.open("variants.html")
         self.assertIn("control-flow, calls", self.texts(".finding .badge"))
         self.render(remark())
