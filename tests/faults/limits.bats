@@ -28,7 +28,7 @@ while True: os.write(1, block)' "$1" || true
   refused 'nested deeper than the limit of 256' summary < <(printf '{"a":' && endless [ | head -c 100000)
   refused 'more than the limit of 32,000,000 keys and values' summary < <(printf '{"a":[' && endless 0, | head -c 200000000)
   refused '<stdin>: damaged' ingest < <(printf 'Contexts: ' && endless [ | head -c 5000000)
-  refused '<stdin>: damaged' symbols < <(printf '@g = global ' && endless '[1 x ' | head -c 50000000)
+  refused '<stdin>: damaged' symbols < <(printf '; ModuleID = 1\n@g = global ' && endless '[1 x ' | head -c 50000000)
   nested() { python3 -c "print('Contexts: [{TotalRootEntryCount: 1, ' + 'Guid: 1, Counters: [1], Callsites: [[{' * $1 + 'Guid: 1, Counters: [1]' + '}]]' * $1 + '}]')"; }
   refused 'deeper than the limit of 30000 levels' ingest < <(nested 30001)
   nested 30000 | ingest | emit --format ctxprof | ingest | jq '.callees | length' | prints 30000
