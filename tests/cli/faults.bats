@@ -85,7 +85,7 @@ is_writing() {
     cat many.prof >&5
     when is_writing
     kill -$signal $!
-    run ! wait $!
+    if wait $!; then false; fi
     exec 5>&-
     [ $signal != KILL ] || rm out/.profpipe-*
     is_untouched
