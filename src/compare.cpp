@@ -1,4 +1,4 @@
-#include "merge/compare.h"
+#include "survey/compare.h"
 
 #include "cli/command.h"
 
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
        {"compare --format text <(ingest old.afdo) <(ingest new.afdo)",
         "compare <(ingest old/) <(ingest new/) | render -s src -o changes",
         "compare --fail-on-regression base.jsonl.zst <(ingest build/) >changes.jsonl"}});
-  merge::CompareOptions options;
+  survey::CompareOptions options;
   command.output(options.output);
   command.choice("format", "Records (default), or text for a person.", options.writes_text,
                  {{"jsonl", false}, {"text", true}});
@@ -27,6 +27,6 @@ int main(int argc, char** argv) {
     cli::check_standard_input({files});
     options.before = files[0];
     options.after = files[1];
-    merge::compare(options, command.warn());
+    survey::compare(options, command.warn());
   });
 }

@@ -1,4 +1,4 @@
-#include "merge/summary.h"
+#include "survey/summary.h"
 
 #include "cli/command.h"
 
@@ -24,11 +24,11 @@ int main(int argc, char** argv) {
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     const auto tables = [&] {
-      return merge::summarize(cli::or_standard_input(files), command.warn());
+      return survey::summarize(cli::or_standard_input(files), command.warn());
     };
     if (is_stream)
       return stream::write_stream(
-          path, [&](stream::Writer& writer) { stream::write_tables(tables(), top, writer); });
-    io::write_output(path, [&] { return stream::format_tables(tables(), top, command.warn()); });
+          path, [&](stream::Writer& writer) { survey::write_tables(tables(), top, writer); });
+    io::write_output(path, [&] { return survey::format_tables(tables(), top, command.warn()); });
   });
 }

@@ -106,7 +106,7 @@ uint64_t text_address(const llvm::object::ELF64LEObjectFile& file, const std::st
 void learn_name(std::string_view name, uint64_t guid, names::Pool& pool) {
   for (size_t end = name.size(); end != std::string_view::npos; end = name.rfind('.')) {
     name = name.substr(0, end);
-    if (names::guid_of(name) == guid) return void(pool.intern(name));
+    if (names::guid_of(name) == guid) pool.intern(name);
   }
 }
 

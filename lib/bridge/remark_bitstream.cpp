@@ -37,7 +37,8 @@ void read_remark_bitstream(io::Input& input, const std::function<void(remarks::R
   const std::string_view bytes = input.read_all();
   const auto give_up = [&](const std::string& cause) {
     const std::string message = concat(place, ": ", printable(cause));
-    skip ? skip(message) : throw Error(message);
+    if (!skip) throw Error(message);
+    skip(message);
   };
   guarded(input.name(), [&] {
     auto parser = theirs::createRemarkParser(theirs::Format::Bitstream, bytes);

@@ -61,7 +61,11 @@ class RecordWriter {
     uint32_t root = next_;
     while (forest_[root].parent != kNoParent) way.push_back(root = forest_[root].parent);
     const bool starts = way.empty();
-    starts ? void(++next_) : way.pop_back();
+    if (starts) {
+      ++next_;
+    } else {
+      way.pop_back();
+    }
     places_[root] = -1;
     written_ = 0;
 

@@ -19,8 +19,10 @@ std::string entries(uint64_t count) { return concat(count, count == 1 ? " entry"
 void Shapes::add(uint64_t guid, const Shape& shape) {
   auto& shapes = by_guid_[guid];
   auto* known = std::ranges::lower_bound(shapes, shape.counters, {}, &Shape::counters);
-  if (known == shapes.end() || known->counters != shape.counters)
-    return void(shapes.insert(known, shape));
+  if (known == shapes.end() || known->counters != shape.counters) {
+    shapes.insert(known, shape);
+    return;
+  }
   known->entries = llvm::SaturatingAdd(known->entries, shape.entries);
   known->last_input = std::max(known->last_input, shape.last_input);
   if (first_place(shape) < first_place(*known)) {

@@ -41,7 +41,11 @@ void Staging::commit() const {
   for (const fs::directory_entry& entry : entries) {
     const fs::path home = target_ / entry.path().lexically_relative(stage_);
     std::error_code error;
-    entry.is_directory() ? void(fs::create_directory(home, error)) : fs::rename(entry, home, error);
+    if (entry.is_directory()) {
+      fs::create_directory(home, error);
+    } else {
+      fs::rename(entry, home, error);
+    }
     if (error) throw Error(printable(home.native()), ": cannot write: ", error.message());
   }
 }

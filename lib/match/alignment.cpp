@@ -73,7 +73,11 @@ std::vector<std::pair<size_t, size_t>> longest_rising(
     const auto end = std::ranges::lower_bound(ends, pairs[i].second, {},
                                               [&](size_t k) { return pairs[k].second; });
     before[i] = end == ends.begin() ? 0 : end[-1];
-    end == ends.end() ? ends.push_back(i) : void(*end = i);
+    if (end == ends.end()) {
+      ends.push_back(i);
+    } else {
+      *end = i;
+    }
   }
   std::vector<std::pair<size_t, size_t>> run(ends.size());
   size_t at = ends.empty() ? 0 : ends.back();

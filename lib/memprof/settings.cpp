@@ -39,8 +39,8 @@ void add_options(cli::Command& command, Settings& settings) {
   command.flag("keep-not-cold", "Prune no non-cold contexts.", settings.keeps_not_cold);
   command.alias("memprof-keep-all-not-cold-contexts");
   command.prefix("mllvm", "Does nothing, so that flags can be pasted from a build.");
-  command.alias("memprof-report-hinted-sizes");
-  command.alias("memprof-print-match-info");
+  command.flag("memprof-report-hinted-sizes", "Does nothing, likewise.", [](bool) {});
+  command.flag("memprof-print-match-info", "Does nothing, likewise.", [](bool) {});
 }
 
 Type classify(const Counters& counters, const Settings& settings) {

@@ -82,14 +82,14 @@ void Totals::add(io::Input& input, const Reading& reading, names::Interner& name
 void Totals::absorb(Totals& other) {
   samples_.absorb(other.samples_);
   const std::scoped_lock lock(others_mutex_);
-  for (const remarks::Remark& remark : other.remarks_.sorted()) remarks_.add(remark);
+  other.remarks_.for_each([&](const remarks::Remark& remark) { remarks_.add(remark); });
   memprof_.absorb(other.memprof_);
   ctxprof_.absorb(other.ctxprof_);
   std::ranges::move(other.others_, std::back_inserter(others_));
 }
 
 void Totals::write_others(const names::Pool& pool, stream::Writer& writer, const Warn& warn) {
-  for (const remarks::Remark& remark : remarks_.sorted()) remarks::write_record(remark, writer);
+  remarks_.for_each([&](const remarks::Remark& remark) { write_record(remark, writer); });
   memprof_.finish(warn);
   memprof::write_records(memprof_, pool, writer);
   ctxprof::write_records(ctxprof_.profile.take_sorted(warn), ctxprof_.labels, writer);

@@ -112,8 +112,11 @@ struct alignas(64) Worker {
     split(
         lines, is_outside, [&](std::string_view plain) { result += plain; },
         [&](std::string_view word) {
-          is_outside || has_seen(word) ? void(result += demangler(word))
-                                       : demangler.append(word, result);
+          if (is_outside || has_seen(word)) {
+            result += demangler(word);
+          } else {
+            demangler.append(word, result);
+          }
         });
     if (!lines.ends_with('\n')) result += '\n';
     demangler.trim();

@@ -1,24 +1,24 @@
 #include "remarks/set.h"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
-#include <tuple>
+#include <numeric>
 
 #include "remarks/records.h"
 
 namespace profpipe::remarks {
 namespace {
 
-bool comes_before(const Remark& a, const Remark& b) {
-  const auto head = [](const Remark& r) {
-    return std::tie(r.place, r.function, r.pass, r.name, r.type, r.change);
-  };
-  if (const auto order = head(a) <=> head(b); std::is_neq(order)) return std::is_lt(order);
-  const auto fields = [](const Argument& argument) {
-    return std::tie(argument.value, argument.key, argument.place);
-  };
-  return std::ranges::lexicographical_compare(a.arguments, b.arguments, {}, fields, fields);
+// A key is a head, and then a group for each argument. In these pictures of them, an s is the
+// number of a string:  file line column function pass name type change;  value key file line
+// column.
+constexpr std::string_view kHead = "s..sss..";
+constexpr std::string_view kArgument = "sss..";
+
+constexpr uint32_t kNoFile = UINT32_MAX;
+
+bool is_string_at(size_t i) {
+  return (i < kHead.size() ? kHead[i] : kArgument[(i - kHead.size()) % kArgument.size()]) == 's';
 }
 
 }  // namespace
@@ -40,26 +40,33 @@ uint32_t Set::add_path(std::string_view path) {
 }
 
 void Set::add_place(const std::optional<Place>& place) {
-  key_.push_back(place ? add_path(place->file) : kNone);
-  if (place) key_.insert(key_.end(), {place->line, place->column});
+  key_.push_back(place ? add_path(place->file) : kNoFile);
+  key_.push_back(place ? place->line : 0);
+  key_.push_back(place ? place->column : 0);
 }
 
 void Set::add(const Remark& remark) {
-  key_ = {static_cast<uint32_t>(remark.type), static_cast<uint32_t>(remark.change),
-          strings_.add(remark.pass).number, strings_.add(remark.name).number,
-          add_symbol(remark.function, remark.demangled)};
+  key_.clear();
   add_place(remark.place);
-  key_.push_back(static_cast<uint32_t>(remark.arguments.size()));
+  key_.append({add_symbol(remark.function, remark.demangled), strings_.add(remark.pass).number,
+               strings_.add(remark.name).number, static_cast<uint32_t>(remark.type),
+               static_cast<uint32_t>(remark.change)});
   for (const Argument& argument : remark.arguments) {
-    key_.push_back(strings_.add(argument.key).number);
     key_.push_back(add_symbol(argument.value, argument.demangled));
+    key_.push_back(strings_.add(argument.key).number);
     add_place(argument.place);
   }
-  const uint32_t number =
-      keys_.add({reinterpret_cast<const char*>(key_.data()), key_.size() * sizeof(uint32_t)})
-          .number;
-  hotness_.resize(keys_.size());
-  hotness_[number] = std::max(hotness_[number], remark.hotness);
+
+  Key key = key_;
+  const uint64_t hash =
+      names::hash_of({reinterpret_cast<const char*>(key.data()), key_.size_in_bytes()});
+  const auto known = index_.find(hash, [&](uint32_t i) { return entries_[i].key == key; });
+  const uint32_t number = known.value_or(entries_.size());
+  if (!known) {
+    index_.insert(hash, number);
+    entries_.push_back({key.copy(keys_)});
+  }
+  entries_[number].hotness = std::max(entries_[number].hotness, remark.hotness);
   for (Reason reason : remark.reasons) {
     reason.name = strings_[strings_.add(reason.name).number];
     if (reason.place) reason.place->file = strings_[add_path(reason.place->file)];
@@ -84,51 +91,63 @@ Set::Set(const std::vector<std::string>& paths,
   }
 }
 
-Remark Set::remark(uint32_t number) const {
-  std::string_view key = keys_[number];
-  const auto next = [&] {
-    uint32_t value = 0;
-    std::memcpy(&value, key.data(), sizeof value);
-    key.remove_prefix(sizeof value);
-    return value;
+/// Equal strings have equal numbers, so at most one pair has to be read.
+bool Set::comes_before(Key a, Key b) const {
+  const auto [x, y] = std::ranges::mismatch(a, b);
+  if (x == a.end() || y == b.end()) return a.size() < b.size();
+  if (!is_string_at(x - a.begin())) return *x < *y;
+  return *y != kNoFile && (*x == kNoFile || strings_[*x] < strings_[*y]);
+}
+
+void Set::expand(uint32_t number, Remark& remark) const {
+  const Entry& entry = entries_[number];
+  const uint32_t* next = entry.key.begin();
+  const auto take_place = [&]() -> std::optional<Place> {
+    const uint32_t* fields = std::exchange(next, next + 3);
+    if (fields[0] == kNoFile) return std::nullopt;
+    return Place{strings_[fields[0]], fields[1], fields[2]};
   };
-  const auto next_place = [&]() -> std::optional<Place> {
-    const uint32_t file = next();
-    if (file == kNone) return std::nullopt;
-    return Place{strings_[file], next(), next()};
-  };
-  const auto next_symbol = [&](std::string_view& name, std::string_view& demangled) {
-    const uint32_t symbol = next();
-    name = strings_[symbol];
-    if (const auto known = demangled_.find(symbol); known != demangled_.end())
+  const auto take_symbol = [&](std::string_view& name, std::string_view& demangled) {
+    if (const auto known = demangled_.find(*next); known != demangled_.end())
       demangled = strings_[known->second];
+    name = strings_[*next++];
   };
 
-  Remark remark;
-  remark.type = static_cast<Type>(next());
-  remark.change = static_cast<Change>(next());
-  remark.pass = strings_[next()];
-  remark.name = strings_[next()];
-  next_symbol(remark.function, remark.demangled);
-  remark.place = next_place();
-  remark.arguments.reserve(next());
-  while (!key.empty()) {
+  remark.clear();
+  remark.place = take_place();
+  take_symbol(remark.function, remark.demangled);
+  remark.pass = strings_[*next++];
+  remark.name = strings_[*next++];
+  remark.type = static_cast<Type>(*next++);
+  remark.change = static_cast<Change>(*next++);
+  while (next != entry.key.end()) {
     Argument& argument = remark.arguments.emplace_back();
-    argument.key = strings_[next()];
-    next_symbol(argument.value, argument.demangled);
-    argument.place = next_place();
+    take_symbol(argument.value, argument.demangled);
+    argument.key = strings_[*next++];
+    argument.place = take_place();
   }
-  remark.hotness = hotness_[number];
+  remark.hotness = entry.hotness;
   if (const auto reasons = reasons_.find(number); reasons != reasons_.end())
     remark.reasons.assign(reasons->second.begin(), reasons->second.end());
-  return remark;
+}
+
+void Set::for_each(const std::function<void(Remark&)>& visit) const {
+  std::vector<uint32_t> order(entries_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
+    return comes_before(entries_[a].key, entries_[b].key);
+  });
+  Remark remark;
+  for (const uint32_t number : order) {
+    expand(number, remark);
+    visit(remark);
+  }
 }
 
 std::vector<Remark> Set::sorted() const {
   std::vector<Remark> remarks;
-  remarks.reserve(keys_.size());
-  for (uint32_t number = 0; number < keys_.size(); ++number) remarks.push_back(remark(number));
-  std::ranges::sort(remarks, comes_before);
+  remarks.reserve(entries_.size());
+  for_each([&](const Remark& remark) { remarks.push_back(remark); });
   return remarks;
 }
 

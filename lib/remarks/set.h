@@ -1,9 +1,11 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+
 #include <map>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "names/string_table.h"
@@ -27,27 +29,39 @@ class Set {
 
   void add(const Remark& remark);
 
-  bool empty() const { return keys_.size() == 0; }
+  bool empty() const { return entries_.empty(); }
 
-  /// By file, line, column, function, and then the rest. They last as long as the set.
+  /// Visits them by file, line, column, function, and then the rest. The remark is the visitor's to
+  /// change, and its strings last as long as the set.
+  void for_each(const std::function<void(Remark&)>& visit) const;
+
+  /// All at once, which takes several times the set's memory.
   std::vector<Remark> sorted() const;
 
  private:
-  static constexpr uint32_t kNone = UINT32_MAX;
+  /// The numbers that stand for a remark's fields, in the order by which remarks are sorted.
+  using Key = llvm::ArrayRef<uint32_t>;
+
+  struct Entry {
+    Key key;
+    std::optional<uint64_t> hotness = {};
+  };
 
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
   uint32_t add_path(std::string_view path);
   void add_place(const std::optional<Place>& place);
-  Remark remark(uint32_t number) const;
+  bool comes_before(Key a, Key b) const;
+  void expand(uint32_t number, Remark& remark) const;
 
   names::StringTable strings_;
-  std::unordered_map<uint32_t, uint32_t> normal_paths_;
-  std::unordered_map<uint32_t, uint32_t> demangled_;
+  llvm::DenseMap<uint32_t, uint32_t> normal_paths_;
+  llvm::DenseMap<uint32_t, uint32_t> demangled_;
 
-  names::StringTable keys_;  // Each is the numbers that stand for a remark's fields.
-  std::vector<uint32_t> key_;
-  std::vector<std::optional<uint64_t>> hotness_;  // By key.
-  std::map<uint32_t, std::set<Reason>> reasons_;
+  std::vector<Entry> entries_;
+  HashIndex index_;
+  llvm::BumpPtrAllocator keys_;
+  llvm::SmallVector<uint32_t> key_;
+  std::map<uint32_t, std::set<Reason>> reasons_;  // By entry.
 };
 
 }  // namespace profpipe::remarks

@@ -34,7 +34,7 @@ class RecordParser {
       if (key == "Name") return read(remark_.name, has_name);
       if (key == "Function") return read(remark_.function, has_function);
       if (key == "DebugLoc") return read_place(column, remark_.place);
-      if (key == "Hotness") return void(remark_.hotness = number<uint64_t>(scalar(column), key));
+      if (key == "Hotness") return read_hotness(column);
       if (key == "Args") return read_arguments(column);
       throw YamlError(
           key_at_,
@@ -87,14 +87,21 @@ class RecordParser {
     return *value;
   }
 
+  void read_hotness(int column) { remark_.hotness = number<uint64_t>(scalar(column), "Hotness"); }
+
   void read_place(int column, std::optional<Place>& into) {
     Place& place = into.emplace();
     const char* start = key_at_;
     const auto set = [&](std::string_view key, std::string_view value) {
-      if (key == "File") return void(place.file = value);
-      if (key != "Line" && key != "Column")
+      if (key == "File") {
+        place.file = value;
+      } else if (key == "Line") {
+        place.line = number<uint32_t>(value, key);
+      } else if (key == "Column") {
+        place.column = number<uint32_t>(value, key);
+      } else {
         throw YamlError(key_at_, concat("expected File, Line or Column, found ", excerpt(key)));
-      (key == "Line" ? place.line : place.column) = number<uint32_t>(value, key);
+      }
     };
     if (yaml_.take_in_flow('{')) {
       while (!yaml_.take_in_flow('}')) {

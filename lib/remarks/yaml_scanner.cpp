@@ -184,7 +184,11 @@ std::string_view YamlScanner::block(int indent) {
   char chomping = ' ';
   size_t margin = 0;
   for (; *at_ == '-' || *at_ == '+' || is_digit(*at_); ++at_) {
-    is_digit(*at_) ? void(margin = indent + *at_ - '0') : void(chomping = *at_);
+    if (is_digit(*at_)) {
+      margin = indent + *at_ - '0';
+    } else {
+      chomping = *at_;
+    }
   }
   if (!at_line_end()) fail("the end of the line");
 

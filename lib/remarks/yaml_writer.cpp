@@ -17,7 +17,10 @@ void append_scalar(std::string_view text, std::string& out, bool in_flow = false
   QuotingType quoting = llvm::yaml::needsQuotes(text);
   if (in_flow && text.find(',') != std::string_view::npos)
     quoting = std::max(quoting, QuotingType::Single);
-  if (quoting == QuotingType::None) return void(out += text);
+  if (quoting == QuotingType::None) {
+    out += text;
+    return;
+  }
   const char quote = quoting == QuotingType::Double ? '"' : '\'';
   out += quote;
   for (const char c : text) {

@@ -1,7 +1,6 @@
 #include "site/remark_table.h"
 
 #include <map>
-#include <tuple>
 
 #include "io/text.h"
 
@@ -48,7 +47,7 @@ class Table {
   names::StringTable topics_;
   names::StringTable pieces_;
   names::StringTable messages_;
-  stream::Buffer numbers_;
+  stream::Buffer numbers_{"JSON.parse(`["};
   JsonWriter rows_{numbers_};
 };
 
@@ -66,7 +65,11 @@ void Table::add(const Remark& remark) {
   rows_.number(file);
   rows_.number(place.line);
   rows_.number(place.column);
-  remark.hotness ? rows_.number(*remark.hotness) : rows_.number(-1);
+  if (remark.hotness) {
+    rows_.number(*remark.hotness);
+  } else {
+    rows_.number(-1);
+  }
   rows_.number(add_message(remark));
 }
 
@@ -104,52 +107,82 @@ void Table::write(JsonWriter& json) {
   write_rows(json.key("topics"), topics_);
   write_rows(json.key("pieces"), pieces_);
   // These are only numbers, which a browser parses several times faster as JSON than as script.
-  stream::Buffer messages;
+  stream::Buffer messages{"JSON.parse(`"};
   JsonWriter rows(messages);
   write_rows(rows, messages_);
-  json.key("messages").raw(concat("JSON.parse(`", std::string(messages), "`)"));
-  json.key("remarks").raw(concat("JSON.parse(`[", std::string(numbers_), "]`)"));
+  json.key("messages").raw((messages += "`)").str());
+  json.key("remarks").raw((numbers_ += "]`)").str());
 }
 
-/// A row is a verdict and then its reasons, as places among the remarks.
-void write_reasons(const std::vector<Remark>& remarks, JsonWriter& json) {
-  std::multimap<std::pair<std::string_view, remarks::Reason>, size_t> analyses;
-  // A loop with a pragma fails twice: the second verdict has the first one's reasons.
-  std::map<std::pair<std::string_view, std::optional<remarks::Place>>, const Remark*> explained;
-  for (size_t i = 0; i < remarks.size(); ++i) {
-    const Remark& remark = remarks[i];
+/// Ties verdicts to the analyses that explain them, by their places among the remarks.
+class Reasons {
+ public:
+  void add(const Remark& remark) {
+    const size_t own = count_++;
     if (remark.is_analysis() && remark.pass != "asm-printer")
-      analyses.insert({{remark.function, {remark.name, remark.place}}, i});
-    if (!remark.reasons.empty())
-      explained.emplace(std::pair(remark.function, remark.place), &remark);
+      analyses_.insert({{remark.function, {remark.name, remark.place}}, own});
+    const Loop loop(remark.function, remark.place);
+    if (!remark.reasons.empty()) explained_.emplace(loop, remark.reasons);
+    if (!remark.reasons.empty() || remark.type == remarks::Type::kFailure)
+      verdicts_.push_back({own, loop, remark.reasons});
   }
-  json.begin_array();
-  for (size_t i = 0; i < remarks.size(); ++i) {
-    const Remark* verdict = &remarks[i];
-    if (verdict->type == remarks::Type::kFailure && verdict->reasons.empty()) {
-      if (const auto twin = explained.find({verdict->function, verdict->place});
-          twin != explained.end())
-        verdict = twin->second;
-    }
-    if (verdict->reasons.empty()) continue;
-    json.new_line().begin_array();
-    json.number(i);
-    for (const remarks::Reason& reason : verdict->reasons) {
-      for (auto [at, end] = analyses.equal_range({verdict->function, reason}); at != end; ++at)
-        json.number(at->second);
+
+  /// A row is a verdict and then its reasons.
+  void write(JsonWriter& json) {
+    json.begin_array();
+    for (const auto& [number, loop, own] : verdicts_) {
+      // A loop with a pragma fails twice: the second verdict has the first one's reasons.
+      const std::vector<remarks::Reason>& reasons = own.empty() ? explained_[loop] : own;
+      if (reasons.empty()) continue;
+      json.new_line().begin_array();
+      json.number(number);
+      for (const remarks::Reason& reason : reasons) {
+        for (auto [at, end] = analyses_.equal_range({loop.first, reason}); at != end; ++at)
+          json.number(at->second);
+      }
+      json.end_array();
     }
     json.end_array();
   }
-  json.end_array();
+
+ private:
+  using Loop = std::pair<std::string_view, std::optional<remarks::Place>>;
+
+  struct Verdict {
+    size_t number;
+    Loop loop;
+    std::vector<remarks::Reason> reasons;
+  };
+
+  size_t count_ = 0;
+  std::multimap<std::pair<std::string_view, remarks::Reason>, size_t> analyses_;
+  std::map<Loop, std::vector<remarks::Reason>> explained_;
+  std::vector<Verdict> verdicts_;
+};
+
+/// Gives a remark that has no hotness the samples on its line. False if there are none.
+bool rank_by_samples(Remark& remark, Heat& heat) {
+  if (heat.empty() || remark.hotness || !remark.place || remark.place->line == 0) return false;
+  const Heat::Lines& lines = heat[remark.place->file];
+  if (const auto line = lines.find(remark.place->line); line != lines.end())
+    remark.hotness = line->second;
+  return remark.hotness.has_value();
 }
 
 }  // namespace
 
-void write_remarks(const std::vector<Remark>& remarks, Catalog& catalog, JsonWriter& json) {
+void write_remarks(const remarks::Set& set, Heat& heat, Catalog& catalog, JsonWriter& json) {
   Table table(catalog);
-  for (const Remark& remark : remarks) table.add(remark);
+  Reasons reasons;
+  size_t ranked = 0;
+  set.for_each([&](Remark& remark) {
+    ranked += rank_by_samples(remark, heat) ? 1 : 0;
+    table.add(remark);
+    reasons.add(remark);
+  });
+  json.key("rankedBySamples").number(ranked);
   table.write(json);
-  write_reasons(remarks, json.key("reasons"));
+  reasons.write(json.key("reasons"));
 }
 
 }  // namespace profpipe::site

@@ -4,16 +4,14 @@
 // enough to search in memory, and a page needs no data of its own beyond its source.
 #pragma once
 
-#include <vector>
-
-#include "remarks/remark.h"
+#include "remarks/set.h"
 #include "site/catalog.h"
+#include "site/heat.h"
 
 namespace profpipe::site {
 
-/// Adds the members that assets/remarks.js reads. The remarks must be sorted, and outlive
-/// `catalog`.
-void write_remarks(const std::vector<remarks::Remark>& remarks, Catalog& catalog,
-                   stream::JsonWriter& json);
+/// Adds the members that assets/remarks.js reads. `set` must outlive `catalog`. A remark without
+/// hotness is as hot as its line.
+void write_remarks(const remarks::Set& set, Heat& heat, Catalog& catalog, stream::JsonWriter& json);
 
 }  // namespace profpipe::site

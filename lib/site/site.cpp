@@ -116,20 +116,6 @@ std::string data_script(std::string_view name,
   return std::string(text += ";\n");
 }
 
-/// Gives the remarks that have no hotness the samples on their line, and says how many got any.
-size_t rank_by_samples(std::vector<remarks::Remark>& remarks, Heat& heat) {
-  size_t ranked = 0;
-  for (remarks::Remark& remark : remarks) {
-    if (remark.hotness || !remark.place || remark.place->line == 0) continue;
-    const Heat::Lines& lines = heat[remark.place->file];
-    if (const auto line = lines.find(remark.place->line); line != lines.end()) {
-      remark.hotness = line->second;
-      ++ranked;
-    }
-  }
-  return ranked;
-}
-
 void warn_of_missing_sources(const Catalog& catalog, const Warn& warn) {
   FewWarnings missing(warn);
   for (const Catalog::File& file : catalog.files()) {
@@ -160,9 +146,6 @@ void render(const Options& options, const Warn& warn) {
   if (has_contexts && memory.is_empty())
     warn("MemProf contexts are shown as hints; pipe them through hint-report --format jsonl");
   samples.finish(warn);
-  const bool has_heat = !heat.empty();
-  std::vector<remarks::Remark> remarks = set.sorted();
-  const size_t ranked = has_heat ? rank_by_samples(remarks, heat) : 0;
 
   Catalog catalog;
   std::vector<std::pair<std::string, std::string>> pages;  // The name and data of each.
@@ -177,10 +160,9 @@ void render(const Options& options, const Warn& warn) {
     json.key("pages").begin_array();
     for (const auto& [name, data] : pages) json.string(name);
     json.end_array();
-    json.key("rankedBySamples").number(ranked);
-    write_remarks(remarks, catalog, json);
+    write_remarks(set, heat, catalog, json);
     for (Catalog::File& file : catalog.files()) {
-      if (has_heat) file.heat = heat[file.path];
+      if (!heat.empty()) file.heat = heat[file.path];
     }
     catalog.find_sources(options.sources);
     catalog.write(json, options.demangling, warn);
@@ -197,7 +179,7 @@ void render(const Options& options, const Warn& warn) {
   site.write("site.js", assets().script);
   site.write("prism.js", assets().highlighter);
   site.write("remarks.js", shared_data);
-  const bool leads_with_page = remarks.empty() && !pages.empty();
+  const bool leads_with_page = set.empty() && !pages.empty();
   site.write("index.html", page("", leads_with_page ? pages.front().first + ".js" : "", ""));
   site.commit();
   remove_old_sources(catalog, root / "files");
@@ -205,7 +187,7 @@ void render(const Options& options, const Warn& warn) {
     if (section->is_empty()) remove_page(root, section->name());
   }
 
-  if (remarks.empty() && pages.empty()) warn("the input has no remarks, and nothing else to show");
+  if (set.empty() && pages.empty()) warn("the input has no remarks, and nothing else to show");
   warn_of_missing_sources(catalog, warn);
 }
 

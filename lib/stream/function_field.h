@@ -19,7 +19,11 @@ inline void write_function(JsonWriter& json, const names::Pool& pool, names::Nam
 /// For data that is kept by GUID.
 inline void write_function(JsonWriter& json, const names::Pool& pool, uint64_t guid) {
   const names::Name name = pool.find(guid);
-  name == names::Name::kNone ? json.key("guid").hash(guid) : write_function(json, pool, name);
+  if (name == names::Name::kNone) {
+    json.key("guid").hash(guid);
+  } else {
+    write_function(json, pool, name);
+  }
 }
 
 /// Picks the function out of an object's members as they go by.

@@ -1,8 +1,5 @@
 #include "stream/json.h"
 
-#ifdef __SSE2__
-#define RAPIDJSON_SSE2
-#endif
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
@@ -12,6 +9,22 @@
 #include "io/block.h"
 #include "io/text.h"
 #include "stream/escape.h"
+
+/// RapidJSON's hook for passing over the plain part of a string. Its own vector code starts with a
+/// loop up to an aligned address, which costs more than most strings do, and lets the bytes 0x1a to
+/// 0x1f through. Ours may read past the end, since a Document pads its line.
+template <>
+template <>
+inline void rapidjson::Reader::ScanCopyUnescapedString(InsituStringStream& is,
+                                                       InsituStringStream& /*os*/) {
+  using profpipe::io::Block;
+  if (is.src_ != is.dst_) return;  // After an escape, each byte has to move.
+  for (size_t run = sizeof(Block); run == sizeof(Block); is.src_ += run) {
+    const Block c = profpipe::io::load_block(is.src_);
+    run = profpipe::io::first_set((c == '"') | (c == '\\') | ((c & ~0x1f) == 0));
+  }
+  is.dst_ = is.src_;
+}
 
 namespace profpipe::stream {
 namespace {
@@ -91,16 +104,6 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
                     offset + 1, ": ", rapidjson::GetParseError_En(result.Code()));
 }
 
-/// Whether a parsed line, with its padding, has an escaped stray byte or a byte from 0x1a to 0x1f.
-bool has_rare_bytes(std::string_view padded) {
-  io::Block found = {};
-  for (size_t i = 0; i + sizeof found <= padded.size(); i += sizeof found) {
-    const io::Block c = io::load_block(&padded[i]);
-    found |= (c == static_cast<signed char>(0xee)) | ((c >= 0x1a) & (c < 0x20));
-  }
-  return io::first_set(found) < sizeof found;
-}
-
 std::string describe(const Token& token) {
   switch (token.type) {
     case Type::kNull: return "null";
@@ -124,7 +127,7 @@ void Document::parse(std::string_view line) {
   keys_.clear();
   objects_.clear();
   scratch_.assign(line);
-  scratch_.append(32, '\0');  // RapidJSON reads whole vectors.
+  scratch_.append(sizeof(io::Block), '\0');
 
   rapidjson::InsituStringStream input(scratch_.data());
   Tokenizer tokenizer(tokens_, keys_, objects_);
@@ -140,11 +143,7 @@ void Document::parse(std::string_view line) {
                       " keys and values");
   if (result.IsError()) throw_syntax_error(line, result);
 
-  if (!has_rare_bytes(scratch_)) return;
-  // RapidJSON 1.1's vector code lets these control characters through, depending on alignment.
-  if (const size_t at = line.find_first_of("\x1a\x1b\x1c\x1d\x1e\x1f");
-      at != std::string_view::npos)
-    throw_syntax_error(line, {rapidjson::kParseErrorStringEscapeInvalid, at});
+  if (scratch_.find('\xee') == std::string::npos) return;  // No stray byte is escaped.
   for (Token& token : tokens_) {
     if (token.type != Type::kString) continue;
     char* text = scratch_.data() + (token.text.data() - scratch_.data());
@@ -180,10 +179,11 @@ uint64_t Value::unusual_count() const {
 }
 
 size_t Value::place_among(std::span<const std::string_view> words) const {
+  const auto found = std::ranges::find(words, string());
+  if (found != words.end()) return found - words.begin();
   std::string listed;
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == string()) return i;
-    if (!words[i].empty()) listed += concat(listed.empty() ? "" : ", ", words[i]);
+  for (const std::string_view word : words) {
+    if (!word.empty()) listed += concat(listed.empty() ? "" : ", ", word);
   }
   fail("one of " + listed);
 }

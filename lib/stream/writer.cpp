@@ -4,10 +4,32 @@
 
 namespace profpipe::stream {
 
+namespace {
+
+/// Where a write of `lines` may stop: inside the last record, or at the end if there is none.
+size_t end_of_write(std::string_view lines) {
+  const size_t brace = lines.rfind('}');
+  return brace == 0 ? lines.size() : std::min(brace, lines.size());
+}
+
+}  // namespace
+
+void Writer::verbatim(std::string_view lines) {
+  // Many lines are not worth copying. Their first byte goes with those before, to leave a cut.
+  if (lines.size() >= io::kWriteSize && lines.starts_with('{')) {
+    output_.write((buffer_ += '{').str());
+    buffer_.clear();
+    whole_ = 0;
+    lines.remove_prefix(1);
+    output_.write(lines.substr(0, end_of_write(lines)));
+    lines.remove_prefix(end_of_write(lines));
+  }
+  buffer_ += lines;
+  end_record();
+}
+
 void Writer::flush() {
-  const size_t brace = buffer_.rfind('}');
-  const size_t size =
-      brace == 0 ? buffer_.size() : std::min(brace, buffer_.size());  // Only blanks?
+  const size_t size = end_of_write(buffer_.str());
   output_.write({buffer_.data(), size});
   buffer_.erase(buffer_.begin(), buffer_.begin() + size);
 }

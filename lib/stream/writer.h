@@ -40,10 +40,7 @@ class Writer {
   }
 
   /// Writes whole lines, with their own line breaks.
-  void verbatim(std::string_view lines) {
-    buffer_ += lines;
-    end_record();
-  }
+  void verbatim(std::string_view lines);
 
   void finish();
 

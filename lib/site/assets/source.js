@@ -52,9 +52,10 @@ function showSource() {
     return cell;
   }
 
-  const codes = lines.map(line => el("code", shown(line)));
+  const codes = [];
+  const codeAt = i => codes[i] ??= el("code", shown(lines[i]));
   const listing = el(hottest > 0 ? "div.listing.has-heat" : "div.listing");
-  let stops = [];  // The elements that have remarks, in order.
+  let finishDrawing;
 
   function remarkRow(remark) {
     return el(`div.remark.${remark.topic.kind}`,
@@ -91,36 +92,36 @@ function showSource() {
     return list;
   }
 
+  // The lines around the target come at once, and the others once those can be seen.
   function update() {
     const byLine = groupBy(own.filter(remark => !hidden.has(groupOf(remark))), remark => remark.line);
-    const jobs = [];
-    stops = [];
-    const stop = (id, ...children) => {
-      stops.push(el("div.stop", {id, tabIndex: -1}, ...children));
-      return stops.at(-1);
-    };
     const noted = new Set([...byLine.keys(), ...marksAt.keys()]);
-    const unplaced = [...noted].filter(line => line === 0 || line > lines.length).sort((a, b) => a - b);
-    const parts = unplaced.map(line => stop(`L${line}`,
+    const holder = (line, ...children) =>
+        noted.has(line) ? el("div.stop", {id: `L${line}`, tabIndex: -1}, ...children) : el("div", {id: `L${line}`}, ...children);
+    const marks = line => marksAt.has(line) && markList(marksAt.get(line));
+
+    const unplaced = [...noted].filter(line => line === 0 || line > lines.length).sort((a, b) => a - b).map(line => holder(line,
         el("h2", line === 0 ? "Without a line" : `Line ${line}${file.hasSource ? ", past the end of the file" : ""}`),
-        marksAt.has(line) && markList(marksAt.get(line)), byLine.has(line) && remarkList(byLine.get(line))));
-    for (let first = 0; first < lines.length; first += LINES_PER_CHUNK) {
-      parts.push(el("div.chunk", lines.slice(first, first + LINES_PER_CHUNK).map((text, i) => {
-        const line = first + i + 1;
-        const row = el("div.line", hottest > 0 && heatCell(line), el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codes[line - 1]);
-        const holder = noted.has(line) ? stop(`L${line}`, row) : el("div", {id: `L${line}`}, row);
-        if (marksAt.has(line)) jobs.push({line, run: () => holder.append(markList(marksAt.get(line)))});
-        if (callsAt.has(line)) jobs.push({line, run: () => holder.append(callerList(callsAt.get(line)))});
-        if (byLine.has(line)) jobs.push({line, run: () => holder.append(notesOn(text, byLine.get(line)))});
-        return holder;
-      })));
-    }
-    listing.replaceChildren(...parts);
-    const target = Number(location.hash.slice(2)) || 0;
-    gradually(jobs.sort((a, b) => Math.abs(a.line - target) - Math.abs(b.line - target)).map(job => job.run), 60);
+        marks(line), byLine.has(line) && remarkList(byLine.get(line))));
+    const row = line => holder(line,
+        el("div.line", hottest > 0 && heatCell(line), el("a.number", {href: `#L${line}`, tabIndex: -1}, line), codeAt(line - 1)),
+        marks(line), callsAt.has(line) && callerList(callsAt.get(line)), byLine.has(line) && notesOn(lines[line - 1], byLine.get(line)));
+    const chunks = Array.from({length: Math.ceil(lines.length / LINES_PER_CHUNK)}, () => el("div.chunk"));
+    const fill = i => {
+      const first = i * LINES_PER_CHUNK;
+      if (chunks[i].isConnected) chunks[i].append(...lines.slice(first, first + LINES_PER_CHUNK).map((text, k) => row(first + k + 1)));
+    };
+    const isFirstTime = !finishDrawing;
+    listing.replaceChildren(...unplaced, ...chunks);
+
+    const target = (Number(location.hash.slice(2)) || 0) / LINES_PER_CHUNK - 0.5;
+    const order = [...chunks.keys()].sort((a, b) => Math.abs(a - target) - Math.abs(b - target));
+    finishDrawing = gradually(order.map(i => () => fill(i)), isFirstTime ? 3 : order.length);
   }
 
   function step(direction) {
+    finishDrawing();
+    const stops = [...listing.querySelectorAll(".stop")];
     const current = stops.findIndex(stop => stop.contains(document.activeElement) || `#${stop.id}` === location.hash);
     const isInView = current >= 0 && stops[current].getBoundingClientRect().top >= 0 && stops[current].getBoundingClientRect().top < innerHeight;
     const below = stops.findIndex(stop => stop.getBoundingClientRect().top > 0);
@@ -135,7 +136,7 @@ function showSource() {
     if (!window.Prism || lines.length === 0 || lines.some(line => line.length > 10000)) return;
     const run = ([text, type]) => ["", "punctuation", "operator"].includes(type) ? text : el(`span.t-${type}`, text);
     const coloured = highlightedLines(shown(lines.join("\n")), Prism.languages[language]);
-    gradually(coloured.map((runs, i) => () => codes[i].replaceChildren(...runs.map(run))), 500);
+    gradually(coloured.map((runs, i) => () => codeAt(i).replaceChildren(...runs.map(run))), 500);
   }
 
   const groups = groupBy(own, groupOf);
@@ -152,6 +153,8 @@ function showSource() {
       el("main.source", !file.hasSource && el("p.notice", "The source was not found. Give render its directory with -s, or use --prefix-map."), listing));
   update();
   onKeys({n: () => step(1), j: () => step(1), p: () => step(-1), k: () => step(-1)});
-  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  const showTarget = () => document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  showTarget();
+  addEventListener("hashchange", () => finishDrawing() && showTarget());
   gradually([highlight], lines.length < 1000 ? 1 : 0);
 }

@@ -99,7 +99,8 @@ function reasonList({reasons}) {
       reason.topic.advice && el("p.advice", reason.topic.advice)), button => el("li", button));
 }
 
-// Runs some jobs now, and the rest a little at a time once the page has been drawn.
+// Runs some jobs now, and the rest a little at a time once the page has been drawn. It returns a
+// function that runs the rest at once, and says whether there was any.
 function gradually(jobs, countNow) {
   let next = 0;
   while (next < Math.min(countNow, jobs.length)) jobs[next++]();
@@ -108,6 +109,11 @@ function gradually(jobs, countNow) {
     if (next < jobs.length) later();
   }));
   later();
+  return () => {
+    const hasRest = next < jobs.length;
+    while (next < jobs.length) jobs[next++]();
+    return hasRest;
+  };
 }
 
 function checkbox(label, checked, onchange) {

@@ -10,7 +10,7 @@
 #include "io/error.h"
 #include "stream/writer.h"
 
-namespace profpipe::stream {
+namespace profpipe::survey {
 
 /// A whole, split by the values of some fields.
 struct Tally {
@@ -37,6 +37,6 @@ using Table = std::variant<Tally, Figures>;
 std::string format_tables(const std::vector<Table>& tables, size_t top, const Warn& warn);
 
 /// The same rows as summary records.
-void write_tables(const std::vector<Table>& tables, size_t top, Writer& writer);
+void write_tables(const std::vector<Table>& tables, size_t top, stream::Writer& writer);
 
-}  // namespace profpipe::stream
+}  // namespace profpipe::survey

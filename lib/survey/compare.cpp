@@ -1,4 +1,4 @@
-#include "merge/compare.h"
+#include "survey/compare.h"
 
 #include "io/text.h"
 #include "remarks/compare.h"
@@ -7,7 +7,7 @@
 #include "sample/gatherer.h"
 #include "sample/overlap.h"
 
-namespace profpipe::merge {
+namespace profpipe::survey {
 namespace {
 
 struct Side {
@@ -78,4 +78,4 @@ void compare(const CompareOptions& options, const Warn& warn) {
     throw CheckFailed(counted(regressions, "new missed optimization"));
 }
 
-}  // namespace profpipe::merge
+}  // namespace profpipe::survey

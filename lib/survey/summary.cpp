@@ -1,4 +1,4 @@
-#include "merge/summary.h"
+#include "survey/summary.h"
 
 #include <algorithm>
 
@@ -9,11 +9,9 @@
 #include "sample/gatherer.h"
 #include "sample/summary.h"
 
-namespace profpipe::merge {
+namespace profpipe::survey {
 namespace {
 
-using stream::Table;
-using stream::Tally;
 using stream::Value;
 
 /// A table that needs only the fields of single records.
@@ -58,13 +56,13 @@ void add_remarks(const remarks::Set& set, std::vector<Table>& tables) {
   Tally names{of, {"pass", "name"}};
   Tally functions{of, {"function"}, true};
   Tally files{of, {"file"}, true};
-  for (const remarks::Remark& remark : set.sorted()) {
+  set.for_each([&](const remarks::Remark& remark) {
     types.add({std::string(word_for(remark.type, remarks::kTypeNames))});
     passes.add({std::string(remark.pass)});
     names.add({std::string(remark.pass), std::string(remark.name)});
     functions.add({std::string(remark.function)});
     files.add({std::string(remark.place ? remark.place->file : "")});
-  }
+  });
   tables.insert(tables.end(), {types, passes, names, functions, files});
 }
 
@@ -72,20 +70,20 @@ void add_samples(const sample::Profile& profile, const names::Pool& pool,
                  std::vector<Table>& tables) {
   if (profile.functions.empty()) return;
   const sample::Summary summary = summarize(profile);
-  tables.emplace_back(stream::Figures{"samples",
-                                      "figure",
-                                      {"count"},
-                                      {{"functions", {summary.functions}},
-                                       {"lines", {summary.lines}},
-                                       {"total count", {summary.total}},
-                                       {"maximum count", {summary.max_count}},
-                                       {"maximum function count", {summary.max_head}}}});
+  tables.emplace_back(Figures{"samples",
+                              "figure",
+                              {"count"},
+                              {{"functions", {summary.functions}},
+                               {"lines", {summary.lines}},
+                               {"total count", {summary.total}},
+                               {"maximum count", {summary.max_count}},
+                               {"maximum function count", {summary.max_head}}}});
   Tally hottest{
       "samples", {(profile.flags & sample::kContexts) != 0 ? "context" : "function"}, true};
   for (const sample::Function& function : profile.functions)
     hottest.add({label(function, pool)}, function.root().total);
   tables.emplace_back(std::move(hottest));
-  stream::Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
+  Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
   for (const sample::Summary::Cutoff& cutoff : summary.cutoffs)
     cutoffs.rows.push_back({concat(cutoff.share / 1e4, "%"), {cutoff.lines, cutoff.min_count}});
   tables.emplace_back(std::move(cutoffs));
@@ -140,4 +138,4 @@ std::vector<Table> summarize(const std::vector<std::string>& paths, const Warn& 
   return tables;
 }
 
-}  // namespace profpipe::merge
+}  // namespace profpipe::survey

@@ -4,7 +4,7 @@
 
 #include "io/error.h"
 
-namespace profpipe::merge {
+namespace profpipe::survey {
 
 struct CompareOptions {
   std::string before;
@@ -18,4 +18,4 @@ struct CompareOptions {
 /// Writes what differs between the remarks, and between the samples, of two streams.
 void compare(const CompareOptions& options, const Warn& warn);
 
-}  // namespace profpipe::merge
+}  // namespace profpipe::survey

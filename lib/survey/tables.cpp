@@ -1,4 +1,4 @@
-#include "stream/tally.h"
+#include "survey/tables.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -9,7 +9,7 @@
 #include "io/text.h"
 #include "names/demangler.h"
 
-namespace profpipe::stream {
+namespace profpipe::survey {
 namespace {
 
 using Row = std::pair<std::vector<std::string>, uint64_t>;
@@ -54,9 +54,9 @@ void format(const Figures& figures, std::ostream& text) {
   }
 }
 
-void write(const Tally& tally, size_t top, Writer& writer) {
+void write(const Tally& tally, size_t top, stream::Writer& writer) {
   for (const Row& row : rows_of(tally, top)) {
-    writer.record("summary", [&](JsonWriter& json) {
+    writer.record("summary", [&](stream::JsonWriter& json) {
       json.key("of").string(tally.of);
       json.key("by").string(tally.fields.back());
       for (size_t i = 0; i < row.first.size(); ++i) {
@@ -69,9 +69,9 @@ void write(const Tally& tally, size_t top, Writer& writer) {
   }
 }
 
-void write(const Figures& figures, Writer& writer) {
+void write(const Figures& figures, stream::Writer& writer) {
   for (const auto& row : figures.rows) {
-    writer.record("summary", [&](JsonWriter& json) {
+    writer.record("summary", [&](stream::JsonWriter& json) {
       json.key("of").string(figures.of);
       json.key("by").string(figures.by);
       json.key(figures.by).string(row.first);
@@ -97,17 +97,23 @@ std::string format_tables(const std::vector<Table>& tables, size_t top, const Wa
       if (tally != nullptr && tally->counts.empty()) continue;
       text << "\n";
     }
-    tally != nullptr ? format(*tally, top, demangler, text)
-                     : format(std::get<Figures>(table), text);
+    if (tally != nullptr) {
+      format(*tally, top, demangler, text);
+    } else {
+      format(std::get<Figures>(table), text);
+    }
   }
   return text.str();
 }
 
-void write_tables(const std::vector<Table>& tables, size_t top, Writer& writer) {
+void write_tables(const std::vector<Table>& tables, size_t top, stream::Writer& writer) {
   for (const Table& table : tables) {
-    const auto* tally = std::get_if<Tally>(&table);
-    tally != nullptr ? write(*tally, top, writer) : write(std::get<Figures>(table), writer);
+    if (const auto* tally = std::get_if<Tally>(&table)) {
+      write(*tally, top, writer);
+    } else {
+      write(std::get<Figures>(table), writer);
+    }
   }
 }
 
-}  // namespace profpipe::stream
+}  // namespace profpipe::survey
