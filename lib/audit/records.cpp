@@ -32,8 +32,11 @@ Variant read_variant(Value fields) {
 
 void write_sighting(const Sighting& sighting, JsonWriter& json) {
   json.begin_object();
-  sighting.counters > 0 ? json.key("counters").number(sighting.counters)
-                        : json.key("checksum").hash(sighting.checksum);
+  if (sighting.counters > 0) {
+    json.key("counters").number(sighting.counters);
+  } else {
+    json.key("checksum").hash(sighting.checksum);
+  }
   json.key("weight").number(sighting.weight);
   json.key("source").string(sighting.source);
   json.end_object();

@@ -26,6 +26,9 @@ using symbols::Symbol;
 constexpr std::array kLinkages = std::to_array<std::string_view>(
     {"external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
      "appending", "internal", "private", "extern_weak", "common"});
+static_assert(kLinkages[llvm::GlobalValue::WeakODRLinkage] == "weak_odr" &&
+              kLinkages[llvm::GlobalValue::InternalLinkage] == "internal" &&
+              kLinkages[llvm::GlobalValue::CommonLinkage] == "common");
 
 using bridge::name_of;
 

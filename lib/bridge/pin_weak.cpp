@@ -102,8 +102,11 @@ void pin_weak(const PinOptions& options, const Warn& warn) {
       warn(name + ": its LTO summary is left out; opt -thinlto-bc writes a new one");
     pin(*module, options.only.empty() ? nullptr : &wanted, name, warn);
     llvm::raw_string_ostream out(result);
-    writes_text ? module->print(out, nullptr)
-                : llvm::WriteBitcodeToFile(*module, out, /*ShouldPreserveUseListOrder=*/true);
+    if (writes_text) {
+      module->print(out, nullptr);
+    } else {
+      llvm::WriteBitcodeToFile(*module, out, /*ShouldPreserveUseListOrder=*/true);
+    }
   });
   output->write(result);
   output->commit();

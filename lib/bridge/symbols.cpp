@@ -35,8 +35,8 @@ class SymbolWriter {
     // A thin archive finds its members by its own path.
     const llvm::MemoryBufferRef bytes(is_binary ? input.read_all() : text, path);
     guarded(input.name(), [&] {
-      format == io::Format::kArchive ? write_archive(bytes, input.name())
-                                     : write_module(bytes, input.name());
+      if (format == io::Format::kArchive) return write_archive(bytes, input.name());
+      write_module(bytes, input.name());
     });
   }
 

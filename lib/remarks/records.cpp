@@ -43,8 +43,11 @@ void write_fields(JsonWriter& json, const Remark& remark) {
   for (const Argument& argument : remark.arguments) {
     json.begin_object();
     json.key("key").string(argument.key);
-    argument.is_symbol() ? write_function(json, argument.value, argument.demangled)
-                         : json.key("value").string(argument.value);
+    if (argument.is_symbol()) {
+      write_function(json, argument.value, argument.demangled);
+    } else {
+      json.key("value").string(argument.value);
+    }
     write_place(json, argument.place);
     json.end_object();
   }

@@ -90,8 +90,11 @@ uint32_t Table::add_message(const Remark& remark) {
     }
     end_text();
     pieces.push_back(add_row(pieces_, [&](JsonWriter& row) {
-      is_symbol ? row.number(catalog_.add_function(argument.value, argument.demangled))
-                : row.string(argument.value);
+      if (is_symbol) {
+        row.number(catalog_.add_function(argument.value, argument.demangled));
+      } else {
+        row.string(argument.value);
+      }
       row.string(argument.key);
       row.number(add_file(argument.place));
       row.number(argument.place ? argument.place->line : 0);
