@@ -26,14 +26,13 @@ void Accumulator::add(const Function& function, uint64_t weight) {
   sum.add(function, weight);
   if (sum.saturated() && !was_saturated) shard.saturated.push_back(function.root().name);
 
-  Origin& first = shard.first_with_flags[function.flags];
-  first = std::min(first, function.root().origin);
+  note_flags(function.flags, function.root().origin);
 }
 
 void Accumulator::note_flags(Flags flags, Origin origin) {
-  Shard& shard = shards_[input_of(origin) % shards_.size()];
-  const std::scoped_lock lock(shard.mutex);
-  shard.first_with_flags[flags] = std::min(shard.first_with_flags[flags], origin);
+  std::atomic<Origin>& first = first_with_flags_[flags];
+  for (Origin known = first; origin < known && !first.compare_exchange_weak(known, origin);) {
+  }
 }
 
 void Accumulator::add_symbol(Name name) {
@@ -43,12 +42,12 @@ void Accumulator::add_symbol(Name name) {
 }
 
 void Accumulator::absorb(Accumulator& other) {
+  for (Flags flags = 0; flags <= kAllFlags; ++flags)
+    note_flags(flags, other.first_with_flags_[flags]);
   for (size_t i = 0; i < shards_.size(); ++i) {
     Shard& from = other.shards_[i];
     for (const auto& sum : from.sums) add(sum->function());
-    for (Flags flags = 0; flags <= kAllFlags; ++flags) {
-      if (from.first_with_flags[flags] != kNever) note_flags(flags, from.first_with_flags[flags]);
-    }
+
     const std::scoped_lock lock(shards_[i].mutex);
     shards_[i].symbols.insert(from.symbols.begin(), from.symbols.end());
     std::ranges::copy(from.saturated, std::back_inserter(shards_[i].saturated));
@@ -57,10 +56,8 @@ void Accumulator::absorb(Accumulator& other) {
 
 Origin Accumulator::first_where(Flags flag, bool is_set) const {
   Origin first = kNever;
-  for (const Shard& shard : shards_) {
-    for (Flags flags = 0; flags <= kAllFlags; ++flags) {
-      if (((flags & flag) != 0) == is_set) first = std::min(first, shard.first_with_flags[flags]);
-    }
+  for (Flags flags = 0; flags <= kAllFlags; ++flags) {
+    if (((flags & flag) != 0) == is_set) first = std::min<Origin>(first, first_with_flags_[flags]);
   }
   return first;
 }
@@ -88,10 +85,10 @@ Profile Accumulator::finish(const names::Pool& pool, const std::vector<std::stri
 
   Profile profile;
   std::vector<Name> saturated;
+  for (Flags flags = 0; flags <= kAllFlags; ++flags) {
+    if (first_with_flags_[flags] != kNever) profile.flags |= flags;
+  }
   for (Shard& shard : shards_) {
-    for (Flags flags = 0; flags <= kAllFlags; ++flags) {
-      if (shard.first_with_flags[flags] != kNever) profile.flags |= flags;
-    }
     for (const auto& sum : shard.sums) profile.functions.push_back(std::move(sum->function()));
     shard.sums.clear();
     for (const uint32_t symbol : shard.symbols)

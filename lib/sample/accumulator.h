@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -38,6 +39,8 @@ class Accumulator {
     uint64_t weight_;
   };
 
+  Accumulator() { std::ranges::fill(first_with_flags_, kNever); }
+
   /// Adds a function whose bodies have their origins.
   void add(const Function& function, uint64_t weight = 1);
   void add_symbol(Name name);
@@ -57,12 +60,10 @@ class Accumulator {
   static constexpr Origin kNever = UINT64_MAX;
 
   struct alignas(64) Shard {
-    Shard() { first_with_flags.fill(kNever); }
-
     std::mutex mutex;
     std::vector<std::unique_ptr<Sum>> sums;
     HashIndex index;
-    std::array<Origin, kAllFlags + 1> first_with_flags;
+
     std::vector<Name> saturated;
     llvm::DenseSet<uint32_t> symbols;
   };
@@ -72,6 +73,7 @@ class Accumulator {
   void check_kinds(const std::vector<std::string>& inputs, const Warn& warn) const;
 
   std::vector<Shard> shards_ = std::vector<Shard>(256);
+  std::array<std::atomic<Origin>, kAllFlags + 1> first_with_flags_;
 };
 
 }  // namespace profpipe::sample
