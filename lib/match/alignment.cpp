@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <span>
@@ -12,7 +13,7 @@ namespace profpipe::match {
 namespace {
 
 // Scores, against 1 for an old location that finds a new one. The result is not sensitive to
-// any one of them; scripts/bench measures it on five library upgrades.
+// any one of them; scripts/bench measures it on many library upgrades.
 constexpr float kSameCall = 5;
 constexpr float kOtherCall = -1.2F;
 constexpr float kLostCall = -1.5F;
@@ -21,6 +22,7 @@ constexpr float kSameDiscriminator = 0.5F;
 constexpr float kOtherDiscriminator = -0.5F;
 constexpr float kSameShape = 1.5F;
 constexpr float kAtStart = 2;
+constexpr float kDistancePerDoubling = -0.01F;  // Only breaks ties, as between two equal calls.
 
 // Scores of the step from one pair to the next.
 constexpr float kShift = -0.9F;
@@ -158,7 +160,8 @@ class Aligner {
                   discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kSameShape : -kSameShape / 3;
-    return score;
+    const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
+    return score + kDistancePerDoubling * static_cast<float>(std::bit_width(distance));
   }
 
   float count_score(const Spot& a1, const Spot& b1, const Spot& a2, const Spot& b2) const {

@@ -10,7 +10,9 @@ namespace {
 constexpr size_t kMaxDepth = 4;
 constexpr size_t kMaxHelperSites = 100;
 
+/// Against what a function's profile had: the nodes it may grow to, and the samples guessed.
 constexpr size_t kMaxGrowth = 3;
+constexpr double kMaxGuessed = 2;
 
 // These are low on purpose: new branches often handle errors, new helpers are partly optimized
 // away, and new loops are often short. One without calls is more likely to copy or scan.
@@ -46,6 +48,16 @@ std::vector<bool> blocks_with_calls(const symbols::Outline& outline) {
       calls[outline.blocks[i].parent] = true;
   }
   return calls;
+}
+
+/// By node: the samples on its lines and on those of its inlinees.
+std::vector<double> samples_below(Forest& forest) {
+  std::vector<double> samples(forest.size());
+  for (uint32_t i = forest.size(); i-- > 0;) {
+    samples[i] += static_cast<double>(sample::sum_of_lines(forest[i].counts));
+    if (forest[i].body.parent != sample::kNoBody) samples[forest[i].body.parent] += samples[i];
+  }
+  return samples;
 }
 
 /// A guess about recursion would multiply with each level.
@@ -104,16 +116,16 @@ std::vector<uint64_t> Inference::block_counts(Forest& forest, uint32_t place,
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : outline.blocks) {
     const size_t i = counts.size();
+    const double trips = model.has_calls[i] ? kTripsOfNewLoop : kTripsOfNewLeafLoop;
     if (by_lines[i] || by_calls[i]) {
       counts.push_back(by_lines[i] ? *by_lines[i] : *by_calls[i]);
     } else if (block.parent == symbols::kNoBlock) {
       counts.push_back(std::max(node.entries, node.guessed_entries));
     } else if (is_guessed && model.per_entry[i]) {
-      counts.push_back(scaled(counts.front(), *model.per_entry[i]));
+      counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
     } else if (model.is_old[i] && !is_guessed) {
       counts.push_back(0);
     } else {
-      const double trips = model.has_calls[i] ? kTripsOfNewLoop : kTripsOfNewLeafLoop;
       counts.push_back(
           scaled(counts[block.parent], block.loops ? trips : kTrustInGuess * block.percent / 100));
     }
@@ -128,7 +140,7 @@ bool Inference::is_worth_inlining(Name callee) const {
 
 void Inference::fill_node(Forest& forest, uint32_t place, const symbols::Outline& outline) {
   const std::vector<uint64_t> counts = block_counts(forest, place, outline);
-  Forest::Node& node = forest[place];
+  const Forest::Node& node = forest[place];
   const Origin origin = origins_[place];
   llvm::DenseSet<uint64_t> lines;
   llvm::DenseSet<uint64_t> calls;
@@ -156,14 +168,31 @@ void Inference::fill_node(Forest& forest, uint32_t place, const symbols::Outline
       origins_.resize(forest.size(), {origin.payer, origin.depth + 1});
     } else if ((is_guessed || !model.is_old[site.block] || site.callee != Name::kNone) &&
                lines.insert(site.place()).second) {
-      if (!site.is_light) node.counts.push_back({location_of(site), 0, Name::kNone, count});
-      node.own_total += count;
-      forest[origin.payer].own_total -= count;
+      guesses_.push_back({place, &site, count});
     }
   }
 }
 
+void Inference::add_guesses(Forest& forest, const std::vector<double>& measured) {
+  std::vector<double> guessed(measured.size());
+  for (const auto& [node, site, count] : guesses_) {
+    if (!site->is_light) guessed[origins_[node].payer] += static_cast<double>(count);
+  }
+  for (auto [node, site, count] : guesses_) {
+    const uint32_t payer = origins_[node].payer;
+    const double allowed =
+        kMaxGuessed * std::max(measured[payer], static_cast<double>(forest[payer].guessed_entries));
+    if (guessed[payer] > allowed)
+      count = std::max<uint64_t>(1, scaled(count, allowed / guessed[payer]));
+    if (!site->is_light) forest[node].counts.push_back({location_of(*site), 0, Name::kNone, count});
+    forest[node].own_total += count;
+    forest[payer].own_total -= count;
+  }
+}
+
 void Inference::fill(Forest& forest) {
+  const std::vector<double> measured = samples_below(forest);
+  guesses_.clear();
   origins_.clear();
   for (uint32_t i = 0; i < forest.size(); ++i) origins_.push_back({i, 0});
   // Contexts have no inlinees.
@@ -173,6 +202,7 @@ void Inference::fill(Forest& forest) {
     if (forest[i].has_changed && outline != nullptr && !outline->blocks.empty())
       fill_node(forest, i, *outline);
   }
+  add_guesses(forest, measured);
 }
 
 }  // namespace profpipe::match

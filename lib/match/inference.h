@@ -5,7 +5,8 @@
 // and so is that of each call there. We follow such calls down, and share out a callee's entries
 // among its blocks as its old profile did, or else by static branch probabilities.
 //
-// These are estimates, and they add nothing to the total of the function that they stand in.
+// These are estimates, and they add nothing to the total of the function that they stand in. Errors
+// multiply on the way down, so they are also kept in proportion to what was measured there.
 #pragma once
 
 #include <optional>
@@ -39,16 +40,24 @@ class Inference {
     size_t depth;    // Below that.
   };
 
+  struct Guess {
+    uint32_t node;
+    const symbols::Site* site;
+    uint64_t count;
+  };
+
   const Model& model_of(Name name, const symbols::Outline& outline);
   std::vector<uint64_t> block_counts(Forest& forest, uint32_t place,
                                      const symbols::Outline& outline);
   bool is_worth_inlining(Name callee) const;
   void fill_node(Forest& forest, uint32_t place, const symbols::Outline& outline);
+  void add_guesses(Forest& forest, const std::vector<double>& measured);
 
   const Programs& programs_;
   Relocations& relocations_;
   std::unordered_map<Name, Model> models_;
   std::vector<Origin> origins_;  // By node.
+  std::vector<Guess> guesses_;
   size_t most_nodes_ = 0;
 };
 

@@ -5,14 +5,15 @@
 
 #include <algorithm>
 
-#include "sample/layouts.h"
-
 namespace profpipe::match {
 namespace {
 
 /// How far an inlinee may move: down through new wrappers, and up to its callers.
 constexpr size_t kLongestRoute = 3;
 constexpr size_t kMostLevelsUp = 2;
+
+/// Entries are estimates, and a wrapper may also have gained callers.
+constexpr uint64_t kMostGainInEntries = 8;
 
 }  // namespace
 
@@ -41,11 +42,26 @@ std::vector<sample::Frame> Rewriter::rewrite_callers(const sample::Function& fun
   return callers;
 }
 
+/// A hot call has not moved into a function that the profile knows to be cold, even if that makes
+/// such a call too.
+bool Rewriter::can_carry(llvm::ArrayRef<Routes::Call> route, uint64_t entries) const {
+  return std::ranges::all_of(route.drop_back(), [&](const Routes::Call& call) {
+    const Name source = programs_.pairs.source(call.callee);
+    return source == Name::kNone || programs_.old.sketch(source) == nullptr ||
+           programs_.old[source].entries >= entries / kMostGainInEntries;
+  });
+}
+
 std::optional<uint32_t> Rewriter::reroute(Name name, uint64_t checksum, uint32_t host,
                                           Location near, uint64_t entries) {
   for (size_t level = 0; level <= kMostLevelsUp && host != sample::kNoBody; ++level) {
     const std::vector<Routes::Call> route =
         routes_.find(forest_[host].body.name, base_of(near, programs_.flags), name, kLongestRoute);
+    if (route.empty() || !can_carry(route, entries)) {
+      near = forest_[host].body.site;
+      host = forest_[host].body.parent;
+      continue;
+    }
     for (const Routes::Call& call : route) {
       forest_[host].has_changed = true;
       const Location site = &call == &route.front() && level == 0
@@ -55,8 +71,6 @@ std::optional<uint32_t> Rewriter::reroute(Name name, uint64_t checksum, uint32_t
       host = forest_.inlinee(host, site, call.callee, checksum_of(call.callee, 0));
       forest_[host].guessed_entries = std::max(forest_[host].guessed_entries, entries);
     }
-    near = forest_[host].body.site;
-    host = forest_[host].body.parent;
   }
   return std::nullopt;
 }
@@ -132,8 +146,7 @@ void Rewriter::move_counts(const sample::Body& body, const Placement& placement,
 }
 
 std::vector<sample::Function> Rewriter::rewrite(const sample::Function& function) {
-  std::vector<uint64_t> entries = estimate_entries(function);
-  if (function.head > 0) entries.front() = function.head;
+  const std::vector<uint64_t> entries = entries_of(function);
   std::vector<Placement> placements;
   std::span<const sample::Count> counts = function.counts;
   std::span<const sample::Count> vtables = function.vtables;

@@ -54,6 +54,7 @@ class Rewriter {
 
   bool may_be_artifact(Name caller, Location site) const;
   Placement place(const sample::Body& body, const Placement& parent, uint64_t entries);
+  bool can_carry(llvm::ArrayRef<Routes::Call> route, uint64_t entries) const;
   std::optional<uint32_t> reroute(Name name, uint64_t checksum, uint32_t host, Location near,
                                   uint64_t entries);
   void move_counts(const sample::Body& body, const Placement& placement,

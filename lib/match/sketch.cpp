@@ -4,7 +4,9 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+
 #include "io/sort_unique.h"
+#include "sample/layouts.h"
 
 namespace profpipe::match {
 namespace {
@@ -26,6 +28,12 @@ void condense(Spots& spots) {
 }
 
 }  // namespace
+
+std::vector<uint64_t> entries_of(const sample::Function& function) {
+  std::vector<uint64_t> entries = estimate_entries(function);
+  if (function.head > 0) entries.front() = function.head;
+  return entries;
+}
 
 OldProgram::OldProgram(const sample::Profile& profile, const Build& build, const names::Pool& pool,
                        const names::Order& order)
@@ -71,11 +79,14 @@ uint32_t OldProgram::add_sketch(Name name, uint64_t checksum) {
 }
 
 void OldProgram::gather(const sample::Function& function, std::vector<uint64_t>& hottest) {
+  const std::vector<uint64_t> entries = entries_of(function);
   std::vector<uint32_t> places;
   std::span<const sample::Count> counts = function.counts;
   for (const sample::Body& body : function.bodies) {
     const std::span<const sample::Count> own =
         sample::take_body(counts, static_cast<uint32_t>(places.size()));
+    uint64_t& entered = at(body.name).entries;
+    entered = llvm::SaturatingAdd(entered, entries[places.size()]);
     places.push_back(add_sketch(body.name, body.checksum));
     hottest.resize(sketches_.size());
     Sketch& sketch = sketches_[places.back()];

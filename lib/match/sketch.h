@@ -10,6 +10,9 @@
 
 namespace profpipe::match {
 
+/// By body: about how often it was entered.
+std::vector<uint64_t> entries_of(const sample::Function& function);
+
 /// One body of an old function, pieced together from all its copies in the profile.
 struct Sketch {
   Name name = Name::kNone;
@@ -23,6 +26,7 @@ class OldProgram {
   struct Function {
     Name name = Name::kNone;
     uint64_t samples = 0;
+    uint64_t entries = 0;                 // An estimate, over all its copies.
     std::vector<uint32_t> sketches = {};  // One for each checksum, the heaviest first.
     std::vector<Name> callers = {};
     std::vector<Name> callees = {};

@@ -63,7 +63,6 @@ class Accumulator {
     std::mutex mutex;
     std::vector<std::unique_ptr<Sum>> sums;
     HashIndex index;
-
     std::vector<Name> saturated;
     llvm::DenseSet<uint32_t> symbols;
   };

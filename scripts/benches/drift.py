@@ -1,6 +1,7 @@
 """match beside LLVM's own salvage, on library upgrades."""
 
 import shutil
+from typing import NamedTuple
 
 from .harness import Bench
 
@@ -9,19 +10,39 @@ SALVAGE = "-salvage-stale-profile -salvage-unused-profile"
 # The aims for the score and the benefit.
 SHARED_PAIRS = {"fmt": (0.45, 0.6), "rapidjson": (0.68, 0.9), "rapidjson-probe": (0.73, 0.9)}
 
-# The conda-forge package, its two versions, and its directory of headers.
-OWN_PAIRS = {"json": ("nlohmann_json", "3.7.3", "3.12.0", "include"),
-             "eigen": ("eigen", "3.3.9", "5.0.1", "include/eigen3")}
+
+class Upgrade(NamedTuple):
+    """Between two conda-forge packages, for the program in tests/data/drift of the same name."""
+
+    old: str
+    new: str
+    headers: str = "include"
+    needs: tuple[str, ...] = ()
+
+
+OWN_PAIRS = {
+    "json": Upgrade("nlohmann_json=3.7.3", "nlohmann_json=3.12.0"),
+    "eigen": Upgrade("eigen=3.3.9", "eigen=5.0.1", headers="include/eigen3"),
+    "phmap": Upgrade("parallel-hashmap=1.33", "parallel-hashmap=2.0.0"),
+    "boost": Upgrade("boost-cpp=1.76.0", "libboost-headers=1.88.0"),
+    # No weight is chosen by these two, so that they show what to expect elsewhere.
+    "robin": Upgrade("tsl_robin_map=v0.5.0", "tsl_robin_map=1.3.0"),
+    "inja": Upgrade("inja=3.1.0", "inja=3.5.0", needs=("nlohmann_json=3.12.0",)),
+}
+
+
+def install(bench: Bench, package: str) -> str:
+    prefix = package.replace("=", "-")
+    bench.make(prefix, f'micromamba create -qy --no-deps -p "$PWD/$OUT" -c conda-forge {package}')
+    return f'"$PWD"/{prefix}'
 
 
 def make_pair(bench: Bench, name: str) -> str:
-    package, old, new, headers = OWN_PAIRS[name]
-    for version in old, new:
-        bench.make(f"{package}-{version}", f'micromamba create -qy --no-deps -p "$PWD/$OUT" '
-                                           f"-c conda-forge {package}={version}")
+    old, new, headers, needs = OWN_PAIRS[name]
+    flags = " ".join(f"-I{install(bench, package)}/include" for package in needs)
     bench.make(f"pair-{name}",
                f'"$SHARED"/drift/make-pair $OUT "$ROOT"/tests/data/drift/{name}.cpp '
-               f"{package}-{old}/{headers} {package}-{new}/{headers}")
+               f"{install(bench, old)}/{headers} {install(bench, new)}/{headers} {flags}")
     return f"pair-{name}"
 
 
@@ -40,7 +61,7 @@ def run(bench: Bench) -> None:
     if shutil.which("micromamba"):
         pairs |= {name: make_pair(bench, name) for name in OWN_PAIRS}
     else:
-        print(f"(without micromamba, {' and '.join(OWN_PAIRS)} are left out)")
+        print(f"(without micromamba, {', '.join(OWN_PAIRS)} are left out)")
 
     for name, pair in pairs.items():
         print(f"match: {name}")
@@ -51,10 +72,11 @@ def run(bench: Bench) -> None:
                         f"match --symbols <(symbols {pair}/new.{build}.zst) | "
                         "emit --format text -o repaired")
             ours = measure(bench, f"match, new.{build}", pair, "repaired")
-        score_aim, benefit_aim = SHARED_PAIRS.get(name, (None, None))
+        if name not in SHARED_PAIRS:
+            bench.judge("score", ours[0], aim=theirs[0])
+            continue
+        score_aim, benefit_aim = SHARED_PAIRS[name]
         bench.judge("score", ours[0], must=theirs[0] + (0.1 if name == "fmt" else 0),
                     aim=score_aim)
         bench.judge("with context", ours[1], must=theirs[1], aim=ours[0] - 0.08)
-        # Even a fresh profile saves Eigen nothing, so there is no benefit to share.
-        if name != "eigen":
-            bench.judge("benefit", ours[2], must=theirs[2], aim=benefit_aim)
+        bench.judge("benefit", ours[2], must=theirs[2], aim=benefit_aim)

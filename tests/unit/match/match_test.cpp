@@ -216,6 +216,45 @@ TEST(Rewriting, NoGuessInlinesAFunctionIntoItself) {
   EXPECT_EQ(Repair("f:99:9\n 1: 9 g:9\n", recursive).text, "f:99:9\n 5: 9 g:9\n 6: 9\n");
 }
 
+TEST(Rewriting, AHotInlineeDoesNotMoveIntoAFunctionThatWasCold) {
+  const std::string hot = "f:9000:1000\n 1: 1000\n 2: g:8000\n  1: 1000\n";
+  const std::string build =
+      symbol("f", {"1", "5 grow"}) + symbol("grow", {"1 g"}) + symbol("g", {"1"});
+  EXPECT_THAT(Repair(hot, build).text, HasSubstr(" 5: grow:8000\n  1: g:8000\n"));
+  EXPECT_THAT(Repair(hot + "grow:2:2\n 1: 2 g:2\n", build).text, StartsWith("g:8000:1000\n"));
+}
+
+TEST(Rewriting, OfTwoEqualCallsTheNearerIsTaken) {
+  EXPECT_EQ(Repair("f:9:1\n 1000: 9 g:9\n", symbol("f", {"100 g", "800 g", "2000 g"})).text,
+            "f:9:1\n 800: 9 g:9\n");
+}
+
+/// `f` now calls `helper` too, which has these lines in a loop.
+std::string with_new_call(int lines) {
+  std::string loop;
+  for (int line = 2; line < 2 + lines; ++line)
+    loop += concat(R"(,{"block":1,"offset":)", line, "}");
+  return R"({"kind":"symbol","function":"f","blocks":[{"parent":-1}],"locations":[{"offset":5,)"
+         R"("block":0,"calls":[{"function":"g"}]},{"offset":6,"block":0,"calls":[{"function":"helper"}]}]})"
+         "\n"
+         R"({"kind":"symbol","function":"helper","blocks":[{"parent":-1},{"parent":0,"loop":true}],)"
+         R"("locations":[{"offset":1,"block":0})" +
+         loop + "]}\n";
+}
+
+TEST(Rewriting, ANewCallDoesNotRepeatTheLongLoopsOfAnOldFunction) {
+  EXPECT_THAT(Repair("f:9000:10\n 1: g:9000\n  1: 10\n  2: 8990\nhelper:501:1\n 1: 1\n 2: 500\n",
+                     with_new_call(1))
+                  .text,
+              HasSubstr(" 6: helper:60\n  1: 10\n  2: 50\n"));
+}
+
+TEST(Rewriting, GuessesStayWithinTwiceWhatWasMeasured) {
+  // 700 entries and nine lines of 3,500 would be 32,200.
+  EXPECT_THAT(Repair("f:9000:1000\n 1: 1000 g:1000\n", with_new_call(9)).text,
+              HasSubstr(" 6: helper:1996\n  1: 43\n  2: 217\n"));
+}
+
 TEST(Rewriting, FiftyThousandCalls) {
   std::string profile = "f:1:1\n";
   std::string expected = profile;
