@@ -78,13 +78,19 @@ const Inference::Model& Inference::model_of(Name name, const symbols::Outline& o
   model.per_entry.resize(outline.blocks.size());
   model.is_old.resize(outline.blocks.size());
   model.has_calls = blocks_with_calls(outline);
-  const Name source = programs_.pairs.source(name);
-  if (source == Name::kNone || programs_.old.sketch(source) == nullptr) return model;
+  model.is_cold.resize(outline.blocks.size());
+  for (const symbols::Site& site : outline.sites) {
+    const OldProgram::Function* callee = programs_.profiled_as(site.callee);
+    if (site.block != symbols::kNoBlock && callee != nullptr && callee->entries == 0)
+      model.is_cold[site.block] = true;
+  }
+  const OldProgram::Function* source = programs_.profiled_as(name);
+  if (source == nullptr) return model;
 
-  const Relocation& relocation = relocations_[programs_.old[source].sketches.front()];
+  const Relocation& relocation = relocations_[source->sketches.front()];
   Counts hottest(outline.blocks.size());
   Counts any(outline.blocks.size());
-  for (const Spot& spot : programs_.old.sketch(source)->spots) {
+  for (const Spot& spot : programs_.old.sketch(source->name)->spots) {
     const std::optional<Location> to = relocation(spot.location).to;
     if (to) note(any, outline, *to, 0);
     if (to && spot.count) note(hottest, outline, *to, *spot.count);
@@ -123,7 +129,7 @@ std::vector<uint64_t> Inference::block_counts(Forest& forest, uint32_t place,
       counts.push_back(std::max(node.entries, node.guessed_entries));
     } else if (is_guessed && model.per_entry[i]) {
       counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
-    } else if (model.is_old[i] && !is_guessed) {
+    } else if ((model.is_old[i] && !is_guessed) || model.is_cold[i]) {
       counts.push_back(0);
     } else {
       counts.push_back(

@@ -33,6 +33,7 @@ class Inference {
     std::vector<std::optional<double>> per_entry;  // As in the old function's hottest copy.
     std::vector<bool> is_old;  // Some copy of the old function has a line there.
     std::vector<bool> has_calls;
+    std::vector<bool> is_cold;  // It calls a function that was in the profile and never ran.
   };
 
   struct Origin {

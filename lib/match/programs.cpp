@@ -2,11 +2,16 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+
 namespace profpipe::match {
 namespace {
 
 /// The most sites or callees of a function that counts as a mere wrapper.
 constexpr size_t kWrapperSize = 16;
+
+/// How many lines of a declaration may come before the one that offsets count from.
+constexpr int32_t kLongestHeading = 4;
 
 }  // namespace
 
@@ -30,13 +35,21 @@ float Programs::affinity(Name from, Name to) {
 
 Alignment Programs::align(const Sketch& sketch, const Build::Function& function,
                           const Spots& spots) {
+  // The offset of line 0 changes when a function moves in its file, but stays far above it.
+  const auto is_far_above = [&](Location location) {
+    return signed_offset(location.offset, has_probes()) < -kLongestHeading;
+  };
+  const bool has_code_far_above = std::ranges::any_of(spots, is_far_above, &Spot::location);
+  const auto is_ignored = [&](Location location) {
+    return is_line_zero(function, location) || (is_far_above(location) && !has_code_far_above);
+  };
   return match::align(
       {.old_spots = sketch.spots,
        .new_spots = spots,
        .blocks = function.outline.blocks,
        .of_probes = has_probes(),
        .has_same_checksum = has_probes() && sketch.checksum == function.outline.checksum,
-       .is_ignored = [&](Location location) { return is_line_zero(function, location); },
+       .is_ignored = is_ignored,
        .rename = [this](Name from) { return counterpart(from); },
        .affinity = [this](Name from, Name to) { return affinity(from, to); }});
 }

@@ -28,6 +28,12 @@ struct Programs {
     return old.has(from) || build.find(from) == nullptr ? pairs.target(from) : from;
   }
 
+  /// The old function that has become `name`, or null if there is none with a body in the profile.
+  const OldProgram::Function* profiled_as(Name name) const {
+    const Name source = name == Name::kNone ? name : pairs.source(name);
+    return source == Name::kNone || old.sketch(source) == nullptr ? nullptr : &old[source];
+  }
+
   /// Code that the optimizer merged from several lines is on line 0, which no front end uses.
   bool is_line_zero(const Build::Function& function, Location location) const {
     return !has_probes() && function.line != 0 &&

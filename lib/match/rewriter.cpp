@@ -46,9 +46,8 @@ std::vector<sample::Frame> Rewriter::rewrite_callers(const sample::Function& fun
 /// such a call too.
 bool Rewriter::can_carry(llvm::ArrayRef<Routes::Call> route, uint64_t entries) const {
   return std::ranges::all_of(route.drop_back(), [&](const Routes::Call& call) {
-    const Name source = programs_.pairs.source(call.callee);
-    return source == Name::kNone || programs_.old.sketch(source) == nullptr ||
-           programs_.old[source].entries >= entries / kMostGainInEntries;
+    const OldProgram::Function* source = programs_.profiled_as(call.callee);
+    return source == nullptr || source->entries >= entries / kMostGainInEntries;
   });
 }
 

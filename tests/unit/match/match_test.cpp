@@ -255,6 +255,23 @@ TEST(Rewriting, GuessesStayWithinTwiceWhatWasMeasured) {
               HasSubstr(" 6: helper:1996\n  1: 43\n  2: 217\n"));
 }
 
+TEST(Rewriting, ANewBranchThatCallsWhatNeverRanStaysCold) {
+  const std::string build =
+      R"({"kind":"symbol","function":"f","blocks":[{"parent":-1},{"parent":0,"percent":50}],)"
+      R"("locations":[{"offset":2,"block":1,"calls":[{"function":"complain"}]},)"
+      R"({"offset":5,"block":0,"calls":[{"function":"g"}]}]})"
+      "\n";
+  const std::string stale = "f:900:100\n 1: 100 g:100\n";
+  EXPECT_THAT(Repair(stale, build).text, HasSubstr(" 2: 35\n"));
+  EXPECT_THAT(Repair(stale + "complain:0:0\n", build).text,
+              StartsWith("f:900:100\n 5: 100 g:100\nc"));
+}
+
+TEST(Rewriting, TheLineZeroOfAFunctionThatMovedLandsOnNoCode) {
+  EXPECT_EQ(Repair("f:99:1\n 1: 1 g:1\n 65400: 90\n", symbol("f", {"2", "5 g"})).text,
+            "f:99:1\n 5: 1 g:1\n 65404: 90\n");
+}
+
 TEST(Rewriting, FiftyThousandCalls) {
   std::string profile = "f:1:1\n";
   std::string expected = profile;
