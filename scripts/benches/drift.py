@@ -25,10 +25,12 @@ OWN_PAIRS = {
     "eigen": Upgrade("eigen=3.3.9", "eigen=5.0.1", headers="include/eigen3"),
     "phmap": Upgrade("parallel-hashmap=1.33", "parallel-hashmap=2.0.0"),
     "boost": Upgrade("boost-cpp=1.76.0", "libboost-headers=1.88.0"),
-    # No weight is chosen by these two, so that they show what to expect elsewhere.
-    "robin": Upgrade("tsl_robin_map=v0.5.0", "tsl_robin_map=1.3.0"),
     "inja": Upgrade("inja=3.1.0", "inja=3.5.0", needs=("nlohmann_json=3.12.0",)),
+    # No rule or weight is chosen by these two, so that they show what to expect elsewhere.
+    "robin": Upgrade("tsl_robin_map=v0.5.0", "tsl_robin_map=1.3.0"),
+    "msgpack": Upgrade("msgpack-c=3.3.0", "msgpack-cxx=6.1.1"),
 }
+MUST_LEAD = {"json", "eigen", "phmap"}
 
 
 def install(bench: Bench, package: str) -> str:
@@ -72,11 +74,13 @@ def run(bench: Bench) -> None:
                         f"match --symbols <(symbols {pair}/new.{build}.zst) | "
                         "emit --format text -o repaired")
             ours = measure(bench, f"match, new.{build}", pair, "repaired")
-        if name not in SHARED_PAIRS:
-            bench.judge("score", ours[0], aim=theirs[0])
-            continue
-        score_aim, benefit_aim = SHARED_PAIRS[name]
-        bench.judge("score", ours[0], must=theirs[0] + (0.1 if name == "fmt" else 0),
-                    aim=score_aim)
-        bench.judge("with context", ours[1], must=theirs[1], aim=ours[0] - 0.08)
-        bench.judge("benefit", ours[2], must=theirs[2], aim=benefit_aim)
+        # Where LLVM is within 0.1 of a fresh profile, nothing can be that far ahead of it.
+        ahead = [min(figure + 0.1, 0.99) for figure in theirs]
+        score_aim, benefit_aim = SHARED_PAIRS.get(name, (ahead[0], ahead[2]))
+        musts = theirs if name in SHARED_PAIRS or name in MUST_LEAD else (None, None, None)
+        bench.judge("score", ours[0], must=ahead[0] if name == "fmt" else musts[0], aim=score_aim)
+        bench.judge("with context", ours[1], must=musts[1],
+                    aim=ours[0] - 0.08 if name in SHARED_PAIRS else ahead[1])
+        # Even a fresh profile saves Eigen nothing, so there is no benefit to share.
+        if name != "eigen":
+            bench.judge("benefit", ours[2], must=musts[2], aim=benefit_aim)
