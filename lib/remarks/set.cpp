@@ -1,8 +1,9 @@
 #include "remarks/set.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 
 #include "remarks/records.h"
 
@@ -15,6 +16,8 @@ namespace {
 constexpr std::string_view kHead = "s..sss..";
 constexpr std::string_view kArgument = "sss..";
 
+constexpr size_t kFileAt = 0;
+constexpr size_t kFunctionAt = 3;
 constexpr uint32_t kNoFile = UINT32_MAX;
 
 bool is_string_at(size_t i) {
@@ -131,14 +134,37 @@ void Set::expand(uint32_t number, Remark& remark) const {
     remark.reasons.assign(reasons->second.begin(), reasons->second.end());
 }
 
-void Set::for_each(const std::function<void(Remark&)>& visit) const {
-  std::vector<uint32_t> order(entries_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
-    return comes_before(entries_[a].key, entries_[b].key);
+/// The place and function tell most remarks apart. With those at hand, and ranks in place of their
+/// strings, few comparisons have to fetch a key.
+std::vector<Set::Heading> Set::sorted_headings() const {
+  llvm::DenseMap<uint32_t, uint32_t> ranks;
+  for (const Entry& entry : entries_) {
+    if (entry.key[kFileAt] != kNoFile) ranks.try_emplace(entry.key[kFileAt]);
+    ranks.try_emplace(entry.key[kFunctionAt]);
+  }
+  auto ranked = llvm::to_vector(llvm::make_first_range(ranks));
+  std::ranges::sort(ranked, {}, [&](uint32_t string) { return strings_[string]; });
+  for (const auto& [rank, string] : llvm::enumerate(ranked)) ranks[string] = rank + 1;
+
+  std::vector<Heading> headings;
+  headings.reserve(entries_.size());
+  for (const auto& [number, entry] : llvm::enumerate(entries_)) {
+    const Key key = entry.key;
+    const uint32_t file = key[kFileAt] == kNoFile ? 0 : ranks[key[kFileAt]];
+    headings.push_back(
+        {{file, key[1], key[2], ranks[key[kFunctionAt]]}, static_cast<uint32_t>(number)});
+  }
+  std::ranges::sort(headings, [&](const Heading& a, const Heading& b) {
+    const auto order = a.fields <=> b.fields;
+    return std::is_eq(order) ? comes_before(entries_[a.entry].key, entries_[b.entry].key)
+                             : std::is_lt(order);
   });
+  return headings;
+}
+
+void Set::for_each(const std::function<void(Remark&)>& visit) const {
   Remark remark;
-  for (const uint32_t number : order) {
+  for (const auto& [fields, number] : sorted_headings()) {
     expand(number, remark);
     visit(remark);
   }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -47,10 +48,16 @@ class Set {
     std::optional<uint64_t> hotness = {};
   };
 
+  struct Heading {
+    std::array<uint32_t, 4> fields;  // The first of a key.
+    uint32_t entry;
+  };
+
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
   uint32_t add_path(std::string_view path);
   void add_place(const std::optional<Place>& place);
   bool comes_before(Key a, Key b) const;
+  std::vector<Heading> sorted_headings() const;
   void expand(uint32_t number, Remark& remark) const;
 
   names::StringTable strings_;
