@@ -1,8 +1,12 @@
 #include "remarks/compare.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "io/text.h"
@@ -11,9 +15,13 @@
 namespace profpipe::remarks {
 namespace {
 
-std::string likeness_key(const Remark& remark, bool with_numbers) {
-  std::string key(1, static_cast<char>(remark.type));
-  const auto add = [&](std::string_view text) { key.append(text) += '\0'; };
+/// A 128-bit hash of what alike remarks share, which as text is mostly long names.
+using Likeness = std::pair<uint64_t, uint64_t>;
+
+Likeness likeness(const Remark& remark, bool with_numbers) {
+  llvm::SmallString<1024> key;
+  key += static_cast<char>(remark.type);
+  const auto add = [&](std::string_view text) { (key += text) += '\0'; };
   for (const std::string_view text :
        {remark.pass, remark.name, names::without_suffixes(remark.function),
         remark.place.value_or(Place()).file})
@@ -25,13 +33,36 @@ std::string likeness_key(const Remark& remark, bool with_numbers) {
     add(argument.key);
     add(argument.is_symbol() ? names::without_suffixes(argument.value) : argument.value);
   }
-  return key;
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key.str()));
+  return {hash.low64, hash.high64};
 }
 
-struct Group {
-  std::vector<const Remark*> before;
-  std::vector<const Remark*> after;
+struct Member {
+  uint32_t number;  // In its set.
+  Place place;
 };
+
+struct Group {
+  std::vector<Member> before;
+  std::vector<Member> after;
+};
+
+std::vector<Group> group_alike(const Set& old_remarks, const Set& new_remarks) {
+  llvm::DenseMap<Likeness, size_t> indexes;
+  std::vector<Group> groups;
+  Remark remark;
+  const auto add = [&](const Set& remarks, std::vector<Member> Group::* side) {
+    for (const uint32_t number : remarks.order()) {
+      remarks.expand(number, remark);
+      const auto [index, is_new] = indexes.try_emplace(likeness(remark, true), groups.size());
+      if (is_new) groups.emplace_back();
+      (groups[index->second].*side).push_back({number, remark.place.value_or(Place())});
+    }
+  };
+  add(old_remarks, &Group::before);
+  add(new_remarks, &Group::after);
+  return groups;
+}
 
 /// Where the lines of each file have gone, going by the remarks that are alike and as many as
 /// before.
@@ -41,8 +72,8 @@ class LineShifts {
     for (const Group& group : groups) {
       if (group.before.size() != group.after.size()) continue;
       for (size_t i = 0; i < group.before.size(); ++i) {
-        const Place from = group.before[i]->place.value_or(Place());
-        const Place to = group.after[i]->place.value_or(Place());
+        const Place from = group.before[i].place;
+        const Place to = group.after[i].place;
         if (from.line != 0 && to.line != 0)
           shifts_[from.file].try_emplace(from.line, int64_t{to.line} - from.line);
       }
@@ -62,53 +93,44 @@ class LineShifts {
   std::map<std::string_view, std::map<uint32_t, int64_t>> shifts_;
 };
 
-/// Removes from both sides the remarks that agree in `key(remark, is_old)`.
+/// Removes from both sides the members that agree in `key(member, is_old)`.
 void cancel(Group& group, const auto& key) {
-  std::map<decltype(key(*group.before.front(), true)), std::array<size_t, 2>> counts;
-  for (const Remark* remark : group.before) ++counts[key(*remark, true)][0];
-  for (const Remark* remark : group.after) ++counts[key(*remark, false)][1];
-  const auto is_matched = [&](const Remark* remark, bool is_old) {
-    size_t& others = counts[key(*remark, is_old)][is_old ? 1 : 0];
+  std::map<decltype(key(Member(), true)), std::array<size_t, 2>> counts;
+  for (const Member& member : group.before) ++counts[key(member, true)][0];
+  for (const Member& member : group.after) ++counts[key(member, false)][1];
+  const auto is_matched = [&](const Member& member, bool is_old) {
+    size_t& others = counts[key(member, is_old)][is_old ? 1 : 0];
     return std::exchange(others, std::max<size_t>(others, 1) - 1) > 0;
   };
-  std::erase_if(group.before, [&](const Remark* remark) { return is_matched(remark, true); });
-  std::erase_if(group.after, [&](const Remark* remark) { return is_matched(remark, false); });
+  std::erase_if(group.before, [&](const Member& member) { return is_matched(member, true); });
+  std::erase_if(group.after, [&](const Member& member) { return is_matched(member, false); });
 }
 
 }  // namespace
 
-Differences compare(const std::vector<Remark>& old_remarks,
-                    const std::vector<Remark>& new_remarks) {
-  std::unordered_map<std::string, size_t> places;
-  std::vector<Group> groups;
-  const auto group_of = [&](const Remark& remark) -> Group& {
-    const auto [place, is_new] = places.try_emplace(likeness_key(remark, true), groups.size());
-    return is_new ? groups.emplace_back() : groups[place->second];
-  };
-  for (const Remark& remark : old_remarks) group_of(remark).before.push_back(&remark);
-  for (const Remark& remark : new_remarks) group_of(remark).after.push_back(&remark);
-
+Differences compare(const Set& old_remarks, const Set& new_remarks) {
+  std::vector<Group> groups = group_alike(old_remarks, new_remarks);
   const LineShifts shifted(groups);
-  const auto place_now = [&](const Remark& remark, bool is_old) {
-    return is_old ? shifted(remark.place.value_or(Place())) : remark.place.value_or(Place());
+  const auto place_now = [&](const Member& member, bool is_old) {
+    return is_old ? shifted(member.place) : member.place;
   };
   Differences differences;
-  std::unordered_map<std::string, int64_t> missed_gained;
+  llvm::DenseMap<Likeness, int64_t> missed_gained;
   for (Group& group : groups) {
     if (group.before.size() == group.after.size()) continue;
     cancel(group, place_now);
-    cancel(group,
-           [&](const Remark& remark, bool is_old) { return place_now(remark, is_old).column; });
-    cancel(group, [](const Remark&, bool) { return 0; });
+    cancel(group, [](const Member& member, bool) { return member.place.column; });
+    cancel(group, [](const Member&, bool) { return 0; });
     for (const bool is_old : {true, false}) {
-      for (const Remark* remark : is_old ? group.before : group.after) {
-        Remark& changed = differences.remarks.emplace_back(*remark);
+      for (const Member& member : is_old ? group.before : group.after) {
+        Remark& changed = differences.remarks.emplace_back();
+        (is_old ? old_remarks : new_remarks).expand(member.number, changed);
         changed.change = is_old ? Change::kRemoved : Change::kAdded;
-        if (changed.place) changed.place = place_now(*remark, is_old);
+        if (changed.place) changed.place = place_now(member, is_old);
         for (Reason& reason : changed.reasons) {
           if (is_old && reason.place) reason.place = shifted(*reason.place);
         }
-        if (remark->is_missed()) missed_gained[likeness_key(*remark, false)] += is_old ? -1 : 1;
+        if (changed.is_missed()) missed_gained[likeness(changed, false)] += is_old ? -1 : 1;
       }
     }
   }

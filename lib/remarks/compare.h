@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "remarks/remark.h"
+#include "remarks/set.h"
 
 namespace profpipe::remarks {
 
@@ -19,7 +20,7 @@ struct Differences {
   size_t regressions = 0;
 };
 
-/// Both lists are sorted and distinct.
-Differences compare(const std::vector<Remark>& old_remarks, const std::vector<Remark>& new_remarks);
+/// The result points into the sets.
+Differences compare(const Set& old_remarks, const Set& new_remarks);
 
 }  // namespace profpipe::remarks

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "remarks/records.h"
@@ -19,6 +20,11 @@ constexpr std::string_view kArgument = "sss..";
 constexpr size_t kFileAt = 0;
 constexpr size_t kFunctionAt = 3;
 constexpr uint32_t kNoFile = UINT32_MAX;
+
+struct Heading {
+  std::array<uint32_t, 4> fields;  // The first of a key.
+  uint32_t entry;
+};
 
 bool is_string_at(size_t i) {
   return (i < kHead.size() ? kHead[i] : kArgument[(i - kHead.size()) % kArgument.size()]) == 's';
@@ -136,7 +142,7 @@ void Set::expand(uint32_t number, Remark& remark) const {
 
 /// The place and function tell most remarks apart. With those at hand, and ranks in place of their
 /// strings, few comparisons have to fetch a key.
-std::vector<Set::Heading> Set::sorted_headings() const {
+std::vector<uint32_t> Set::order() const {
   llvm::DenseMap<uint32_t, uint32_t> ranks;
   for (const Entry& entry : entries_) {
     if (entry.key[kFileAt] != kNoFile) ranks.try_emplace(entry.key[kFileAt]);
@@ -159,22 +165,17 @@ std::vector<Set::Heading> Set::sorted_headings() const {
     return std::is_eq(order) ? comes_before(entries_[a.entry].key, entries_[b.entry].key)
                              : std::is_lt(order);
   });
-  return headings;
+  std::vector<uint32_t> numbers(headings.size());
+  std::ranges::transform(headings, numbers.begin(), &Heading::entry);
+  return numbers;
 }
 
 void Set::for_each(const std::function<void(Remark&)>& visit) const {
   Remark remark;
-  for (const auto& [fields, number] : sorted_headings()) {
+  for (const uint32_t number : order()) {
     expand(number, remark);
     visit(remark);
   }
-}
-
-std::vector<Remark> Set::sorted() const {
-  std::vector<Remark> remarks;
-  remarks.reserve(entries_.size());
-  for_each([&](const Remark& remark) { remarks.push_back(remark); });
-  return remarks;
 }
 
 }  // namespace profpipe::remarks

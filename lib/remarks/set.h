@@ -3,7 +3,6 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
-#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -36,8 +35,9 @@ class Set {
   /// change, and its strings last as long as the set.
   void for_each(const std::function<void(Remark&)>& visit) const;
 
-  /// All at once, which takes several times the set's memory.
-  std::vector<Remark> sorted() const;
+  /// The numbers of the remarks, in the order of for_each().
+  std::vector<uint32_t> order() const;
+  void expand(uint32_t number, Remark& remark) const;
 
  private:
   /// The numbers that stand for a remark's fields, in the order by which remarks are sorted.
@@ -48,17 +48,10 @@ class Set {
     std::optional<uint64_t> hotness = {};
   };
 
-  struct Heading {
-    std::array<uint32_t, 4> fields;  // The first of a key.
-    uint32_t entry;
-  };
-
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
   uint32_t add_path(std::string_view path);
   void add_place(const std::optional<Place>& place);
   bool comes_before(Key a, Key b) const;
-  std::vector<Heading> sorted_headings() const;
-  void expand(uint32_t number, Remark& remark) const;
 
   names::StringTable strings_;
   llvm::DenseMap<uint32_t, uint32_t> normal_paths_;

@@ -25,7 +25,7 @@ struct Comparison {
   Comparison(const CompareOptions& options, const Warn& warn)
       : before(options.before, pool, warn),
         after(options.after, pool, warn),
-        differences(remarks::compare(before.remarks.sorted(), after.remarks.sorted())) {
+        differences(remarks::compare(before.remarks, after.remarks)) {
     if (before.samples.functions.empty() != after.samples.functions.empty()) {
       warn("only one side has samples, so they are not compared");
     } else if (((before.samples.flags ^ after.samples.flags) &
