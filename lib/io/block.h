@@ -40,9 +40,11 @@ inline size_t first_set(Block mask) {
 
 inline size_t count_lines(std::string_view text) {
   size_t count = 0;
-  for (; text.size() >= sizeof(Block); text.remove_prefix(sizeof(Block))) {
-    const auto halves =
-        std::bit_cast<std::array<uint64_t, 2>>((load_block(text.data()) == '\n') & 1);
+  for (constexpr size_t kRun = 8 * sizeof(Block); text.size() >= kRun; text.remove_prefix(kRun)) {
+    Block counts = {};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kRun; i += sizeof(Block)) counts -= load_block(&text[i]) == '\n';
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(counts);
     count += (halves[0] + halves[1]) * 0x0101010101010101 >> 56;  // Adds the eight bytes.
   }
   return count + std::ranges::count(text, '\n');

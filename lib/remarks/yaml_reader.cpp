@@ -153,14 +153,19 @@ bool says_nothing(std::string_view line) {
 
 /// The first "---" that follows a line break at or after `from`.
 size_t find_document_start(std::string_view text, size_t from) {
-  while (from + sizeof(io::Block) + 1 <= text.size()) {
-    const size_t skip = io::first_set((io::load_block(&text[from]) == '\n') &
-                                      (io::load_block(&text[from + 1]) == '-'));
-    if (skip == sizeof(io::Block)) [[likely]] {
-      from += sizeof(io::Block);
-    } else if (from += skip + 1; text.substr(from).starts_with("---")) {
-      return from;
+  constexpr size_t kStep = sizeof(io::Block);
+  const auto dashes = [&](size_t at) {
+    return (io::load_block(&text[at]) == '\n') & (io::load_block(&text[at + 1]) == '-');
+  };
+  while (from + 4 * kStep < text.size()) {
+    if (io::first_set(dashes(from) | dashes(from + kStep) | dashes(from + 2 * kStep) |
+                      dashes(from + 3 * kStep)) == kStep) {
+      from += 4 * kStep;
+      continue;
     }
+    while (io::first_set(dashes(from)) == kStep) from += kStep;
+    from += io::first_set(dashes(from)) + 1;
+    if (text.substr(from).starts_with("---")) return from;
   }
   const size_t found = text.find("\n---", from);
   return found == std::string_view::npos ? found : found + 1;

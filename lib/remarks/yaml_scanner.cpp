@@ -131,11 +131,25 @@ void YamlScanner::append_escape() {
   at_ += 1 + digits;
 }
 
-std::string_view YamlScanner::quoted() {
+/// Most of LLVM's strings have no quote but at their ends, as in ''' inlined into ''', and so are
+/// a part of the text as it stands.
+inline std::string_view YamlScanner::quoted() {
+  if (*at_ != '\'') return decode_quoted();
+  const bool starts_with_quote = at_[1] == '\'' && at_[2] == '\'';
+  const char* start = at_ + (starts_with_quote ? 2 : 1);
+  const char* stop = find_on_line(start + (starts_with_quote ? 1 : 0), '\'', '\'');
+  size_t quotes = 0;
+  while (stop[quotes] == '\'') ++quotes;
+  if (quotes != 1 && quotes != 3) return decode_quoted();
+  at_ = stop + quotes;
+  return {start, stop + quotes / 2};
+}
+
+std::string_view YamlScanner::decode_quoted() {
   const char quote = *at_++;
   const char escape = quote == '"' ? '\\' : quote;
   decoded_.clear();
-  for (bool is_first = true;; is_first = false) {
+  for (;;) {
     const char* stop = find_on_line(at_, quote, escape);
     const std::string_view run(std::exchange(at_, stop), stop);
     if (*at_ == '\n') {
@@ -143,7 +157,7 @@ std::string_view YamlScanner::quoted() {
       fold_line_break();
     } else if (*at_ == quote && (quote == '"' || at_[1] != quote)) {
       ++at_;
-      return is_first ? run : storage_.keep(decoded_ += run);
+      return storage_.keep(decoded_ += run);
     } else if (decoded_ += run; quote == '\'') {
       decoded_ += quote;
       at_ += 2;

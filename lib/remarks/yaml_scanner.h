@@ -61,6 +61,7 @@ class YamlScanner {
   const char* end_of_line() const;
   void fold_line_break();
   std::string_view quoted();
+  std::string_view decode_quoted();
   void append_escape();
   std::string_view plain(int indent);
   std::string_view block(int indent);

@@ -45,6 +45,29 @@ TEST(YamlReader, ReadsEveryStyleOfScalar) {
     EXPECT_EQ(value_in(concat(kHead, "Args:\n  - S: ", yaml, "\n...\n")), value) << yaml;
 }
 
+TEST(YamlReader, AQuoteMayStandAnywhereInAQuotedScalar) {
+  for (unsigned size = 0; size <= 5; ++size) {
+    for (unsigned quotes = 0; quotes < 1U << size; ++quotes) {
+      std::string value;
+      std::string yaml;
+      for (unsigned i = 0; i < size; ++i) {
+        const bool is_quote = (quotes >> i & 1) != 0;
+        value += is_quote ? "'" : "a";
+        yaml += is_quote ? "''" : "a";
+      }
+      EXPECT_EQ(value_in(concat(kHead, "Args:\n  - S: '", yaml, "'\n...\n")), value);
+    }
+  }
+}
+
+TEST(YamlReader, RecordsAndLinesAreFoundAtAnyAlignment) {
+  for (size_t size = 0; size < 300; ++size) {
+    const std::string record = concat(kHead, "Args:\n- S: ", std::string(size, 'a'), "\n...\n");
+    EXPECT_THAT(error_of([&] { as_stream(concat(record, record, record, "--- !Mist\n...\n")); }),
+                StartsWith("in:22: expected a remark's tag"));
+  }
+}
+
 TEST(YamlReader, LayoutMeansNothing) {
   EXPECT_EQ(
       as_stream("\xef\xbb\xbf# note\r\n\r\n--- !Missed \r\nArgs:\r\n- DebugLoc:\r\n    Line: 2\r\n "
