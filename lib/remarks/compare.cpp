@@ -1,45 +1,21 @@
 #include "remarks/compare.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
-#include "io/text.h"
-#include "names/suffix.h"
+#include "remarks/likeness.h"
 
 namespace profpipe::remarks {
 namespace {
 
-/// A 128-bit hash of what alike remarks share, which as text is mostly long names.
-using Likeness = std::pair<uint64_t, uint64_t>;
-
-Likeness likeness(const Remark& remark, bool with_numbers) {
-  llvm::SmallString<1024> key;
-  key += static_cast<char>(remark.type);
-  const auto add = [&](std::string_view text) { (key += text) += '\0'; };
-  for (const std::string_view text :
-       {remark.pass, remark.name, names::without_suffixes(remark.function),
-        remark.place.value_or(Place()).file})
-    add(text);
-  for (const Argument& argument : remark.arguments) {
-    const bool is_place =
-        argument.key == "Line" || argument.key == "Column" || argument.key == "Disc";
-    if (is_place || (!with_numbers && parse_number<double>(argument.value))) continue;
-    add(argument.key);
-    add(argument.is_symbol() ? names::without_suffixes(argument.value) : argument.value);
-  }
-  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key.str()));
-  return {hash.low64, hash.high64};
-}
-
 struct Member {
   uint32_t number;  // In its set.
   Place place;
+  std::string_view function;
 };
 
 struct Group {
@@ -56,7 +32,8 @@ std::vector<Group> group_alike(const Set& old_remarks, const Set& new_remarks) {
       remarks.expand(number, remark);
       const auto [index, is_new] = indexes.try_emplace(likeness(remark, true), groups.size());
       if (is_new) groups.emplace_back();
-      (groups[index->second].*side).push_back({number, remark.place.value_or(Place())});
+      (groups[index->second].*side)
+          .push_back({number, remark.place.value_or(Place()), remark.function});
     }
   };
   add(old_remarks, &Group::before);
@@ -74,23 +51,35 @@ class LineShifts {
       for (size_t i = 0; i < group.before.size(); ++i) {
         const Place from = group.before[i].place;
         const Place to = group.after[i].place;
-        if (from.line != 0 && to.line != 0)
-          shifts_[from.file].try_emplace(from.line, int64_t{to.line} - from.line);
+        if (from.line == 0 || to.line == 0) continue;
+        anchors_[from.file]
+            .try_emplace(from.line, Anchor{int64_t{to.line} - from.line, {}})
+            .first->second.functions.insert(group.before[i].function);
       }
     }
   }
 
-  Place operator()(Place place) const {
-    const auto file = shifts_.find(place.file);
-    if (file == shifts_.end() || place.line == 0) return place;
-    auto anchor = file->second.upper_bound(place.line);
-    if (anchor != file->second.begin()) --anchor;
-    place.line = static_cast<uint32_t>(std::max<int64_t>(1, place.line + anchor->second));
+  /// A line moves with the anchor at or above it, unless only the one below is of its function.
+  Place operator()(Place place, std::string_view function) const {
+    const auto file = anchors_.find(place.file);
+    if (file == anchors_.end() || place.line == 0) return place;
+    const auto below = file->second.upper_bound(place.line);
+    auto anchor = below == file->second.begin() ? below : std::prev(below);
+    if (anchor->first != place.line && !anchor->second.functions.contains(function) &&
+        below != file->second.end() && below->second.functions.contains(function)) {
+      anchor = below;
+    }
+    place.line = static_cast<uint32_t>(std::max<int64_t>(1, place.line + anchor->second.shift));
     return place;
   }
 
  private:
-  std::map<std::string_view, std::map<uint32_t, int64_t>> shifts_;
+  struct Anchor {
+    int64_t shift;
+    std::set<std::string_view> functions;  // That have remarks on its line.
+  };
+
+  std::map<std::string_view, std::map<uint32_t, Anchor>> anchors_;
 };
 
 /// Removes from both sides the members that agree in `key(member, is_old)`.
@@ -112,7 +101,7 @@ Differences compare(const Set& old_remarks, const Set& new_remarks) {
   std::vector<Group> groups = group_alike(old_remarks, new_remarks);
   const LineShifts shifted(groups);
   const auto place_now = [&](const Member& member, bool is_old) {
-    return is_old ? shifted(member.place) : member.place;
+    return is_old ? shifted(member.place, member.function) : member.place;
   };
   Differences differences;
   llvm::DenseMap<Likeness, int64_t> missed_gained;
@@ -128,7 +117,7 @@ Differences compare(const Set& old_remarks, const Set& new_remarks) {
         changed.change = is_old ? Change::kRemoved : Change::kAdded;
         if (changed.place) changed.place = place_now(member, is_old);
         for (Reason& reason : changed.reasons) {
-          if (is_old && reason.place) reason.place = shifted(*reason.place);
+          if (is_old && reason.place) reason.place = shifted(*reason.place, member.function);
         }
         if (changed.is_missed()) missed_gained[likeness(changed, false)] += is_old ? -1 : 1;
       }

@@ -27,6 +27,23 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   grep -q NoDefinition changes
 }
 
+@test "a removed remark moves with its own function" {
+  remarks_of 'void far(int), near(int);\nvoid f(int n) {\n  far(n);\n}\nvoid g(int n) {\n  near(n);\n  far(n);\n}' >old
+  remarks_of 'void far(int);\nvoid f(int n) {\n\n  far(n);\n}\n\n\nvoid g(int n) {\n  ;\n  far(n);\n}' >new
+  compare old new | jq -c 'select(.pass == "inline") | [.change, .line]' | prints '["removed",9]'
+}
+
+@test "a place in a message, and a lambda that is renumbered, are no difference" {
+  echo '{"kind":"remark","type":"passed","function":"f","args":[{"key":"At","value":"a.c:3:1","file":"a.c","line":3,"column":1}]}' >old
+  sed s/3/5/g old >new
+  compare old new | cmp - /dev/null
+  for linkage in '' inline; do
+    remarks_of "void far(int);\n$linkage void f() {\n  [] { far(1); }();\n}\nauto* kept = f;" >old
+    remarks_of "void far(int);\n$linkage void f() {\n  [] {}();\n  [] { far(1); }();\n}\nauto* kept = f;" >new
+    compare --fail-on-regression old new -o changes
+  done
+}
+
 @test "another cost is a difference but no regression" {
   write old '{"kind":"remark","type":"missed","function":"f","args":[{"key":"Cost","value":"300"}]}'
   sed s/300/310/ old >new
