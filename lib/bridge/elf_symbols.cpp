@@ -90,6 +90,9 @@ class DwarfReader {
     if (table_ == nullptr || !root) return;
     unit_ = root.getDwarfUnit();
     module_ = dwarf::toStringRef(root.find(dwarf::DW_AT_name));
+    marks_externals_ = llvm::any_of(unit_->dies(), [&](const llvm::DWARFDebugInfoEntry& entry) {
+      return DWARFDie(unit_, &entry).find(dwarf::DW_AT_external).has_value();
+    });
     scopes_.clear();
     read_rows();
     for (const llvm::DWARFDebugInfoEntry& entry : unit_->dies()) {
@@ -123,7 +126,10 @@ class DwarfReader {
       symbol.file = file;
       symbol.line = static_cast<uint32_t>(scope.getDeclLine());
       symbol.is_optimized = true;
-      if (symbol.linkage == "internal") symbol.guid = names::guid_of(concat(module_, ";", name));
+      // The symbol table lacks what was inlined, and a linker makes hidden functions local too.
+      const bool is_local = marks_externals_ ? !scope.findRecursively(dwarf::DW_AT_external)
+                                             : symbol.linkage == "internal";
+      if (is_local) symbol.guid = symbols::local_guid(module_, name);
     }
     symbol.has_namesake |=
         symbol.line != scope.getDeclLine() ||
@@ -198,6 +204,7 @@ class DwarfReader {
   const llvm::DWARFDebugLine::LineTable* table_ = nullptr;
   llvm::DWARFUnit* unit_ = nullptr;
   std::string module_;
+  bool marks_externals_ = false;  // With line tables only, a unit does not.
   llvm::DenseMap<uint64_t, Symbol*> scopes_;
 };
 
@@ -217,7 +224,15 @@ void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& n
   const std::unique_ptr<llvm::DWARFContext> context =
       llvm::DWARFContext::create(file, llvm::DWARFContext::ProcessDebugRelocations::Process,
                                  nullptr, "", note_fault, note_warning);
-  for (const std::unique_ptr<llvm::DWARFUnit>& unit : context->compile_units()) reader.read(*unit);
+  for (const std::unique_ptr<llvm::DWARFUnit>& unit : context->compile_units()) {
+    reader.read(*unit);
+    const auto split = unit->getUnitDIE().find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name});
+    if (split && unit->getNonSkeletonUnitDIE() == unit->getUnitDIE()) {
+      into.lacks_split_information = true;
+      warn(concat(name, ": cannot read its debug information in ",
+                  printable(dwarf::toStringRef(split))));
+    }
+  }
   if (!fault.empty()) throw Error(name, ": bad DWARF: ", printable(fault));
 }
 

@@ -5,13 +5,17 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace profpipe::bridge {
 
+using Modules = std::vector<std::unique_ptr<llvm::Module>>;
+
 /// Parses and verifies IR or bitcode. As in opt, a module without a data layout gets its target's.
-/// Text must be followed by a NUL.
-std::unique_ptr<llvm::Module> parse_module(llvm::MemoryBufferRef ir, const std::string& name,
-                                           llvm::LLVMContext& context);
+/// Text must be followed by a NUL. There is one module, except in a split LTO unit, as
+/// -fwhole-program-vtables makes: that has the code first, and then the vtables.
+Modules parse_modules(llvm::MemoryBufferRef ir, const std::string& name,
+                      llvm::LLVMContext& context);
 
 /// As the linker knows it.
 inline llvm::StringRef name_of(const llvm::GlobalValue& value) {

@@ -1,5 +1,6 @@
 #include "bridge/ir_symbols.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -59,6 +60,27 @@ bool is_flow_sensitive(const llvm::Module& module) {
                       [](const llvm::DILocation& at) { return at.getDiscriminator() == 1; });
 }
 
+/// Splitting an LTO unit exports the locals that both parts use, with a hash after their names.
+/// The sample loader runs before that.
+void restore_locals(llvm::Module& module) {
+  constexpr size_t kHashDigits = 32;
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    const auto [stem, hash] = object.getName().rsplit('.');
+    if (!object.hasHiddenVisibility() || hash.size() != kHashDigits ||
+        !llvm::all_of(hash, llvm::isHexDigit))
+      continue;
+    object.setName(stem.str());
+    if (!object.isDeclaration()) object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+/// In C++, an alias that is not marked weak is the second name of a constructor or destructor,
+/// under which no profile knows it.
+const llvm::Function* function_behind(const llvm::GlobalAlias& alias) {
+  if (alias.getName().starts_with("_Z") && !alias.hasWeakAnyLinkage()) return nullptr;
+  return llvm::dyn_cast_or_null<llvm::Function>(alias.getAliaseeObject());
+}
+
 bool computes(const llvm::Instruction& instruction) {
   return llvm::isa<llvm::BinaryOperator, llvm::CmpInst, llvm::SelectInst, llvm::SwitchInst,
                    llvm::CallBase>(instruction) &&
@@ -67,17 +89,17 @@ bool computes(const llvm::Instruction& instruction) {
 
 class IrReader {
  public:
-  IrReader(symbols::Module& into, bool is_optimized, bool is_flow_sensitive)
-      : into_(into), is_optimized_(is_optimized), is_flow_sensitive_(is_flow_sensitive) {}
+  IrReader(symbols::Module& into, std::string source, bool is_optimized, bool is_flow_sensitive)
+      : into_(into),
+        source_(std::move(source)),
+        is_optimized_(is_optimized),
+        is_flow_sensitive_(is_flow_sensitive) {}
 
   void read_definitions(const llvm::Module& module) {
     BodyHasher bodies;
     for (const llvm::Function& function : module) {
       if (function.isDeclaration()) continue;
-      Symbol& symbol = into_[name_of(function)];
-      symbol.linkage = kLinkages.at(function.getLinkage());
-      symbol.guid = names::guid_of(llvm::GlobalValue::getGlobalIdentifier(
-          function.getName(), function.getLinkage(), module.getSourceFileName()));
+      Symbol& symbol = define(function);
       if (const llvm::MDNode* assigned = function.getMetadata("guid"))
         symbol.guid = number(*assigned, 0);
       symbol.body = bodies.hash(function);
@@ -88,6 +110,11 @@ class IrReader {
           program->getName() != name_of(function)) {
         into_.lacks_profiling_information = true;
       }
+    }
+    for (const llvm::GlobalAlias& alias : module.aliases()) {
+      if (const llvm::Function* function = function_behind(alias))
+        define(alias).body.emplace(bodies.hash(*function)).can_be_inlined &=
+            !alias.isInterposable();
     }
     for (const llvm::GlobalVariable& variable : module.globals()) {
       if (variable.getName().starts_with("_ZTV") && !variable.isDeclaration())
@@ -116,6 +143,14 @@ class IrReader {
     return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(operand))->getZExtValue();
   }
 
+  Symbol& define(const llvm::GlobalValue& value) {
+    Symbol& symbol = into_[name_of(value)];
+    symbol.linkage = kLinkages.at(value.getLinkage());
+    symbol.guid = value.hasLocalLinkage() ? symbols::local_guid(source_, name_of(value))
+                                          : names::guid_of(name_of(value));
+    return symbol;
+  }
+
   void place(Symbol& symbol, const llvm::DISubprogram& program) {
     symbol.file = program.getFilename();
     symbol.line = program.getLine();
@@ -130,6 +165,7 @@ class IrReader {
   Symbol& inlined(const llvm::DISubprogram& program) {
     if (Symbol* known = by_debug_name_.lookup(name_of(program))) return *known;
     Symbol& symbol = into_[name_of(program)];
+    if (program.isLocalToUnit()) symbol.guid = symbols::local_guid(source_, name_of(program));
     place(symbol, program);
     return symbol;
   }
@@ -197,6 +233,7 @@ class IrReader {
   }
 
   symbols::Module& into_;
+  std::string source_;
   bool is_optimized_;
   bool is_flow_sensitive_;
   bool of_probes_ = false;
@@ -207,10 +244,16 @@ class IrReader {
 
 void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, symbols::Module& into) {
   llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = parse_module(ir, name, context);
+  const Modules parts = parse_modules(ir, name, context);
+  const std::unique_ptr<llvm::Module>& module = parts.front();
   const bool optimized = is_optimized(*module);
-  IrReader reader(into, optimized, optimized && is_flow_sensitive(*module));
-  reader.read_definitions(*module);
+  IrReader reader(into, module->getSourceFileName(), optimized,
+                  optimized && is_flow_sensitive(*module));
+  // The first part has the last word, since a later one has bare copies of some of its functions.
+  for (const std::unique_ptr<llvm::Module>& part : llvm::reverse(parts)) {
+    if (parts.size() > 1) restore_locals(*part);
+    reader.read_definitions(*part);
+  }
   if (!optimized) {
     add_discriminators(*module);
     const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);

@@ -23,14 +23,22 @@ Names read_wanted(const std::vector<std::string>& paths) {
   Names wanted;
   bool has_others = false;
   bool has_findings = false;
-  stream::for_each_record(paths, [&](const stream::Record& record) {
+  const auto read = [&](const stream::Record& record) {
     audit::Finding finding;
     const bool is_finding = audit::read_record(record, finding);
     (is_finding ? has_findings : has_others) = true;
     if (is_finding && finding.variants.size() > 1) wanted.insert(finding.function);
-  });
-  if (has_others && !has_findings)
-    throw Error(paths.front(), ": expected the records of weak-audit --format jsonl, found none");
+  };
+  constexpr std::string_view kExpected =
+      ": expected the records of weak-audit --format jsonl, found ";
+  for (const std::string& path : paths) {
+    io::Input input(path);
+    const io::Format format = io::detect_format(input);
+    if (format == io::Format::kSampleText || format == io::Format::kUnknown)
+      throw Error(input.name(), kExpected, "other text");
+    stream::Reader(input).for_each(read);
+  }
+  if (has_others && !has_findings) throw Error(paths.front(), kExpected, "none");
   return wanted;
 }
 
@@ -80,8 +88,10 @@ void pin_weak(const PinOptions& options, const Warn& warn) {
     throw Error(name, ": expected LLVM IR or bitcode, found nothing");
   if (!is_bitcode && format != io::Format::kIrText && format != io::Format::kUnknown)
     io::refuse_format(input, format, "LLVM IR or bitcode");
+  llvm::StringRef output_name = options.output;
+  output_name.consume_back(".zst");
   const bool writes_text = options.writes_text.value_or(
-      options.output.ends_with(".ll") || (!is_bitcode && !options.output.ends_with(".bc")));
+      output_name.ends_with(".ll") || (!is_bitcode && !output_name.ends_with(".bc")));
   if (!writes_text && output->is_terminal())
     throw UsageError("bitcode is not for a terminal; use -o FILE or --format ir");
 
@@ -92,7 +102,10 @@ void pin_weak(const PinOptions& options, const Warn& warn) {
   std::string result;
   guarded(name, [&] {
     llvm::LLVMContext context;
-    const std::unique_ptr<llvm::Module> module = parse_module(ir, name, context);
+    const Modules modules = parse_modules(ir, name, context);
+    if (modules.size() > 1)
+      throw Error(name, ": expected one module, found a split LTO unit; pin before it is split");
+    const std::unique_ptr<llvm::Module>& module = modules.front();
     if (!is_instrumented(*module)) {
       warn(name +
            ": not instrumented; pinning before the instrumentation changes the counters, "

@@ -30,6 +30,7 @@ class Module {
 
   /// Set by a reader that finds line tables without the names and first lines of functions.
   bool lacks_profiling_information = false;
+  bool lacks_split_information = false;  // A .dwo file is missing.
 
  private:
   std::string name_;

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <span>
 
+#include "io/error.h"
+#include "names/guid.h"
+
 namespace profpipe::symbols {
 namespace {
 
@@ -39,6 +42,10 @@ void Outline::tidy() {
     if (callees.empty()) result.push_back(whole);
   }
   sites = std::move(result);
+}
+
+uint64_t local_guid(std::string_view source, std::string_view name) {
+  return names::guid_of(concat(source.empty() ? "<unknown>" : source, ";", name));
 }
 
 }  // namespace profpipe::symbols

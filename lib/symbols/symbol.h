@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -72,6 +73,9 @@ struct Symbol {
   Outline lines;
   Outline probes;
 };
+
+/// The GUID of a function that is local to the source file called `source`.
+uint64_t local_guid(std::string_view source, std::string_view name);
 
 /// The offset of a source line, as LLVM computes it.
 constexpr uint32_t offset_of(uint32_t line, uint32_t first_line) {

@@ -9,6 +9,8 @@ LINKAGES=$DATA/ctxprof/linkages.ll
   warns 'not instrumented' pin-weak <"$LINKAGES" | diff expected -
   warns "a call of 'inline' in 'strong' is marked alwaysinline" pin-weak --format bitcode <"$LINKAGES" | llvm-dis | diff expected -
   opt <"$LINKAGES" | pin-weak 2>/dev/null | llvm-dis | diff expected -
+  opt <"$LINKAGES" | pin-weak -o out.ll.zst 2>/dev/null
+  zstdcat out.ll.zst | diff expected -
 }
 
 @test "bad input is an error, and the old output stays" {
@@ -19,6 +21,7 @@ LINKAGES=$DATA/ctxprof/linkages.ll
   fails 1 'cut.bc: bad LLVM IR' pin-weak cut.bc -o out
   fails 1 'found nothing' pin-weak /dev/null -o out
   fails 1 'expected the records of weak-audit' pin-weak --only <(echo '{"kind":"symbol"}') "$LINKAGES" -o out
+  fails 1 'jsonl, found other text' pin-weak --only <(echo 'f  a.cpp:3') "$LINKAGES" -o out
   prints old <out
 }
 

@@ -57,10 +57,28 @@ field() {
 }
 
 @test "a local function's GUID is made with its file" {
-  echo 'static int hidden(int n) { return n; } int shown(int n) { return hidden(n); }' >a.cpp
+  echo 'static int hidden(int n) { return n * n; } int shown(int n) { return hidden(n); }' >a.cpp
   front_end a.cpp -o a.bc
   guid=$(opt -S -passes=assign-guid a.bc | sed -nE 's/^![0-9]+ = !\{i64 (-?[0-9]+)\}/\1/p' | tail -1)
-  symbols a.bc | field _ZL6hiddeni .guid | prints "\"$(printf %u "$guid")\""
+  compile a.cpp -c -flto -o lto.o
+  compile a.cpp -shared -fvisibility=hidden -o a.so
+  for input in a.bc lto.o a.so; do
+    symbols "$input" | field _ZL6hiddeni .guid | prints "\"$(printf %u "$guid")\""
+    symbols "$input" | field _Z5showni .guid | cmp - <(symbols a.bc | field _Z5showni .guid)
+  done
+}
+
+@test "a split LTO unit gives what a whole one does" {
+  cat >a.cpp <<'END'
+struct Base { virtual int get(int n); };
+int Base::get(int n) { return 1; }
+namespace { struct Local : Base { int get(int n) override { return 2 * n; } }; }
+Base* make() { return new Local; }
+END
+  compile -c -flto=thin a.cpp -o whole.o
+  compile -c -flto=thin -fwhole-program-vtables a.cpp -o split.o
+  symbols split.o | jq -c 'del(.module, .body)' | diff - <(symbols whole.o | jq -c 'del(.module, .body)')
+  fails 1 'found a split LTO unit' pin-weak split.o -o pinned.bc
 }
 
 @test "missing debug information is met with the flags to add" {
@@ -70,6 +88,10 @@ field() {
   for input in bare lines bare.bc; do
     warns -fdebug-info-for-profiling symbols "$input" | field main .function | prints '"main"'
   done
+  compile -gsplit-dwarf -c "$DATA/match/old.cpp" -o split.o
+  clang++ split.o -o split
+  rm split.dwo
+  warns 'cannot read its debug information in split.dwo' symbols split
   strip bare
   warns 'it is stripped' symbols bare
 }

@@ -52,6 +52,13 @@ END
     prints '["f",["external","weak"]]'
 }
 
+@test "a weak alias has the body of its function" {
+  write weak.ll 'define i32 @fallback() { ret i32 1 }\n@f = weak alias i32 (), ptr @fallback'
+  write strong.ll 'define i32 @f() { ret i32 2 }'
+  symbols weak.ll strong.ll 2>/dev/null | weak-audit --format jsonl | jq -c '[.function, [.variants[].linkage]]' |
+    prints '["f",["external","weak"]]'
+}
+
 @test "conflicts of probe checksums and of unknown GUIDs are tied to what is known" {
   front_end "$SHOP" -o lax.bc
   front_end "$SHOP" -DSTRICT -o strict.bc
