@@ -58,10 +58,11 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
     if (!bytes) throw Error(printable(*file.source), ": cannot read: ", bytes.getError().message());
     json.key("lines").begin_array();
     for (llvm::StringRef rest = (*bytes)->getBuffer(); !rest.empty();) {
-      llvm::StringRef line;
-      std::tie(line, rest) = rest.split('\n');
-      line.consume_back("\r");
+      const llvm::StringRef line = rest.take_until([](char c) { return c == '\n' || c == '\r'; });
       json.new_line().string(line);
+      rest = rest.drop_front(line.size());
+      rest.consume_front("\r");  // For clang, this alone ends a line too.
+      rest.consume_front("\n");
     }
     json.end_array();
   }

@@ -11,6 +11,17 @@ load helper
   find . -maxdepth 1 | sort | prints '.\n./out\n./stream'
 }
 
+@test "a source's lines end as they do for clang" {
+  echo '{"kind":"remark","type":"missed","function":"f","file":"a.c","line":3}' >stream
+  printf 'one\n\nthree\n' >a.c
+  render stream -o expected
+  for text in 'one\r\n\r\nthree\r\n' 'one\r\rthree'; do
+    printf %b "$text" >a.c
+    render stream -o out
+    diff -r expected out
+  done
+}
+
 @test "grep finds a name in the data" {
   ingest "$DATA/remarks/8-link-time" | render -o out
   grep -rl 'slow(int)' out | prints out/remarks.js
