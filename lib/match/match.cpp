@@ -67,6 +67,7 @@ void run(const Options& options, stream::Writer& writer,
                          [&](stream::Writer& report) { write_report(programs, report); });
   if (const double percent = percent_fitting(rewriter.fit());
       options.fail_below && percent < *options.fail_below) {
+    if (stale.functions.empty()) throw CheckFailed("the input has no samples");
     throw CheckFailed("only ", std::setprecision(4), percent,
                       "% of the samples fit, which is below ", *options.fail_below, "%");
   }

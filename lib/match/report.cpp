@@ -108,7 +108,7 @@ void write_report(const Programs& programs, stream::Writer& writer) {
 
 double percent_fitting(std::span<const Fit> fit) {
   const Fit total = total_of(fit);
-  return total.samples == 0 ? 100 : static_cast<double>(100 * total.after / total.samples);
+  return total.samples == 0 ? 0 : static_cast<double>(100 * total.after / total.samples);
 }
 
 std::string summarize(const Programs& programs, std::span<const Fit> fit) {

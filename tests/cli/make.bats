@@ -60,6 +60,8 @@ is_the_sum() {
   [ ! -e pgo/merged.jsonl.zst ]
   build PROFPIPE_MERGE_FLAGS=--failure-mode=warn profpipe-merge
   fails 2 'found --weighted-input' build PROFPIPE_MERGE_FLAGS=--weighted-input=2,fleet/a.prof
+  cp "$DATA/sample/contexts.prof" fleet/bad
+  fails 2 'fleet/bad:1 is context-sensitive' build
   rm fleet/bad
   build
   is_the_sum

@@ -123,6 +123,7 @@ main:3:1
   warns '75.0% do now' match --symbols new old --fail-below 75
   fails 3 'only 75% of the samples fit' match --symbols new old --fail-below 76 --report why -o out
   prints '{"kind":"unmatched","function":"gone","samples":25}' <why
+  fails 3 'the input has no samples' match --symbols new /dev/null --fail-below 1 -o out
   [ ! -e out ]
 }
 
