@@ -1,6 +1,7 @@
 #include "match/alignment.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -105,7 +106,8 @@ class Aligner {
 
   Alignment run() {
     Path path = unmoved_path();
-    const Misfits misfits = count_misfits(path);
+    Misfits misfits = count_misfits(path);
+    if (only_hides_calls(path, misfits)) misfits = {};
     bool is_unmoved = true;
     if (!problem_.has_same_checksum && misfits.strays + misfits.other_calls + misfits.others > 0) {
       Path best = best_path();
@@ -230,7 +232,51 @@ class Aligner {
     size_t strays = 0;       // Locations that are gone, and calls with nothing in their place.
     size_t other_calls = 0;  // Calls with another in their place.
     size_t others = 0;
+    size_t gone = 0;  // Of the strays, the locations.
   };
+
+  /// Whether nothing speaks of a change but calls that the profile has where the outline has none.
+  bool only_hides_calls(const Path& unmoved, const Misfits& misfits) const {
+    if (misfits.strays == 0 || misfits.gone + misfits.other_calls > 0) return false;
+    return problem_.may_hide_calls ? !has_moved_calls(unmoved) : are_tail_calls(unmoved, misfits);
+  }
+
+  /// Whether a call that is missing from its place is made at one where the profile lacks it.
+  bool has_moved_calls(const Path& unmoved) const {
+    llvm::DenseSet<Name> missing;
+    std::vector<bool> is_found(new_.size());
+    for (const auto& [i, j] : unmoved) {
+      if (old_[i].spot == nullptr) continue;
+      is_found[j] = share_a_call(*old_[i].spot, *new_[j].spot);
+      if (is_found[j]) continue;
+      for (const Name callee : old_[i].spot->callees) missing.insert(problem_.rename(callee));
+    }
+    for (const auto& [j, item] : llvm::enumerate(new_)) {
+      if (item.spot != nullptr && !is_found[j] &&
+          llvm::any_of(item.spot->callees, [&](Name callee) { return missing.contains(callee); }))
+        return true;
+    }
+    return false;
+  }
+
+  /// A tail call is merged into the branch before it, and its own line then never runs.
+  bool are_tail_calls(const Path& unmoved, const Misfits& misfits) const {
+    llvm::DenseSet<Name> made_later;
+    size_t explained = 0;
+    size_t idle_calls = 0;
+    for (const auto& [i, j] : llvm::reverse(unmoved)) {
+      const Spot* a = old_[i].spot;
+      const Spot* b = new_[j].spot;
+      if (a == nullptr) continue;
+      if (a->callees.empty() && !b->callees.empty() && a->count == 0) {
+        ++idle_calls;
+        made_later.insert(b->callees.begin(), b->callees.end());
+      } else if (a->callees.size() == 1 && b->callees.empty() && !b->calls_indirectly) {
+        explained += made_later.count(problem_.rename(a->callees.front()));
+      }
+    }
+    return explained == misfits.strays && idle_calls == misfits.others;
+  }
 
   Misfits count_misfits(const Path& unmoved) const {
     Misfits misfits;
@@ -243,6 +289,7 @@ class Aligner {
       if (a == nullptr || (old_[i].line <= 0 && a->callees.empty())) continue;
       if (b == nullptr) {
         ++misfits.strays;
+        ++misfits.gone;
       } else if (!a->callees.empty() && !b->calls_indirectly && !share_a_call(*a, *b)) {
         ++(b->callees.empty() ? misfits.strays : misfits.other_calls);
       } else if ((a->callees.empty() && !b->callees.empty()) ||

@@ -25,6 +25,7 @@ struct AlignmentProblem {
   const std::vector<symbols::Block>& blocks;  // Of the new function.
   bool of_probes;
   bool has_same_checksum;
+  bool may_hide_calls;  // The new function is optimized, and DWARF need not list what it calls.
 
   /// Whether an old location is no line at all, and so says nothing.
   std::function<bool(Location)> is_ignored;

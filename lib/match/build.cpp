@@ -33,6 +33,7 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
           [&](const stream::Record& record) { read(record, of_probes); });
     } else if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
       names::read_name_list(input, [&](std::string_view name, char type) {
+        has_linked_names_ |= type != 0;
         const bool is_data = std::string_view("bBdDrRvV").find(type) != std::string_view::npos &&
                              !name.starts_with("_ZTV");
         if (!is_data) add_for_loader(names_.intern(name)).is_defined |= type != 'U' && type != 'w';

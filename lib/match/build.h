@@ -44,6 +44,9 @@ class Build {
 
   bool has_outlines() const { return has_outlines_; }
 
+  /// Whether it is from nm, which does not see a function that was inlined everywhere.
+  bool lacks_inlined() const { return has_linked_names_ && !has_outlines_; }
+
   const std::deque<Function>& functions() const { return functions_; }
 
  private:
@@ -59,6 +62,7 @@ class Build {
   std::deque<Function> functions_;
   std::vector<uint32_t> places_;  // By Name.
   bool has_outlines_ = false;
+  bool has_linked_names_ = false;
 };
 
 }  // namespace profpipe::match

@@ -152,8 +152,16 @@ class Pairer {
     return claim;
   }
 
-  bool may_claim(const Orphan& orphan, Name to) const {
-    return is_candidate(to) && !overrides_.forbids(orphan.name, to);
+  /// It may still be there, inlined as before, and an overload must not get its samples.
+  bool may_be_unseen(const Orphan& orphan) const {
+    return programs_.build.lacks_inlined() && programs_.old_build.functions().empty() &&
+           !programs_.old[orphan.name].stood_alone;
+  }
+
+  bool may_claim(const Orphan& orphan, Name to) {
+    if (!is_candidate(to) || overrides_.forbids(orphan.name, to)) return false;
+    return !may_be_unseen(orphan) ||
+           (orphan.form && namesakes_.looks(to).whole_hash == orphan.as_expected->whole_hash);
   }
 
   bool is_namesake(const Orphan& orphan, Name to) {

@@ -49,6 +49,7 @@ Alignment Programs::align(const Sketch& sketch, const Build::Function& function,
        .blocks = function.outline.blocks,
        .of_probes = has_probes(),
        .has_same_checksum = has_probes() && sketch.checksum == function.outline.checksum,
+       .may_hide_calls = function.is_optimized,
        .is_ignored = is_ignored,
        .rename = [this](Name from) { return counterpart(from); },
        .affinity = [this](Name from, Name to) { return affinity(from, to); }});

@@ -26,10 +26,11 @@ Relocation::Relocation(Programs& programs, const Sketch& sketch, const Build::Fu
       moves_.push_back({from, {spots[aligned[i]].location}});
       continue;
     }
-    const Location near{programs.is_line_zero(function, from)
-                            ? from.offset
-                            : (from.offset + shift) & sample::kMaxOffset,
-                        from.discriminator};
+    if (programs.is_line_zero(function, from)) {
+      moves_.push_back({from, {from, false}});
+      continue;
+    }
+    const Location near{(from.offset + shift) & sample::kMaxOffset, from.discriminator};
     const bool has_room =
         (!programs.has_probes() || sketch.checksum == function.outline.checksum) &&
         taken.insert(near.key()).second;

@@ -80,6 +80,7 @@ uint32_t OldProgram::add_sketch(Name name, uint64_t checksum) {
 
 void OldProgram::gather(const sample::Function& function, std::vector<uint64_t>& hottest) {
   const std::vector<uint64_t> entries = entries_of(function);
+  at(function.root().name).stood_alone = true;
   std::vector<uint32_t> places;
   std::span<const sample::Count> counts = function.counts;
   for (const sample::Body& body : function.bodies) {
@@ -106,6 +107,7 @@ void OldProgram::gather(const sample::Function& function, std::vector<uint64_t>&
         if (gives_counts) sketch.spots.back().count = count.value;
       } else {
         sketch.spots.back().callees.push_back(count.name);
+        at(count.name).stood_alone = true;
       }
     }
     if (body.parent == sample::kNoBody) continue;

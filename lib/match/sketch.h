@@ -27,6 +27,7 @@ class OldProgram {
     Name name = Name::kNone;
     uint64_t samples = 0;
     uint64_t entries = 0;                 // An estimate, over all its copies.
+    bool stood_alone = false;             // It was not inlined everywhere.
     std::vector<uint32_t> sketches = {};  // One for each checksum, the heaviest first.
     std::vector<Name> callers = {};
     std::vector<Name> callees = {};

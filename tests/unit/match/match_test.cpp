@@ -101,6 +101,13 @@ TEST(Pairing, ANameThatIsStillThereIsNotTaken) {
             Names({"_ZN1a1fEv", "_ZN1b1fEv", "elsewhere"}));
 }
 
+TEST(Pairing, AnInlineeThatNmCannotSeeIsNotGivenToAnOverload) {
+  const std::string profile = "main:9:1\n 1: _Z3puti:9\n  1: 9\n";
+  EXPECT_EQ(Repair(profile, "0000000000401000 T main\n0000000000402000 T _Z3putPKc\n").text,
+            profile);
+  EXPECT_THAT(Repair(profile, "main\n_Z3putPKc\n").text, HasSubstr("_Z3putPKc"));
+}
+
 TEST(Pairing, LearnsSubstitutions) {
   EXPECT_EQ(renamed({"_ZN2v91aEv", "_ZN2v91bEv"}, {"_ZN3v111aEv", "_ZN3v111bEv", "_ZN3v121bEv"}),
             Names({"_ZN3v111aEv", "_ZN3v111bEv"}));
@@ -270,6 +277,20 @@ TEST(Rewriting, ANewBranchThatCallsWhatNeverRanStaysCold) {
 TEST(Rewriting, TheLineZeroOfAFunctionThatMovedLandsOnNoCode) {
   EXPECT_EQ(Repair("f:99:1\n 1: 1 g:1\n 65400: 90\n", symbol("f", {"2", "5 g"})).text,
             "f:99:1\n 5: 1 g:1\n 65404: 90\n");
+}
+
+TEST(Rewriting, AConditionalTailCallIsNoChange) {
+  const std::string profile = "f:60:10\n 0: 10\n 1: 30 g:10\n 2: 20\n 3: 0\n";
+  EXPECT_EQ(Repair(profile, symbol("f", {"0", "1", "2", "3 g"})).text, profile);
+}
+
+TEST(Rewriting, OptimizedCodeNeedNotListItsCalls) {
+  const auto optimized = [](const std::vector<std::string>& sites) {
+    return symbol("f", sites).insert(1, R"("optimized":true,)") + symbol("g");
+  };
+  const std::string profile = "f:20:10\n 1: 10\n 2: 10 g:10\n";
+  EXPECT_EQ(Repair(profile, optimized({"1", "2", "3"})).text, profile);
+  EXPECT_THAT(Repair(profile, optimized({"1", "2", "3 g"})).text, HasSubstr(" 3: 10 g:10"));
 }
 
 TEST(Rewriting, FiftyThousandCalls) {
