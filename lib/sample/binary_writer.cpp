@@ -56,11 +56,13 @@ uint64_t summary_flags(Flags flags, bool vtables) {
   return result;
 }
 
-uint64_t name_flags(const std::vector<Name>& names, const names::Pool& pool, bool md5) {
-  if (md5) return kNamesAreMd5 | kNamesAreFixedLength;
-  const bool has_uniq = std::ranges::any_of(
-      names, [&](Name name) { return pool.text(name).find(".__uniq.") != std::string_view::npos; });
-  return has_uniq ? kNamesHaveUniqSuffix : 0;
+uint64_t name_flags(const std::vector<Name>& names, const names::Pool& pool,
+                    const ExtbinaryOptions& options) {
+  const bool has_uniq = options.marks_unique_names && std::ranges::any_of(names, [&](Name name) {
+                          return pool.text(name).find(".__uniq.") != std::string_view::npos;
+                        });
+  return (options.md5 ? kNamesAreMd5 | kNamesAreFixedLength : 0) |
+         (has_uniq ? kNamesHaveUniqSuffix : 0);
 }
 
 }  // namespace
@@ -82,7 +84,7 @@ std::string encode_extbinary(const Profile& profile, const names::Pool& pool,
 
   sections.push_back({kSummary, summary_flags(profile.flags, options.vtables), encoder.summary()});
   sections.push_back(
-      {kNames, name_flags(encoder.names(), pool, options.md5), encoder.name_table(options.md5)});
+      {kNames, name_flags(encoder.names(), pool, options), encoder.name_table(options.md5)});
   std::vector<size_t> file_order;
   if (options.split_layout) {
     add_functions(0, [](const Function& function) { return function.bodies.size() > 1; });

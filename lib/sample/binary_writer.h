@@ -7,7 +7,8 @@
 namespace profpipe::sample {
 
 struct ExtbinaryOptions {
-  bool md5 = false;  // Required if a function has no name.
+  bool md5 = false;                // Required if a function has no name.
+  bool marks_unique_names = true;  // llvm-profdata --use-md5 does not, and clang then misses them.
   bool compress = false;
   bool split_layout = false;
   bool vtables = false;  // LLVM 21 and older cannot read such a file.

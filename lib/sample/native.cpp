@@ -54,6 +54,7 @@ ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& po
         "--extbinary-write-vtable-type-prof=false leaves them out");
   }
   return {.md5 = options.md5 || census.nameless > 0,
+          .marks_unique_names = !options.md5,
           .compress = options.compress,
           .split_layout = options.split_layout,
           .vtables = options.vtables.value_or(has_vtables(profile))};

@@ -52,6 +52,9 @@ load helper
   printf 'f:5:2\n 1: 5\n' | profdata - --use-md5 -o hashed
   warns 'all names are written as MD5' merge --sample named hashed >out
   llvm-profdata show --sample --show-sec-info-only out | grep fixlenmd5
+  write unique 'g.__uniq.7:10:1\n 1: 10'
+  warns 'all names are written as MD5' merge --sample unique hashed >out
+  llvm-profdata show --sample --show-sec-info-only out | grep -F fixlenmd5,uniq
 }
 
 @test "unlike kinds are refused, naming both files" {
