@@ -19,6 +19,8 @@ namespace {
 
 namespace theirs = llvm::memprof;
 
+constexpr uint64_t kSmallestPage = 4096;
+
 struct Segment {
   uint64_t start;
   uint64_t end;
@@ -90,14 +92,8 @@ Layout read_layout(std::string_view bytes, const std::string& name) {
 
 uint64_t text_address(const llvm::object::ELF64LEObjectFile& file, const std::string& binary) {
   for (const auto& header : value_of(file.getELFFile().program_headers(), binary)) {
-    if (header.p_type != llvm::ELF::PT_LOAD || (header.p_flags & llvm::ELF::PF_X) == 0) continue;
-    // LLVM assumes this, and would name the wrong functions.
-    if (header.p_offset != 0) {
-      throw Error(binary,
-                  ": expected code at the start of the file; link with GNU ld's "
-                  "-z noseparate-code or lld's --no-rosegment, and profile again");
-    }
-    return header.p_vaddr;
+    if (header.p_type == llvm::ELF::PT_LOAD && (header.p_flags & llvm::ELF::PF_X) != 0)
+      return header.p_vaddr;
   }
   throw Error(binary, ": expected a linked program, found no executable segment");
 }
@@ -134,6 +130,12 @@ Places symbolize_raw(std::string_view bytes, const std::string& name, const std:
   }
 
   const uint64_t shift = text_address(*file, binary) - segment->start;
+  // Programs are loaded at whole pages. Otherwise LLVM would name the wrong functions.
+  if (shift % kSmallestPage != 0) {
+    throw Error(
+        name, ": its code does not start where that of ", binary,
+        " does; link with GNU ld's -z noseparate-code or lld's --no-rosegment, and profile again");
+  }
   const std::unique_ptr<llvm::DWARFContext> dwarf = llvm::DWARFContext::create(*file);
   const llvm::DILineInfoSpecifier wanted_info(
       llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, llvm::DINameKind::LinkageName);

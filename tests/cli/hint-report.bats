@@ -78,8 +78,11 @@ fates() {
 @test "a real run goes from -fmemory-profile to the report, the site and clang" {
   cp "$DATA/memprof/cache.cpp" .
   flags=(-O2 -gmlt -fdebug-info-for-profiling -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fno-optimize-sibling-calls)
-  clang++ "${flags[@]}" -fmemory-profile -no-pie -Wl,--build-id,-z,noseparate-code cache.cpp -o app
+  clang++ "${flags[@]}" -fmemory-profile -no-pie -Wl,--build-id,-z,noseparate-code cache.cpp -o fixed
+  clang++ "${flags[@]}" -fmemory-profile -pie -Wl,--build-id,-z,separate-code cache.cpp -o app
   MEMPROF_OPTIONS=log_path=stdout ./app >raw
+  MEMPROF_OPTIONS=log_path=stdout ./fixed | ingest --binary fixed | jq -c .frames | sort |
+    cmp - <(ingest raw --binary app | jq -c .frames | sort)
   fails 1 'raw: a raw profile needs --binary, the program with build ID' ingest raw
   fails 1 'is the wrong binary: expected build ID' ingest raw --binary "$(command -v opt)"
   head -c -8 raw >stump
