@@ -26,7 +26,7 @@ BIN ?= bin
 
 # Filters that link LLVM beyond Demangle and Support, through lib/bridge.
 BRIDGED := ingest emit symbols pin-weak
-BRIDGE_COMPONENTS := profiledata remarks irreader bitwriter object debuginfodwarf ipo scalaropts
+BRIDGE_COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfodwarf ipo scalaropts
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)

@@ -94,6 +94,7 @@ class DwarfReader {
       return DWARFDie(unit_, &entry).find(dwarf::DW_AT_external).has_value();
     });
     scopes_.clear();
+    has_full_scope_ = has_bare_scope_ = false;
     read_rows();
     for (const llvm::DWARFDebugInfoEntry& entry : unit_->dies()) {
       const DWARFDie die(unit_, &entry);
@@ -101,6 +102,8 @@ class DwarfReader {
       if (die.getTag() == dwarf::DW_TAG_call_site || die.getTag() == dwarf::DW_TAG_GNU_call_site)
         read_call(die);
     }
+    // The initializer of a global is bare with any flags.
+    into_.lacks_profiling_information |= has_bare_scope_ && !has_full_scope_;
   }
 
  private:
@@ -114,10 +117,8 @@ class DwarfReader {
     const bool has_first_line = scope.findRecursively(dwarf::DW_AT_decl_line).has_value();
     const bool is_artificial =
         scope.findRecursively({dwarf::DW_AT_artificial, dwarf::DW_AT_linkage_name}).has_value();
-    if (!has_first_line && !is_artificial) {
-      into_.lacks_profiling_information = true;
-      return nullptr;
-    }
+    (has_first_line || is_artificial ? has_full_scope_ : has_bare_scope_) = true;
+    if (!has_first_line && !is_artificial) return nullptr;
     Symbol& symbol = into_[name];
     const std::string file =
         scope.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath);
@@ -205,6 +206,8 @@ class DwarfReader {
   llvm::DWARFUnit* unit_ = nullptr;
   std::string module_;
   bool marks_externals_ = false;  // With line tables only, a unit does not.
+  bool has_full_scope_ = false;
+  bool has_bare_scope_ = false;  // With no first line or linkage name.
   llvm::DenseMap<uint64_t, Symbol*> scopes_;
 };
 
@@ -215,6 +218,8 @@ void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& n
   const bool is_flow_sensitive = read_symbol_table(file, name, into);
   if (file.isRelocatableObject()) return;
   DwarfReader reader(into, is_flow_sensitive, read_probes(file, name, into));
+
+  into.has_information_elsewhere = !section_bytes(file, ".gnu_debuglink", name).empty();
 
   std::string fault;
   const auto note_fault = [&](llvm::Error error) { fault = llvm::toString(std::move(error)); };
@@ -228,7 +233,7 @@ void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& n
     reader.read(*unit);
     const auto split = unit->getUnitDIE().find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name});
     if (split && unit->getNonSkeletonUnitDIE() == unit->getUnitDIE()) {
-      into.lacks_split_information = true;
+      into.has_information_elsewhere = true;
       warn(concat(name, ": cannot read its debug information in ",
                   printable(dwarf::toStringRef(split))));
     }

@@ -1,8 +1,10 @@
 #include "bridge/ir_module.h"
 
+#include <llvm/AsmParser/Parser.h>
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/ModuleSummaryIndex.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -18,32 +20,40 @@ std::optional<std::string> default_layout(llvm::StringRef target, llvm::StringRe
   return triple.computeDataLayout();
 }
 
-/// Empty unless there are several. Damage is left for the parser to report.
-std::vector<llvm::BitcodeModule> parts_of(llvm::MemoryBufferRef ir) {
-  auto parts = llvm::expectedToOptional(llvm::getBitcodeModuleList(ir));
-  return parts && parts->size() > 1 ? *parts : std::vector<llvm::BitcodeModule>();
+Modules parse_bitcode(llvm::MemoryBufferRef ir, const std::string& name,
+                      llvm::LLVMContext& context) {
+  const std::string fault = name + ": bad LLVM IR";
+  Modules modules;
+  for (llvm::BitcodeModule& part : value_of(llvm::getBitcodeModuleList(ir), fault))
+    modules.push_back(
+        value_of(part.parseModule(context, llvm::ParserCallbacks(default_layout)), fault));
+  if (modules.empty()) throw Error(fault, ": expected a module, found none");
+  return modules;
 }
 
-std::unique_ptr<llvm::Module> parse_whole(llvm::MemoryBufferRef ir, const std::string& name,
-                                          llvm::LLVMContext& context) {
+Modules parse_text(llvm::MemoryBufferRef ir, const std::string& name, llvm::LLVMContext& context) {
+  Modules modules;
+  modules.push_back(std::make_unique<llvm::Module>(ir.getBufferIdentifier(), context));
+  // Without an index to fill, the parser fails to skip the summary of a vtable.
+  llvm::ModuleSummaryIndex summary(/*HaveGVs=*/true);
   llvm::SMDiagnostic diagnostic;
-  std::unique_ptr<llvm::Module> module =
-      llvm::parseIR(ir, diagnostic, context, llvm::ParserCallbacks(default_layout));
-  if (!module) {
+  if (llvm::parseAssemblyInto(ir, modules.front().get(), &summary, diagnostic, nullptr,
+                              default_layout)) {
     throw Error(name, diagnostic.getLineNo() > 0 ? concat(":", diagnostic.getLineNo()) : "",
                 ": bad LLVM IR: ", printable(diagnostic.getMessage()));
   }
-  return module;
+  return modules;
 }
 
 }  // namespace
 
 Modules parse_modules(llvm::MemoryBufferRef ir, const std::string& name,
                       llvm::LLVMContext& context) {
-  Modules modules;
-  for (llvm::BitcodeModule& part : parts_of(ir))
-    modules.push_back(value_of(part.parseModule(context), name + ": bad LLVM IR"));
-  if (modules.empty()) modules.push_back(parse_whole(ir, name, context));
+  const llvm::file_magic magic = llvm::identify_magic(ir.getBuffer());
+  if (magic != llvm::file_magic::bitcode && magic != llvm::file_magic::unknown)
+    throw Error(name, ": of object files only ELF is read; compile with -flto or -emit-llvm");
+  Modules modules = magic == llvm::file_magic::bitcode ? parse_bitcode(ir, name, context)
+                                                       : parse_text(ir, name, context);
   for (const std::unique_ptr<llvm::Module>& module : modules) {
     std::string faults;
     if (llvm::raw_string_ostream report(faults); llvm::verifyModule(*module, &report))

@@ -45,11 +45,17 @@ bool any_location(const llvm::Module& module, const auto& holds) {
   });
 }
 
+/// The front end makes up inlined functions on no line, to label traps and sanitizers' checks.
+bool is_label(const llvm::DISubprogram& program) {
+  return program.isArtificial() && program.getLine() == 0;
+}
+
 /// Whether any pass has run: the front end sets no discriminators and inlines nothing.
 bool is_optimized(const llvm::Module& module) {
   return module.getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr ||
          any_location(module, [](const llvm::DILocation& at) {
-           return at.getInlinedAt() != nullptr || at.getDiscriminator() != 0;
+           return at.getDiscriminator() != 0 ||
+                  (at.getInlinedAt() != nullptr && !is_label(*at.getScope()->getSubprogram()));
          });
 }
 
@@ -103,6 +109,7 @@ class IrReader {
       if (const llvm::MDNode* assigned = function.getMetadata("guid"))
         symbol.guid = number(*assigned, 0);
       symbol.body = bodies.hash(function);
+      if (function.isPresplitCoroutine()) add_coroutine_parts(function);
       const llvm::DISubprogram* program = function.getSubprogram();
       if (program == nullptr) continue;
       place(symbol, *program);
@@ -149,6 +156,15 @@ class IrReader {
     symbol.guid = value.hasLocalLinkage() ? symbols::local_guid(source_, name_of(value))
                                           : names::guid_of(name_of(value));
     return symbol;
+  }
+
+  /// A profile has these, though they are split off only later.
+  void add_coroutine_parts(const llvm::Function& coroutine) {
+    for (const std::string_view part : {".resume", ".destroy", ".cleanup"}) {
+      const std::string name = concat(std::string_view(name_of(coroutine)), part);
+      into_[name].linkage = "internal";
+      into_[name].guid = symbols::local_guid(source_, name);
+    }
   }
 
   void place(Symbol& symbol, const llvm::DISubprogram& program) {
@@ -199,7 +215,9 @@ class IrReader {
         call != nullptr && !call->isInlineAsm()) {
       const auto* callee =
           llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-      site.calls_indirectly = callee == nullptr;
+      site.calls_indirectly = callee == nullptr ||
+                              callee->getIntrinsicID() == llvm::Intrinsic::coro_resume ||
+                              callee->getIntrinsicID() == llvm::Intrinsic::coro_destroy;
       if (callee != nullptr && !callee->isIntrinsic()) site.callee = into_.intern(name_of(*callee));
     }
     return site;
@@ -209,8 +227,9 @@ class IrReader {
     Symbol& own = into_[name_of(function)];
     const ControlFlow flow = is_optimized_ ? ControlFlow() : control_flow(function);
     outline_of(own).blocks = flow.blocks;
-    const auto add = [&](const llvm::DILocation* at, const Site& site) {
+    const auto add = [&](const llvm::DILocation* at, Site site, const llvm::BasicBlock* block) {
       const bool is_inlined = at != nullptr && at->getInlinedAt() != nullptr;
+      if (!is_inlined) site.block = flow.places.lookup_or(block, symbols::kNoBlock);
       outline_of(is_inlined ? inlined(*at->getScope()->getSubprogram()) : own)
           .sites.push_back(site);
     };
@@ -218,16 +237,15 @@ class IrReader {
     llvm::DenseSet<std::pair<const llvm::DILocation*, const llvm::DISubprogram*>> seen_calls;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       const llvm::DILocation* at = instruction.getDebugLoc();
-      if (std::optional<Site> site = site_of(instruction)) {
-        site->block = flow.places.lookup_or(instruction.getParent(), symbols::kNoBlock);
-        add(at, *site);
-      }
+      if (const std::optional<Site> site = site_of(instruction))
+        add(at, *site, instruction.getParent());
       for (; at != nullptr && at->getInlinedAt() != nullptr; at = at->getInlinedAt()) {
         const llvm::DISubprogram* callee = at->getScope()->getSubprogram();
         if (!seen_calls.insert({at->getInlinedAt(), callee}).second) break;
+        if (of_probes_ && is_label(*callee)) continue;  // No probe stands for it.
         Site call = site_at(*at->getInlinedAt());
         call.callee = inlined(*callee).name;
-        add(at->getInlinedAt(), call);
+        add(at->getInlinedAt(), call, instruction.getParent());
       }
     }
   }

@@ -86,7 +86,10 @@ class SymbolWriter {
       } else {
         read_elf_symbols(*file, name, module, std::ref(warnings_));
         is_stripped = module.empty() && !file->isRelocatableObject();
-        if (module.lacks_split_information) advice = "lacks its .dwo files";
+        if (module.has_information_elsewhere)
+          advice =
+              "keeps its debug information elsewhere; give the debug file, or restore the .dwo "
+              "files";
         if (file->isRelocatableObject())
           advice = "is not linked; give the linked file, or compile with -flto or -emit-llvm";
       }

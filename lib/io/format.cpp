@@ -37,6 +37,7 @@ constexpr std::array kKnown = std::to_array<Known>({
     {Format::kContextualProfile, "CTXP", "a contextual profile", kIngest},
     {Format::kIrText, "", "LLVM IR", kSymbols},
     {Format::kBitcode, "BC\xc0\xde", "LLVM bitcode", kSymbols},
+    {Format::kBitcode, "\xde\xc0\x17\x0b", "LLVM bitcode", kSymbols},  // In Apple's wrapper.
     {Format::kElf, "\177ELF", "an ELF file", kSymbols},
     {Format::kArchive, "!<arch>\n", "an archive", kSymbols},
     {Format::kArchive, "!<thin>\n", "an archive", kSymbols},

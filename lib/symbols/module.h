@@ -30,7 +30,7 @@ class Module {
 
   /// Set by a reader that finds line tables without the names and first lines of functions.
   bool lacks_profiling_information = false;
-  bool lacks_split_information = false;  // A .dwo file is missing.
+  bool has_information_elsewhere = false;  // In a separate debug file, or a .dwo that is missing.
 
  private:
   std::string name_;

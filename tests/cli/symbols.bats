@@ -30,6 +30,39 @@ field() {
   done
 }
 
+@test "Apple's bitcode is found in a directory, and its objects are refused by name" {
+  mkdir build
+  echo 'int f() { return 1; }' >a.cpp
+  front_end --target=arm64-apple-macos a.cpp -o build/a.bc
+  symbols build | jq -r .function | prints _Z1fv
+  compile --target=arm64-apple-macos -c a.cpp
+  fails 1 'a.o: of object files only ELF is read' symbols a.o
+}
+
+@test "a trap is no sign of optimization" {
+  front_end -ftrapv "$DATA/match/old.cpp" -o a.bc
+  symbols a.bc | field $TOTAL '[.optimized, .checksum != null, ([.locations[].discriminator] | max > 0)]' |
+    prints '[null,true,true]'
+}
+
+@test "a coroutine has the parts that it will be split into" {
+  cat >a.cpp <<'END'
+#include <coroutine>
+struct Task {
+  struct promise_type {
+    Task get_return_object();
+    std::suspend_always initial_suspend(), final_suspend() noexcept;
+    void return_void(), unhandled_exception();
+  };
+};
+Task run() { co_return; }
+END
+  front_end -std=c++20 a.cpp -o - | symbols | jq -r .function >known
+  compile -std=c++20 -c a.cpp
+  llvm-nm --just-symbol-name a.o | grep -F _Z3runv. >parts
+  run ! grep -vxFf known parts
+}
+
 @test "checksums and probe ids are those of a build with probes" {
   front_end "$DATA/match/old.cpp" -o a.bc
   compile -fpseudo-probe-for-profiling "$DATA/match/old.cpp" -o app
@@ -78,6 +111,8 @@ END
   compile -c -flto=thin a.cpp -o whole.o
   compile -c -flto=thin -fwhole-program-vtables a.cpp -o split.o
   symbols split.o | jq -c 'del(.module, .body)' | diff - <(symbols whole.o | jq -c 'del(.module, .body)')
+  llvm-dis whole.o -o whole.ll
+  symbols whole.ll | jq -c 'del(.module)' | diff - <(symbols whole.o | jq -c 'del(.module)')
   fails 1 'found a split LTO unit' pin-weak split.o -o pinned.bc
 }
 
@@ -92,6 +127,12 @@ END
   clang++ split.o -o split
   rm split.dwo
   warns 'cannot read its debug information in split.dwo' symbols split
+  echo 'int f(); int g = f(); int f() { return *(volatile int*)&g; } int main() { return g; }' >global.cpp
+  compile -gline-tables-only global.cpp -o global
+  symbols global 2>&1 >/dev/null | cmp - /dev/null
+  llvm-objcopy --only-keep-debug global global.debug
+  llvm-objcopy --strip-debug --add-gnu-debuglink=global.debug global
+  warns 'give the debug file' symbols global
   strip bare
   warns 'it is stripped' symbols bare
 }
