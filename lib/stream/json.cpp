@@ -15,6 +15,7 @@
 /// 0x1f through. Ours may read past the end, since a Document pads its line.
 template <>
 template <>
+// NOLINTNEXTLINE(readability-identifier-naming): RapidJSON asks for this name.
 inline void rapidjson::Reader::ScanCopyUnescapedString(InsituStringStream& is,
                                                        InsituStringStream& /*os*/) {
   using profpipe::io::Block;
