@@ -5,14 +5,26 @@
 namespace profpipe::remarks {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// A loop gets a reason for each instruction that is in the way. A few hundred say it all.
 constexpr size_t kMostReasons = 256;
 
 }  // namespace
 
+Annotator::Annotator(std::string build_directory)
+    : build_directory_(std::move(build_directory)), real_directory_(build_directory_) {
+  if (build_directory_.empty()) return;
+  std::error_code unreachable;
+  const fs::path real = fs::canonical(build_directory_, unreachable);
+  if (!unreachable && real / "" != (fs::absolute(build_directory_) / "").lexically_normal())
+    real_directory_ = real;
+}
+
 void Annotator::anchor(std::optional<Place>& place) {
   if (!place || place->file.empty() || build_directory_.empty()) return;
-  place->file = storage_.keep((std::filesystem::path(build_directory_) / place->file).native());
+  const fs::path directory = place->file.starts_with("../") ? real_directory_ : build_directory_;
+  place->file = storage_.keep((directory / place->file).native());
 }
 
 void Annotator::annotate(Remark& remark) {

@@ -15,7 +15,7 @@ namespace profpipe::remarks {
 class Annotator {
  public:
   /// With an empty `build_directory`, paths stay as they are.
-  explicit Annotator(std::string build_directory) : build_directory_(std::move(build_directory)) {}
+  explicit Annotator(std::string build_directory);
 
   /// What it adds lasts until the next call.
   void annotate(Remark& remark);
@@ -24,6 +24,7 @@ class Annotator {
   void anchor(std::optional<Place>& place);
 
   std::string build_directory_;
+  std::string real_directory_;  // Where ".." starts from, which differs behind a link.
   names::StringTable storage_;
   std::string function_;
   std::vector<Reason> waiting_;

@@ -11,17 +11,23 @@
 namespace profpipe::remarks {
 namespace {
 
-/// A new lambda renumbers those after it. Their names are as "3$_0", or as "UlvE_" and "UlvE0_".
-void append_without_lambda_numbers(llvm::StringRef name, llvm::SmallVectorImpl<char>& out) {
-  if (!name.contains('$') && !name.contains("Ul")) return out.append(name.begin(), name.end());
-  while (!name.empty()) {
-    const llvm::StringRef before = name.take_until(is_digit);
-    const llvm::StringRef digits = name.drop_front(before.size()).take_while(is_digit);
-    name = name.drop_front(before.size() + digits.size());
+/// Compilers tell nameless code by a count, as in "3$_0" and "UlvE0_", or by its place, as in
+/// "(lambda at a.cpp:3:20)" and "__omp_offloading_1_2_f_l5".
+void append_without_tags(llvm::StringRef text, llvm::SmallVectorImpl<char>& out) {
+  const bool has_counts = text.contains('$') || text.contains("Ul");
+  const bool has_places = text.contains('(') && text.contains(" at ");
+  const bool is_offloaded = text.starts_with("__omp_offloading_");
+  if (!has_counts && !has_places && !is_offloaded) return out.append(text.begin(), text.end());
+  while (!text.empty()) {
+    const llvm::StringRef before = text.take_until(is_digit);
+    const llvm::StringRef digits = text.drop_front(before.size()).take_while(is_digit);
+    text = text.drop_front(before.size() + digits.size());
     out.append(before.begin(), before.end());
-    const bool numbers_a_lambda = name.starts_with("$_") || before.ends_with("$_") ||
-                                  (before.ends_with("E") && name.starts_with("_"));
-    if (!numbers_a_lambda) out.append(digits.begin(), digits.end());
+    const bool is_count = text.starts_with("$_") || before.ends_with("$_") ||
+                          (before.ends_with("E") && text.starts_with("_"));
+    const bool is_tag = (has_counts && is_count) || (has_places && before.ends_with(":")) ||
+                        (is_offloaded && before.ends_with("_l"));
+    if (!is_tag) out.append(digits.begin(), digits.end());
   }
 }
 
@@ -37,18 +43,18 @@ Likeness likeness(const Remark& remark, bool with_numbers) {
   llvm::SmallString<1024> key;
   key += static_cast<char>(remark.type);
   const auto add = [&](std::string_view text) { (key += text) += '\0'; };
-  const auto add_function = [&](std::string_view name) {
-    append_without_lambda_numbers(names::without_suffixes(name), key);
+  const auto add_untagged = [&](std::string_view text) {
+    append_without_tags(text, key);
     key += '\0';
   };
   for (const std::string_view text :
        {remark.pass, remark.name, remark.place.value_or(Place()).file})
     add(text);
-  add_function(remark.function);
+  add_untagged(names::without_suffixes(remark.function));
   for (const Argument& argument : remark.arguments) {
     if (is_place(argument) || (!with_numbers && parse_number<double>(argument.value))) continue;
     add(argument.key);
-    argument.is_symbol() ? add_function(argument.value) : add(argument.value);
+    add_untagged(argument.is_symbol() ? names::without_suffixes(argument.value) : argument.value);
   }
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key.str()));
   return {hash.low64, hash.high64};

@@ -37,6 +37,9 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   echo '{"kind":"remark","type":"passed","function":"f","args":[{"key":"At","value":"a.c:3:1","file":"a.c","line":3,"column":1}]}' >old
   sed s/3/5/g old >new
   compare old new | cmp - /dev/null
+  echo '{"kind":"remark","type":"passed","function":"f","message":"at ap<(lambda at a.cpp:3:20)>"}' >old
+  sed s/3/5/g old >new
+  compare old new | cmp - /dev/null
   for linkage in '' inline; do
     remarks_of "void far(int);\n$linkage void f() {\n  [] { far(1); }();\n}\nauto* kept = f;" >old
     remarks_of "void far(int);\n$linkage void f() {\n  [] {}();\n  [] { far(1); }();\n}\nauto* kept = f;" >new

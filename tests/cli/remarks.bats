@@ -59,4 +59,8 @@ END
   ingest m.opt.yaml | merge | jq -r .file | prints ../src/m.c
   merge <(ingest --build-dir a/build m.opt.yaml) <(ingest --build-dir b/build m.opt.yaml) | jq -r .file |
     prints 'a/src/m.c\nb/src/m.c'
+  mkdir -p a/build
+  ln -s a/build link
+  ingest --build-dir a/build/ m.opt.yaml | merge | jq -r .file | prints a/src/m.c
+  ingest --build-dir link m.opt.yaml | merge | jq -r .file | grep -Fx "$(pwd -P)/a/src/m.c"
 }
