@@ -37,7 +37,10 @@ void Auditor::read_symbol(Value fields) {
   has_bodies_[module] = true;
   is_optimized_ |= fields.find("optimized").has_value();
   const std::string_view linkage = fields.require("linkage").string();
-  function.is_replaceable |= linkage.starts_with("weak") || linkage.starts_with("linkonce");
+  function.is_external |= linkage == "external";
+  function.is_borrowed |= linkage == "available_externally";
+  function.is_replaceable |= linkage.starts_with("weak") || linkage.starts_with("linkonce") ||
+                             (function.is_external && function.is_borrowed);
   const std::optional<Value> checksum = fields.find("checksum");
   const Copy copy{symbols::read_body(*body), strings_.add(linkage).number,
                   checksum ? checksum->hash() : 0};

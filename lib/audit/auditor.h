@@ -38,6 +38,8 @@ class Auditor : private sample::Sink {
     std::string_view file;
     uint32_t line = 0;
     bool is_replaceable = false;
+    bool is_external = false;
+    bool is_borrowed = false;  // A module has a copy only to inline it, as of C's inline functions.
     std::vector<Copy> copies = {};
   };
 

@@ -57,6 +57,7 @@ void add_particulars(const llvm::Instruction& instruction, Digest& digest) {
     digest << exchange->isWeak() << static_cast<uint64_t>(exchange->getFailureOrdering());
   } else if (const auto* fence = dyn_cast<llvm::FenceInst>(&instruction)) {
     digest << static_cast<uint64_t>(fence->getOrdering());
+    if (fence->getSyncScopeID() == llvm::SyncScope::SingleThread) digest << 1;
   } else if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&instruction)) {
     add_all(extract->indices());
   } else if (const auto* insert = dyn_cast<llvm::InsertValueInst>(&instruction)) {

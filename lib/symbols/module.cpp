@@ -29,7 +29,11 @@ void Module::write(stream::Writer& writer) {
   for (auto& [name, symbol] : symbols_) sorted.push_back(&symbol);
   std::ranges::sort(sorted, {}, [&](const Symbol* symbol) { return pool_.text(symbol->name); });
   for (Symbol* symbol : sorted) {
-    if (symbol->has_namesake) symbol->lines = symbol->probes = {};
+    if (symbol->has_namesake) {
+      symbol->lines = symbol->probes = {};
+      symbol->file.clear();
+      symbol->line = 0;
+    }
     symbol->lines.tidy();
     symbol->probes.tidy();
     write_symbol(*symbol, pool_, writer);

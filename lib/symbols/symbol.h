@@ -68,7 +68,7 @@ struct Symbol {
   std::string file;
   uint32_t line = 0;
   bool is_optimized = false;  // Then its outlines lack what optimization has removed.
-  bool has_namesake = false;  // Such as a static function in another file. Then no outline holds.
+  bool has_namesake = false;  // Such as a static function in another file. Then no place holds.
   std::optional<Body> body;   // Only IR tells.
   Outline lines;
   Outline probes;

@@ -101,6 +101,13 @@ END
   done
 }
 
+@test "in a linked file, a name with two bodies has no place" {
+  write a.cpp '[[gnu::weak]] int hook() { return 1; }\nint main() { return hook(); }'
+  write b.cpp '\nint hook() { return 2; }'
+  compile a.cpp b.cpp -o app
+  symbols app | field _Z4hookv '[.file, .line, .locations]' | prints '[null,null,null]'
+}
+
 @test "a split LTO unit gives what a whole one does" {
   cat >a.cpp <<'END'
 struct Base { virtual int get(int n); };

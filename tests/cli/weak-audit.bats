@@ -52,6 +52,12 @@ END
     prints '["f",["external","weak"]]'
 }
 
+@test "C's inline function against its external definition, and a fence's scope" {
+  write inline.ll 'define available_externally void @f() { fence syncscope("singlethread") seq_cst ret void }'
+  write strong.ll 'define void @f() { fence seq_cst ret void }'
+  symbols inline.ll strong.ll 2>/dev/null | weak-audit --format jsonl | jq -c '[.function, .differs[]]' | prints '["f","body"]'
+}
+
 @test "a weak alias has the body of its function" {
   write weak.ll 'define i32 @fallback() { ret i32 1 }\n@f = weak alias i32 (), ptr @fallback'
   write strong.ll 'define i32 @f() { ret i32 2 }'
