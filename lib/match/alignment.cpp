@@ -107,7 +107,7 @@ class Aligner {
   Alignment run() {
     Path path = unmoved_path();
     Misfits misfits = count_misfits(path);
-    if (only_hides_calls(path, misfits)) misfits = {};
+    if (!problem_.of_probes && only_hides_calls(path, misfits)) misfits = {};
     bool is_unmoved = true;
     if (!problem_.has_same_checksum && misfits.strays + misfits.other_calls + misfits.others > 0) {
       Path best = best_path();
