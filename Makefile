@@ -65,8 +65,10 @@ $(BUILD)/%.o: %.cpp
 
 $(BUILD)/lib/site/assets.o: $(wildcard lib/site/assets/*) $(PRISM)/components/prism-core.min.js
 
-# LLVM's demangler is made of very small functions.
-$(BUILD)/lib/names/itanium.o: CXXFLAGS += -O3
+# LLVM's demangler is made of so many small functions that GCC would stop inlining them.
+GCC_INLINING := inline-unit-growth=1000 max-inline-insns-auto=100 large-function-growth=400
+$(BUILD)/lib/names/itanium.o: CXXFLAGS += -O3 \
+  $(if $(findstring clang,$(shell $(CXX) --version)),,$(GCC_INLINING:%=--param=%))
 
 $(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
 $(BUILD)/libbridge.a: $(call objects,$(BRIDGE_SOURCES))

@@ -25,6 +25,13 @@ inline Block load_block(const char* bytes) {
   return block;
 }
 
+/// In one comparison: the range is first moved to the lowest values.
+inline Block within(Block bytes, char low, char high) {
+  using Unsigned = unsigned char __attribute__((vector_size(sizeof(Block))));
+  const Unsigned moved = std::bit_cast<Unsigned>(bytes) + static_cast<unsigned char>(128 - low);
+  return std::bit_cast<Block>(moved) < static_cast<signed char>(high - low + 1 - 128);
+}
+
 /// The place of the first byte for which a comparison holds, or 16.
 inline size_t first_set(Block mask) {
 #ifdef __SSE2__

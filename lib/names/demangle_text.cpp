@@ -32,15 +32,14 @@ size_t span_of(std::string_view text, const CharacterSet& set) {
   return std::ranges::find_if_not(text, [&](unsigned char c) { return set[c]; }) - text.begin();
 }
 
-/// span_of(text, kWord), 16 bytes at a time.
+/// span_of(text, kWord), 16 bytes at a time. `text` is not empty.
 size_t word_length(std::string_view text) {
+  if (!kWord[static_cast<unsigned char>(text.front())]) return 0;
   size_t length = 0;
   for (; length + sizeof(io::Block) <= text.size(); length += sizeof(io::Block)) {
     const io::Block c = io::load_block(text.data() + length);
-    const io::Block lower = c | 32;
-    const size_t run =
-        io::first_set(~(((c >= '0') & (c <= '9')) | ((lower >= 'a') & (lower <= 'z')) | (c == '_') |
-                        (c == '.') | (c == '$')));
+    const size_t run = io::first_set(~(io::within(c, '0', '9') | io::within(c | 32, 'a', 'z') |
+                                       (c == '_') | (c == '.') | (c == '$')));
     if (run < sizeof(io::Block)) return length + run;
   }
   return length + span_of(text.substr(length), kWord);

@@ -53,7 +53,14 @@ class BoundedPrinter : public OutputBuffer {
   std::string_view text() const { return std::string_view(*this).substr(1); }
 
   void printLeft(const Node& node) override {
-    if (enter()) OutputBuffer::printLeft(node);
+    if (node.getKind() == Node::KNameType) return print_identifier(node);
+    if (enter()) {
+      if (node.getKind() == Node::KNestedName) {
+        print_nested(static_cast<const NestedName&>(node));
+      } else {
+        OutputBuffer::printLeft(node);
+      }
+    }
     --depth_;
   }
 
@@ -64,6 +71,22 @@ class BoundedPrinter : public OutputBuffer {
 
  private:
   static constexpr size_t kMaxDepth = 8192;
+
+  // Most nodes are of these two kinds, which are spared two virtual calls each.
+  void print_identifier(const Node& node) {
+    ++steps_;
+    if (!is_over_budget()) *this += static_cast<const NameType&>(node).getName();
+  }
+
+  void print_nested(const NestedName& name) {
+    print_part(*name.Qual);
+    *this += "::";
+    print_part(*name.Name);
+  }
+
+  void print_part(const Node& part) {
+    part.getKind() == Node::KNameType ? print_identifier(part) : part.print(*this);
+  }
 
   bool enter() {
     steps_ += ++depth_ > kMaxDepth ? budget_ : 1;
