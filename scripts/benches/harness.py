@@ -65,6 +65,20 @@ class Bench:
         print(f"  {label:<44}{cost}", flush=True)
         return cost
 
+    def race(self, peer: tuple[str, str], ours: tuple[str, str],
+             runs: int | None = None) -> tuple[Cost, Cost]:
+        """Time two labelled commands in turns, and keep the round with the median ratio of CPU.
+
+        A shared machine changes speed by the second, so one's best run says little of the other's.
+        """
+        rounds = sorted(((self._time_once(peer[1]), self._time_once(ours[1]))
+                         for _ in range(runs or self.runs)),
+                        key=lambda costs: costs[0].cpu / costs[1].cpu)
+        median = rounds[(len(rounds) - 1) // 2]
+        for (label, _), cost in zip((peer, ours), median):
+            print(f"  {label:<44}{cost}", flush=True)
+        return median
+
     def _time_once(self, command: str) -> Cost:
         # A child of this process would inherit its peak memory, so GNU time measures that.
         before = os.times()

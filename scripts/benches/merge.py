@@ -13,9 +13,9 @@ def run(bench: Bench) -> None:
             bench.make(fleet, f'"$SHARED"/samples/make-fleet "$SHARED"/samples/real/{base} 200 '
                               f"$OUT --format {form}")
             print(f"merge: {program}, {form}")
-            peer = bench.time("llvm-profdata",
-                              f"llvm-profdata merge --sample --{form} {fleet} -o theirs")
-            ours = bench.time("merge", f"merge --sample --{form} {fleet} -o ours")
+            peer, ours = bench.race(
+                ("llvm-profdata", f"llvm-profdata merge --sample --{form} {fleet} -o theirs"),
+                ("merge", f"merge --sample --{form} {fleet} -o ours"))
             bench.shell("cmp ours theirs")
             bench.floor(f"{fleet}/*", ours)
             bench.judge("times less CPU", peer.cpu / ours.cpu, must=5, aim=10)

@@ -12,8 +12,8 @@ def run(bench: Bench) -> None:
                             "sed 's/@.*//' | grep ^_Z | sort -u >$OUT")
     print(f"demangle --text: {bench.shell('wc -l <cxx-names').strip()} distinct names, 5 times")
     repeat = "for i in 1 2 3 4 5; do {} <cxx-names >/dev/null; done".format
-    peer = bench.time("c++filt", repeat("c++filt"))
-    ours = bench.time("demangle --text", repeat("demangle --text"))
+    peer, ours = bench.race(("c++filt", repeat("c++filt")),
+                            ("demangle --text", repeat("demangle --text")), runs=3 * bench.runs)
     bench.shell("demangle --text cxx-names | cmp - <(llvm-cxxfilt <cxx-names)")
     bench.floor("cxx-names " * 5, ours)
     bench.judge("times less CPU", peer.cpu / ours.cpu, must=2)

@@ -26,9 +26,9 @@ def run(bench: Bench) -> None:
     bench.make_corpus()
     tenfold = "corpus/yaml " * 10
     print("ingest: remarks")
-    peer = bench.time("llvm-remarkutil count", "for file in corpus/yaml/*; do "
-                      'llvm-remarkutil count --parser=yaml "$file" >/dev/null; done')
-    ours = bench.time("ingest", "ingest corpus/yaml >/dev/null")
+    peer, ours = bench.race(("llvm-remarkutil count", "for file in corpus/yaml/*; do "
+                             'llvm-remarkutil count --parser=yaml "$file" >/dev/null; done'),
+                            ("ingest", "ingest corpus/yaml >/dev/null"))
     large = bench.time("ingest, ten times the corpus", f"ingest {tenfold} >/dev/null")
     bench.floor("corpus/yaml/*", ours)
     bench.judge("times as fast", peer.wall / ours.wall, must=5, aim=15)
