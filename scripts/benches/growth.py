@@ -44,6 +44,7 @@ COPIED = {
     "remarks": ("ingest corpus/yaml | merge", r"""sed "s/\"function\":\"[^\"]*/&.$i/" """),
 }
 
+# The last word of each names its input.
 COMMANDS = [
     *(f"{command} samples" for command in (
         "merge", "merge --shard 1/4", "merge --convert-sample-profile-layout flat", "demangle", "intern",
@@ -79,4 +80,5 @@ def run(bench: Bench) -> None:
     for command in COMMANDS:
         small = bench.time(command, f"cd growth-1; {command} >/dev/null")
         large = bench.time("  ten times as much", f"cd growth-10; {command} >/dev/null", runs=1)
+        bench.floor(f"growth-10/{command.split()[-1]}", large)
         bench.judge("times the CPU", large.cpu / small.cpu, aim=15, at_most=True)

@@ -21,6 +21,13 @@ class Cost:
         return f"{self.cpu:6.2f} s CPU {self.wall:6.2f} s wall {self.peak_mib:6.0f} MiB"
 
 
+def report(label: str, wall: float, cpu: float, runs: list[Cost]) -> Cost:
+    """Print and return the chosen times, with the highest peak of all runs."""
+    cost = Cost(wall, cpu, max(run.peak_mib for run in runs))
+    print(f"  {label:<44}{cost}", flush=True)
+    return cost
+
+
 class Bench:
     """Commands run in the work directory, with the filters and LLVM 22 on the PATH."""
 
@@ -60,10 +67,7 @@ class Bench:
     def time(self, label: str, command: str, runs: int | None = None) -> Cost:
         costs = [self._time_once(command) for _ in range(runs or self.runs)]
         # Other work on the machine only ever adds time, so the best run is the truest.
-        cost = Cost(min(c.wall for c in costs), min(c.cpu for c in costs),
-                    max(c.peak_mib for c in costs))
-        print(f"  {label:<44}{cost}", flush=True)
-        return cost
+        return report(label, min(c.wall for c in costs), min(c.cpu for c in costs), costs)
 
     def race(self, peer: tuple[str, str], ours: tuple[str, str],
              runs: int | None = None) -> tuple[Cost, Cost]:
@@ -74,10 +78,9 @@ class Bench:
         rounds = sorted(((self._time_once(peer[1]), self._time_once(ours[1]))
                          for _ in range(runs or self.runs)),
                         key=lambda costs: costs[0].cpu / costs[1].cpu)
-        median = rounds[(len(rounds) - 1) // 2]
-        for (label, _), cost in zip((peer, ours), median):
-            print(f"  {label:<44}{cost}", flush=True)
-        return median
+        theirs, mine = rounds[(len(rounds) - 1) // 2]
+        return (report(peer[0], theirs.wall, theirs.cpu, [costs[0] for costs in rounds]),
+                report(ours[0], mine.wall, mine.cpu, [costs[1] for costs in rounds]))
 
     def _time_once(self, command: str) -> Cost:
         # A child of this process would inherit its peak memory, so GNU time measures that.

@@ -13,9 +13,8 @@ def run(bench: Bench) -> None:
             bench.make(fleet, f'"$SHARED"/samples/make-fleet "$SHARED"/samples/real/{base} 200 '
                               f"$OUT --format {form}")
             print(f"merge: {program}, {form}")
-            peer, ours = bench.race(
-                ("llvm-profdata", f"llvm-profdata merge --sample --{form} {fleet} -o theirs"),
-                ("merge", f"merge --sample --{form} {fleet} -o ours"))
+            profdata = "llvm-profdata", f"llvm-profdata merge --sample --{form} {fleet} -o theirs"
+            peer, ours = bench.race(profdata, ("merge", f"merge --sample --{form} {fleet} -o ours"))
             bench.shell("cmp ours theirs")
             bench.floor(f"{fleet}/*", ours)
             bench.judge("times less CPU", peer.cpu / ours.cpu, must=5, aim=10)
@@ -28,8 +27,8 @@ def run(bench: Bench) -> None:
                 bench.judge("peak memory against 200 hosts", large.peak_mib / ours.peak_mib,
                             must=1.1, at_most=True)
             if form == "text":
-                piped = bench.time("ingest | merge | emit",
-                                   f"ingest {fleet} | merge | emit --format text -o ours")
+                pipeline = f"ingest {fleet} | merge | emit --format text -o ours"
+                peer, piped = bench.race(profdata, ("ingest | merge | emit", pipeline))
                 bench.shell("cmp ours theirs")
                 bench.floor(f"{fleet}/*", piped)
                 bench.judge("times less wall time", peer.wall / piped.wall, must=1)
