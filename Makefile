@@ -24,15 +24,10 @@ CXXFLAGS ?= -O2
 BUILD ?= .build/release
 BIN ?= bin
 
-# Filters that link LLVM beyond Demangle and Support, through lib/bridge.
-BRIDGED := ingest emit symbols pin-weak
-BRIDGE_COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfodwarf ipo scalaropts
-
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
-BRIDGE_SOURCES := $(wildcard lib/bridge/*.cpp)
-CORE_SOURCES := $(filter-out $(BRIDGE_SOURCES),$(wildcard lib/*/*.cpp))
-TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp) tests/fuzz/targets.cpp
-SOURCES := $(BRIDGE_SOURCES) $(CORE_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES) tests/fuzz/main.cpp
+LIB_SOURCES := $(wildcard lib/*/*.cpp lib/*/*/*.cpp)
+TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp tests/unit/*/*/*.cpp) tests/fuzz/targets.cpp
+SOURCES := $(LIB_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES) tests/fuzz/main.cpp
 objects = $(1:%.cpp=$(BUILD)/%.o)
 
 ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
@@ -49,7 +44,7 @@ PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isy
   -DPROFPIPE_VERSION='"$(VERSION)"' -DPROFPIPE_PRISM='"$(PRISM)"'
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) $(BOOST_LIBS) -lzstd -lz $(LDLIBS)
-COMPONENTS := support demangle
+COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfodwarf ipo scalaropts
 # Boost's shared library changes its name with each release, so a tarball must not need it.
 BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_options.a)),-lboost_program_options)
 
@@ -67,27 +62,22 @@ $(BUILD)/lib/site/assets.o: $(wildcard lib/site/assets/*) $(PRISM)/components/pr
 
 # LLVM's demangler is made of so many small functions that GCC would stop inlining them.
 GCC_INLINING := inline-unit-growth=1000 max-inline-insns-auto=100 large-function-growth=400
-$(BUILD)/lib/names/itanium.o: CXXFLAGS += -O3 \
+$(BUILD)/lib/names/demangle/itanium.o: CXXFLAGS += -O3 \
   $(if $(findstring clang,$(shell $(CXX) --version)),,$(GCC_INLINING:%=--param=%))
 
-$(BUILD)/libcore.a: $(call objects,$(CORE_SOURCES))
-$(BUILD)/libbridge.a: $(call objects,$(BRIDGE_SOURCES))
-$(BUILD)/%.a:
+# The linker takes from these archives only what a filter uses, so a filter that calls nothing in an
+# llvm/ subfolder contains no more of LLVM than Support and Demangle.
+$(BUILD)/libprofpipe.a: $(call objects,$(LIB_SOURCES))
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libcore.a
-	@mkdir -p $(@D)
-	$(LINK)
-
-$(BRIDGED:%=$(BIN)/%): COMPONENTS := $(BRIDGE_COMPONENTS)
-$(BRIDGED:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libbridge.a $(BUILD)/libcore.a
+$(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libprofpipe.a
 	@mkdir -p $(@D)
 	$(LINK)
 
 $(BUILD)/tests/%.o $(BUILD)/tidy/tests/%: PROJECT_FLAGS += -Itests/unit -Itests
 $(BUILD)/tests/%.o: override CXXFLAGS += -O0
-$(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libcore.a
+$(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libprofpipe.a
 	$(LINK) -lgmock -lgtest_main -lgtest
 
 BATS = PROFPIPE_BIN='$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) bats
@@ -134,7 +124,7 @@ check-tsan: all
 FUZZ_TARGETS := sample-text extbinary remark-yaml stream intern site-log names
 FUZZ_SECONDS ?= 600
 
-$(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libcore.a
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a
 	$(LINK) -fsanitize=fuzzer
 
 fuzzer: all

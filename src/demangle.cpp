@@ -1,7 +1,7 @@
 #include "stream/demangle.h"
 
 #include "cli/command.h"
-#include "names/demangle_text.h"
+#include "names/demangle/text.h"
 
 using namespace profpipe;
 

@@ -1,7 +1,7 @@
-#include "bridge/emit.h"
+#include "kinds/llvm/emit.h"
 
 #include "cli/command.h"
-#include "sample/options.h"
+#include "sample/command_line.h"
 
 using namespace profpipe;
 
@@ -12,10 +12,10 @@ int main(int argc, char** argv) {
                         {"ingest app.afdo | emit --format text",
                          "ingest app.afdo | grep -v _ZN4test | emit --format extbinary -o app.afdo",
                          "ingest runs/ --binary app | emit --format memprof -o app.memprofdata"}});
-  bridge::EmitOptions options;
+  kinds::EmitOptions options;
   sample::WriteOptions& samples = options.merging.samples;
-  std::optional<bridge::Emitter> format;
-  const auto formats = bridge::emitters();
+  std::optional<kinds::Emitter> format;
+  const auto formats = kinds::emitters();
   command.choice("format", "The format to write.", format, {formats.begin(), formats.end()});
   command.output(options.merging.output);
   command.threads(options.merging.threads);

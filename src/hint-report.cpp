@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "memprof/report.h"
+#include "memprof/hints/report.h"
 
 using namespace profpipe;
 

@@ -1,7 +1,7 @@
-#include "bridge/ingest.h"
+#include "kinds/llvm/ingest.h"
 
 #include "cli/command.h"
-#include "sample/options.h"
+#include "sample/command_line.h"
 
 using namespace profpipe;
 
@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
        "Turn LLVM's files into a stream of JSON lines. Formats are told by content.",
        {"ingest app.afdo | jq -r 'select(.total > 1e6) | .function'",
         "ingest build/ -o remarks.jsonl.zst", "ingest app.memprofraw --binary app | hint-report"}});
-  bridge::IngestOptions options;
+  kinds::IngestOptions options;
   std::string output;
 
   command.output(output);
@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     stream::write_stream(output, [&](stream::Writer& writer) {
-      bridge::ingest(cli::or_standard_input(files), options, writer, command.warn());
+      kinds::ingest(cli::or_standard_input(files), options, writer, command.warn());
     });
   });
 }

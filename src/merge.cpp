@@ -1,7 +1,7 @@
 #include "merge/merge.h"
 
 #include "cli/command.h"
-#include "sample/options.h"
+#include "sample/command_line.h"
 
 using namespace profpipe;
 
@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
                   {"all", merge::FailureMode::kAll},
                   {"warn", merge::FailureMode::kWarn}});
   command.option("shard", "I/N", "Keep only the records whose identity falls to part I of N.",
-                 [&](const std::string& text) { options.shard = merge::parse_shard(text); });
+                 [&](const std::string& text) { options.shard = kind::parse_shard(text); });
   command.threads(options.threads);
   sample::add_read_options(command, options.assumed);
   sample::add_merging_options(command, options.samples);

@@ -1,4 +1,4 @@
-#include "bridge/pin_weak.h"
+#include "audit/llvm/pin_weak.h"
 #include "cli/command.h"
 
 using namespace profpipe;
@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
        "picks runs. It reads IR or bitcode, and belongs after the instrumentation.",
        {"pin-weak a.instrumented.bc -o a.pinned.bc",
         "pin-weak --only variants.jsonl a.instrumented.ll | opt -passes=ctx-instr-lower"}});
-  bridge::PinOptions options;
+  audit::PinOptions options;
   command.output(options.output);
   command.choice("format", "What to write (default: by the output's name, or as the input is).",
                  options.writes_text, {{"ir", true}, {"bitcode", false}});
@@ -22,6 +22,6 @@ int main(int argc, char** argv) {
     if (files.size() > 1) throw UsageError("expected one module, found ", files.size());
     options.input = cli::or_standard_input(files).front();
     cli::check_standard_input({{options.input}, options.only});
-    bridge::pin_weak(options, command.warn());
+    audit::pin_weak(options, command.warn());
   });
 }

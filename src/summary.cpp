@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
     };
     if (is_stream)
       return stream::write_stream(
-          path, [&](stream::Writer& writer) { survey::write_tables(tables(), top, writer); });
-    io::write_output(path, [&] { return survey::format_tables(tables(), top, command.warn()); });
+          path, [&](stream::Writer& writer) { kind::write_tables(tables(), top, writer); });
+    io::write_output(path, [&] { return kind::format_tables(tables(), top, command.warn()); });
   });
 }

@@ -1,4 +1,4 @@
-#include "bridge/symbols.h"
+#include "symbols/llvm/symbols.h"
 
 #include "cli/command.h"
 
@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     stream::write_stream(output, [&](stream::Writer& writer) {
-      bridge::write_symbols(cli::or_standard_input(files), writer, command.warn());
+      symbols::write_symbols(cli::or_standard_input(files), writer, command.warn());
     });
   });
 }

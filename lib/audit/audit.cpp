@@ -6,7 +6,7 @@
 
 #include "audit/auditor.h"
 #include "audit/records.h"
-#include "names/demangler.h"
+#include "names/demangle/demangler.h"
 
 namespace profpipe::audit {
 namespace {

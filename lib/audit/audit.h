@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::audit {
 

@@ -73,7 +73,7 @@ void Auditor::read(io::Input& input) {
   stream::Reader(input).for_each([&](const stream::Record& record) {
     if (record.kind() == symbols::kSymbolKind) return read_symbol(record.fields());
     if (!samples.read(record) && ctxprof::read_record(record, forest, labels_))
-      shapes_.add(forest, 1, {inputs_.size() - 1, record.line_number()});
+      layouts_.add(forest, 1, {inputs_.size() - 1, record.line_number()});
   });
 }
 
@@ -126,10 +126,10 @@ std::vector<Finding> Auditor::findings(const Warn& warn) {
   for (const auto& [guid, function] : functions_) {
     if (function.is_replaceable && function.copies.size() > 1) finding(guid);
   }
-  for (const ctxprof::Conflict& conflict : shapes_.conflicts()) {
-    for (const ctxprof::Shape& shape : conflict.shapes)
+  for (const ctxprof::Conflict& conflict : layouts_.conflicts()) {
+    for (const ctxprof::CounterLayout& layout : conflict.layouts)
       finding(conflict.guid)
-          .conflict.push_back({shape.counters, 0, shape.entries, source_of(shape, inputs_)});
+          .conflict.push_back({layout.counters, 0, layout.entries, source_of(layout, inputs_)});
   }
   for (const auto& [name, sightings] : checksums_) {
     if (sightings.size() < 2) continue;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "audit/finding.h"
-#include "ctxprof/shapes.h"
+#include "ctxprof/counter_layouts.h"
 #include "names/string_table.h"
 #include "sample/records.h"
 
@@ -57,7 +57,7 @@ class Auditor : private sample::Sink {
   bool is_optimized_ = false;
   std::unordered_map<uint64_t, Function> functions_;
 
-  ctxprof::Shapes shapes_;
+  ctxprof::CounterLayouts layouts_;
   ctxprof::Labels labels_;
   names::Pool pool_;
   std::map<names::Name, std::map<uint64_t, Sighting>> checksums_;

@@ -13,8 +13,8 @@
 
 #include "cli/progress.h"
 #include "io/output.h"
-#include "io/parallel.h"
-#include "io/text.h"
+#include "support/parallel.h"
+#include "support/text.h"
 
 namespace profpipe::cli {
 namespace {
@@ -106,12 +106,12 @@ void Command::output(std::string& path) {
 }
 
 void Command::threads(unsigned& count) {
-  count = io::available_threads();
+  count = available_threads();
   option("num-threads,j", "N",
          "Use N threads (default, or 0: one per core). The output is the same.",
          [&count](const std::string& value) {
            count = static_cast<unsigned>(whole_number(value, 0, kMaxThreads));
-           if (count == 0) count = io::available_threads();
+           if (count == 0) count = available_threads();
          });
 }
 

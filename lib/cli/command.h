@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::cli {
 

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstdio>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "ctxprof/forest.h"
-#include "io/error.h"
-#include "names/hash_index.h"
+#include "support/error.h"
+#include "support/hash_index.h"
 
 namespace profpipe::ctxprof {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ctxprof/shapes.h"
+#include "ctxprof/counter_layouts.h"
 
 namespace profpipe::ctxprof {
 
@@ -16,17 +16,16 @@ struct Sum {
 
   void absorb(const Sum& other) {
     profile.absorb(other.profile);
-    shapes.absorb(other.shapes);
+    layouts.absorb(other.layouts);
     add_labels(other.labels);
   }
 
   Profile profile;
-  Shapes shapes;
+  CounterLayouts layouts;
   Labels labels;
 };
 
 /// The sum of what is in some streams, sorted, with one shape for each GUID.
-Forest read_settled(const std::vector<std::string>& paths, stream::OnConflict rule,
-                    const Warn& warn);
+Forest read_settled(const std::vector<std::string>& paths, kind::OnConflict rule, const Warn& warn);
 
 }  // namespace profpipe::ctxprof

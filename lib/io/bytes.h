@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::io {
 

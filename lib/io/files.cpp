@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/error.h"
+#include "io/atomic/temporary.h"
 #include "io/input.h"
-#include "io/temporary.h"
+#include "support/error.h"
 
 namespace profpipe::io {
 

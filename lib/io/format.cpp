@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "io/error.h"
-#include "io/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace profpipe::io {
 namespace {

@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "io/descriptor.h"
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/lines.h"
 
-#include "io/text.h"
+#include "support/text.h"
 
 namespace profpipe::io {
 

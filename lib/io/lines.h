@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/error.h"
 #include "io/input.h"
+#include "support/error.h"
 
 namespace profpipe::io {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "io/atomic/temporary.h"
 #include "io/descriptor.h"
-#include "io/error.h"
-#include "io/temporary.h"
+#include "support/error.h"
 
 namespace profpipe::io {
 namespace {

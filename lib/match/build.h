@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "io/error.h"
 #include "stream/reader.h"
+#include "support/error.h"
 #include "symbols/symbol.h"
 
 namespace profpipe::match {

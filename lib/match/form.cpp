@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include "io/sort_unique.h"
+#include "support/sort_unique.h"
 
 namespace profpipe::match {
 namespace {

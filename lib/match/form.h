@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "names/demangle/structure.h"
 #include "names/pool.h"
 #include "names/string_table.h"
-#include "names/structure.h"
 
 namespace profpipe::match {
 

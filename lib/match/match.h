@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "io/error.h"
 #include "stream/writer.h"
+#include "support/error.h"
 
 namespace profpipe::match {
 

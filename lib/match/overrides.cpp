@@ -4,8 +4,8 @@
 
 #include "io/format.h"
 #include "io/lines.h"
-#include "io/text.h"
 #include "stream/reader.h"
+#include "support/text.h"
 
 namespace profpipe::match {
 

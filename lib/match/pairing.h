@@ -6,9 +6,9 @@
 // doubtful cases are decided with the most evidence.
 #pragma once
 
-#include "io/error.h"
 #include "match/overrides.h"
 #include "match/programs.h"
+#include "support/error.h"
 
 namespace profpipe::match {
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "io/sort_unique.h"
-#include "sample/layouts.h"
+#include "sample/reshape/layouts.h"
+#include "support/sort_unique.h"
 
 namespace profpipe::match {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::match {
 namespace {

@@ -3,7 +3,7 @@
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/Endian.h>
 
-#include "names/hash_index.h"
+#include "support/hash_index.h"
 
 namespace profpipe::memprof {
 

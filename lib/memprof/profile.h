@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
-#include "io/error.h"
 #include "memprof/stacks.h"
-#include "names/hash_index.h"
+#include "support/error.h"
+#include "support/hash_index.h"
 
 namespace profpipe::memprof {
 

@@ -1,10 +1,10 @@
 #include "merge/inputs.h"
 
 #include "cli/command.h"
-#include "io/error.h"
 #include "io/files.h"
 #include "io/lines.h"
-#include "io/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace profpipe::merge {
 namespace {

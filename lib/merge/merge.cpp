@@ -5,9 +5,9 @@
 #include <map>
 
 #include "cli/progress.h"
-#include "io/parallel.h"
 #include "merge/totals.h"
 #include "sample/records.h"
+#include "support/parallel.h"
 
 namespace profpipe::merge {
 namespace {
@@ -20,7 +20,7 @@ class Merger {
     for (const WeightedInput& input : inputs) input_names_.push_back(io::input_name(input.path));
     std::vector<names::Interner> interners(options_.threads, names::Interner(pool_));
     cli::Progress progress(options_.filter, inputs.size(), "input");
-    io::for_each_index(inputs.size(), options_.threads, [&](size_t index, unsigned worker) {
+    for_each_index(inputs.size(), options_.threads, [&](size_t index, unsigned worker) {
       if (options_.failure_mode == FailureMode::kAny) {
         add(inputs[index], index, interners[worker], totals_);
       } else {
@@ -49,7 +49,7 @@ class Merger {
     if (options_.samples.on_conflict == sample::OnConflict::kFail) {
       sample::settle_conflicts(profile, sample::OnConflict::kFail, pool_, input_names_, warn_);
     }
-    report_conflicts(totals_.ctxprof().shapes.conflicts(), options_.samples.on_conflict,
+    report_conflicts(totals_.ctxprof().layouts.conflicts(), options_.samples.on_conflict,
                      totals_.ctxprof().labels, input_names_, warn_);
     sample::write_records(profile, pool_, writer);
     totals_.write_others(pool_, writer, warn_);

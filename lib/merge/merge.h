@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "io/error.h"
+#include "kind/shard.h"
 #include "merge/inputs.h"
-#include "merge/shard.h"
 #include "sample/native.h"
+#include "support/error.h"
 
 namespace profpipe::merge {
 
@@ -25,7 +25,7 @@ struct Options {
   sample::Flags assumed = 0;
   FailureMode failure_mode = FailureMode::kAny;
   unsigned threads = 1;
-  Shard shard;
+  kind::Shard shard;
 
   std::string output = "-";
   std::optional<sample::NativeFormat> format;  // Without one, a stream.

@@ -29,7 +29,7 @@ class ShardFeed : public sample::Accumulator::Feed {
  private:
   bool has(names::Name name) { return shard_.is_all() || shard_.has(names_.guid(name)); }
 
-  Shard shard_;
+  kind::Shard shard_;
   names::Interner& names_;
 };
 
@@ -69,7 +69,7 @@ void Totals::add(io::Input& input, const Reading& reading, names::Interner& name
       keep([&] { return forest.front().guid; },
            [&] { ctxprof_.profile.add(forest, reading.weight); });
       locked([&] {
-        ctxprof_.shapes.add(forest, reading.weight, {reading.index, record.line_number()});
+        ctxprof_.layouts.add(forest, reading.weight, {reading.index, record.line_number()});
       });
     } else {
       keep([&] { return names::guid_of(record.text()); },

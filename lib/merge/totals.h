@@ -6,10 +6,10 @@
 
 #include "ctxprof/sum.h"
 #include "io/input.h"
+#include "kind/shard.h"
 #include "memprof/profile.h"
-#include "merge/shard.h"
 #include "remarks/set.h"
-#include "sample/accumulator.h"
+#include "sample/sum/accumulator.h"
 #include "stream/writer.h"
 
 namespace profpipe::merge {
@@ -21,7 +21,7 @@ struct Reading {
   sample::Flags assumed = 0;
   bool accepts_native = true;
   bool keeps_other_kinds = true;
-  Shard shard = {};
+  kind::Shard shard = {};
 };
 
 /// The sums of every kind of record. Several threads may add at once.

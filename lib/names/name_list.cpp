@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/lines.h"
-#include "io/text.h"
+#include "support/text.h"
 
 namespace profpipe::names {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "names/guid.h"
-#include "names/hash_index.h"
+#include "support/hash_index.h"
 
 namespace profpipe::names {
 

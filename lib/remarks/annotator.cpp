@@ -21,17 +21,17 @@ Annotator::Annotator(std::string build_directory)
     real_directory_ = real;
 }
 
-void Annotator::anchor(std::optional<Place>& place) {
-  if (!place || place->file.empty() || build_directory_.empty()) return;
-  const fs::path directory = place->file.starts_with("../") ? real_directory_ : build_directory_;
-  place->file = storage_.keep((directory / place->file).native());
+void Annotator::anchor(std::optional<SourceLocation>& location) {
+  if (!location || location->file.empty() || build_directory_.empty()) return;
+  const fs::path directory = location->file.starts_with("../") ? real_directory_ : build_directory_;
+  location->file = storage_.keep((directory / location->file).native());
 }
 
 void Annotator::annotate(Remark& remark) {
   if (!waiting_.empty() && remark.function != function_) waiting_.clear();
   if (waiting_.empty() && storage_.bytes() > 0) storage_.clear();
-  anchor(remark.place);
-  for (Argument& argument : remark.arguments) anchor(argument.place);
+  anchor(remark.location);
+  for (Argument& argument : remark.arguments) anchor(argument.location);
 
   // The reason why a loop with a pragma failed has no pass.
   const bool is_about_loop =
@@ -42,8 +42,8 @@ void Annotator::annotate(Remark& remark) {
     waiting_.clear();
   } else if (waiting_.size() < kMostReasons) {
     function_ = remark.function;
-    Reason reason{storage_.keep(remark.name), remark.place};
-    if (reason.place) reason.place->file = storage_.keep(reason.place->file);
+    Reason reason{storage_.keep(remark.name), remark.location};
+    if (reason.location) reason.location->file = storage_.keep(reason.location->file);
     if (waiting_.empty() || waiting_.back() != reason) waiting_.push_back(reason);
   }
 }

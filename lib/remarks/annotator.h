@@ -21,7 +21,7 @@ class Annotator {
   void annotate(Remark& remark);
 
  private:
-  void anchor(std::optional<Place>& place);
+  void anchor(std::optional<SourceLocation>& location);
 
   std::string build_directory_;
   std::string real_directory_;  // Where ".." starts from, which differs behind a link.

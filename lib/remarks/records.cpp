@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/text.h"
-#include "remarks/yaml_writer.h"
+#include "remarks/yaml/writer.h"
+#include "support/text.h"
 
 namespace profpipe::remarks {
 namespace {
@@ -14,11 +14,11 @@ using stream::Value;
 
 constexpr std::string_view kRemarkKind = "remark";
 
-void write_place(JsonWriter& json, const std::optional<Place>& place) {
-  if (!place) return;
-  json.key("file").string(place->file);
-  json.key("line").number(place->line);
-  json.key("column").number(place->column);
+void write_location(JsonWriter& json, const std::optional<SourceLocation>& location) {
+  if (!location) return;
+  json.key("file").string(location->file);
+  json.key("line").number(location->line);
+  json.key("column").number(location->column);
 }
 
 void write_function(JsonWriter& json, std::string_view name, std::string_view demangled) {
@@ -33,7 +33,7 @@ void write_fields(JsonWriter& json, const Remark& remark) {
   json.key("pass").string(remark.pass);
   json.key("name").string(remark.name);
   write_function(json, remark.function, remark.demangled);
-  write_place(json, remark.place);
+  write_location(json, remark.location);
   if (remark.hotness) json.key("hotness").number(*remark.hotness);
 
   llvm::SmallString<1024> message;
@@ -48,7 +48,7 @@ void write_fields(JsonWriter& json, const Remark& remark) {
     } else {
       json.key("value").string(argument.value);
     }
-    write_place(json, argument.place);
+    write_location(json, argument.location);
     json.end_object();
   }
   json.end_array();
@@ -58,33 +58,33 @@ void write_fields(JsonWriter& json, const Remark& remark) {
   for (const Reason& reason : remark.reasons) {
     json.begin_object();
     json.key("name").string(reason.name);
-    write_place(json, reason.place);
+    write_location(json, reason.location);
     json.end_object();
   }
   json.end_array();
 }
 
 /// Calls `read` on the members of an object that are not null, and returns the place among them.
-std::optional<Place> read_members(Value object, const auto& read) {
-  Place place;
+std::optional<SourceLocation> read_members(Value object, const auto& read) {
+  SourceLocation location;
   for (const Member member : object.members()) {
     if (member.value.is_null()) continue;
     if (member.key == "file") {
-      place.file = member.value.string();
+      location.file = member.value.string();
     } else if (member.key == "line") {
-      place.line = member.value.number();
+      location.line = member.value.number();
     } else if (member.key == "column") {
-      place.column = member.value.number();
+      location.column = member.value.number();
     } else {
       read(member.key, member.value);
     }
   }
-  return place.file.data() != nullptr ? std::optional(place) : std::nullopt;
+  return location.file.data() != nullptr ? std::optional(location) : std::nullopt;
 }
 
 Argument read_argument(Value fields) {
   Argument argument{"String", ""};
-  argument.place = read_members(fields, [&](std::string_view key, Value value) {
+  argument.location = read_members(fields, [&](std::string_view key, Value value) {
     if (key == "key") argument.key = value.string();
     if (key == "value" || key == "function") argument.value = value.string();
     if (key == "demangled") argument.demangled = value.string();
@@ -107,7 +107,7 @@ bool read_record(const stream::Record& record, Remark& remark) {
   remark.clear();
   remark.type = record.fields().require("type").choice<Type>(kTypeNames);
   std::string_view message;
-  remark.place = read_members(record.fields(), [&](std::string_view key, Value value) {
+  remark.location = read_members(record.fields(), [&](std::string_view key, Value value) {
     if (key == "pass") remark.pass = value.string();
     if (key == "name") remark.name = value.string();
     if (key == "function") remark.function = value.string();

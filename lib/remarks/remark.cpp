@@ -1,6 +1,6 @@
 #include "remarks/remark.h"
 
-#include "names/schemes.h"
+#include "names/demangle/builtin.h"
 
 namespace profpipe::remarks {
 
@@ -14,7 +14,7 @@ bool Argument::is_symbol() const {
 void Remark::clear() {
   change = Change::kNone;
   pass = name = function = demangled = {};
-  place.reset();
+  location.reset();
   hotness.reset();
   arguments.clear();
   reasons.clear();

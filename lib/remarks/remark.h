@@ -30,18 +30,18 @@ enum class Change : uint8_t { kNone, kAdded, kRemoved };
 constexpr std::array<std::string_view, 3> kChangeNames = {"", "added", "removed"};
 
 /// Line and column count from 1, the column in bytes; 0 means unknown.
-struct Place {
+struct SourceLocation {
   std::string_view file;
   uint32_t line = 0;
   uint32_t column = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const SourceLocation&) const = default;
 };
 
 struct Argument {
   std::string_view key;
   std::string_view value;
-  std::optional<Place> place = {};
+  std::optional<SourceLocation> location = {};
   std::string_view demangled = {};
 
   /// Whether the value is a function's name.
@@ -51,7 +51,7 @@ struct Argument {
 /// Points from a verdict to an analysis remark, in the same function, that explains it.
 struct Reason {
   std::string_view name;
-  std::optional<Place> place;
+  std::optional<SourceLocation> location;
 
   auto operator<=>(const Reason&) const = default;
 };
@@ -63,7 +63,7 @@ struct Remark {
   std::string_view name;
   std::string_view function;
   std::string_view demangled;
-  std::optional<Place> place;
+  std::optional<SourceLocation> location;
   std::optional<uint64_t> hotness;
   std::vector<Argument> arguments;
   std::vector<Reason> reasons;

@@ -48,22 +48,22 @@ uint32_t Set::add_path(std::string_view path) {
   return known->second;
 }
 
-void Set::add_place(const std::optional<Place>& place) {
-  key_.push_back(place ? add_path(place->file) : kNoFile);
-  key_.push_back(place ? place->line : 0);
-  key_.push_back(place ? place->column : 0);
+void Set::add_location(const std::optional<SourceLocation>& location) {
+  key_.push_back(location ? add_path(location->file) : kNoFile);
+  key_.push_back(location ? location->line : 0);
+  key_.push_back(location ? location->column : 0);
 }
 
 void Set::add(const Remark& remark) {
   key_.clear();
-  add_place(remark.place);
+  add_location(remark.location);
   key_.append({add_symbol(remark.function, remark.demangled), strings_.add(remark.pass).number,
                strings_.add(remark.name).number, static_cast<uint32_t>(remark.type),
                static_cast<uint32_t>(remark.change)});
   for (const Argument& argument : remark.arguments) {
     key_.push_back(add_symbol(argument.value, argument.demangled));
     key_.push_back(strings_.add(argument.key).number);
-    add_place(argument.place);
+    add_location(argument.location);
   }
 
   Key key = key_;
@@ -78,7 +78,7 @@ void Set::add(const Remark& remark) {
   entries_[number].hotness = std::max(entries_[number].hotness, remark.hotness);
   for (Reason reason : remark.reasons) {
     reason.name = strings_[strings_.add(reason.name).number];
-    if (reason.place) reason.place->file = strings_[add_path(reason.place->file)];
+    if (reason.location) reason.location->file = strings_[add_path(reason.location->file)];
     reasons_[number].insert(reason);
   }
 }
@@ -111,10 +111,10 @@ bool Set::comes_before(Key a, Key b) const {
 void Set::expand(uint32_t number, Remark& remark) const {
   const Entry& entry = entries_[number];
   const uint32_t* next = entry.key.begin();
-  const auto take_place = [&]() -> std::optional<Place> {
+  const auto take_location = [&]() -> std::optional<SourceLocation> {
     const uint32_t* fields = std::exchange(next, next + 3);
     if (fields[0] == kNoFile) return std::nullopt;
-    return Place{strings_[fields[0]], fields[1], fields[2]};
+    return SourceLocation{strings_[fields[0]], fields[1], fields[2]};
   };
   const auto take_symbol = [&](std::string_view& name, std::string_view& demangled) {
     if (const auto known = demangled_.find(*next); known != demangled_.end())
@@ -123,7 +123,7 @@ void Set::expand(uint32_t number, Remark& remark) const {
   };
 
   remark.clear();
-  remark.place = take_place();
+  remark.location = take_location();
   take_symbol(remark.function, remark.demangled);
   remark.pass = strings_[*next++];
   remark.name = strings_[*next++];
@@ -133,7 +133,7 @@ void Set::expand(uint32_t number, Remark& remark) const {
     Argument& argument = remark.arguments.emplace_back();
     take_symbol(argument.value, argument.demangled);
     argument.key = strings_[*next++];
-    argument.place = take_place();
+    argument.location = take_location();
   }
   remark.hotness = entry.hotness;
   if (const auto reasons = reasons_.find(number); reasons != reasons_.end())

@@ -50,7 +50,7 @@ class Set {
 
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
   uint32_t add_path(std::string_view path);
-  void add_place(const std::optional<Place>& place);
+  void add_location(const std::optional<SourceLocation>& location);
   bool comes_before(Key a, Key b) const;
 
   names::StringTable strings_;

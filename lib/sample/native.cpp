@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "io/lines.h"
-#include "sample/binary_reader.h"
-#include "sample/binary_writer.h"
-#include "sample/text_reader.h"
-#include "sample/text_writer.h"
+#include "sample/binary/reader.h"
+#include "sample/binary/writer.h"
+#include "sample/text/reader.h"
+#include "sample/text/writer.h"
 
 namespace profpipe::sample {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "io/format.h"
 #include "io/output.h"
-#include "sample/conflicts.h"
 #include "sample/profile.h"
-#include "sample/reshape.h"
+#include "sample/reshape/reshape.h"
+#include "sample/sum/conflicts.h"
 
 namespace profpipe::sample {
 

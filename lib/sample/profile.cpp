@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/error.h"
-#include "io/sort_unique.h"
+#include "support/error.h"
+#include "support/sort_unique.h"
 
 namespace profpipe::sample {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "sample/sum.h"
+#include "sample/sum/function_sum.h"
 
 namespace profpipe::sample {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::array<uint32_t, 16> kShares = {10'000,  100'000, 200'000, 300'000
 
 /// Contexts split a function's counts, which would make hot code look cooler.
 std::vector<Function> sum_by_leaf(const std::vector<Function>& contexts) {
-  std::map<Name, Sum> sums;
+  std::map<Name, FunctionSum> sums;
   for (const Function& context : contexts) {
     sums.try_emplace(context.root().name, context).first->second.add(context, 1);
   }

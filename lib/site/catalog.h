@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "names/demangler.h"
+#include "names/demangle/demangler.h"
 #include "names/pool.h"
 #include "names/string_table.h"
 #include "site/sources.h"

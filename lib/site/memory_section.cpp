@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/text.h"
+#include "support/text.h"
 
 namespace profpipe::site {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "memprof/hint_records.h"
+#include "memprof/hints/records.h"
 #include "site/section.h"
 
 namespace profpipe::site {

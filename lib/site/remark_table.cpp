@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/text.h"
+#include "support/text.h"
 
 namespace profpipe::site {
 namespace {
@@ -36,8 +36,8 @@ class Table {
   void write(JsonWriter& json);
 
  private:
-  int64_t add_file(const std::optional<remarks::Place>& place) {
-    return place ? catalog_.add_file(place->file) : -1;
+  int64_t add_file(const std::optional<remarks::SourceLocation>& location) {
+    return location ? catalog_.add_file(location->file) : -1;
   }
   uint32_t add_message(const Remark& remark);
 
@@ -52,9 +52,9 @@ class Table {
 };
 
 void Table::add(const Remark& remark) {
-  const int64_t file = add_file(remark.place);
+  const int64_t file = add_file(remark.location);
   if (file >= 0) catalog_.files()[file].has_remarks = true;
-  const remarks::Place place = remark.place.value_or(remarks::Place());
+  const remarks::SourceLocation location = remark.location.value_or(remarks::SourceLocation());
   rows_.new_line().number(add_row(topics_, [&](JsonWriter& row) {
     row.string(word_for(remark.type, remarks::kTypeNames));
     row.string(remark.pass);
@@ -63,8 +63,8 @@ void Table::add(const Remark& remark) {
   }));
   rows_.number(catalog_.add_function(remark.function, remark.demangled));
   rows_.number(file);
-  rows_.number(place.line);
-  rows_.number(place.column);
+  rows_.number(location.line);
+  rows_.number(location.column);
   if (remark.hotness) {
     rows_.number(*remark.hotness);
   } else {
@@ -84,7 +84,7 @@ uint32_t Table::add_message(const Remark& remark) {
   };
   for (const remarks::Argument& argument : remark.arguments) {
     const bool is_symbol = argument.is_symbol();
-    if (!is_symbol && !argument.place) {
+    if (!is_symbol && !argument.location) {
       text += argument.value;
       continue;
     }
@@ -96,8 +96,8 @@ uint32_t Table::add_message(const Remark& remark) {
         row.string(argument.value);
       }
       row.string(argument.key);
-      row.number(add_file(argument.place));
-      row.number(argument.place ? argument.place->line : 0);
+      row.number(add_file(argument.location));
+      row.number(argument.location ? argument.location->line : 0);
     }));
   }
   end_text();
@@ -123,8 +123,8 @@ class Reasons {
   void add(const Remark& remark) {
     const size_t own = count_++;
     if (remark.is_analysis() && remark.pass != "asm-printer")
-      analyses_.insert({{remark.function, {remark.name, remark.place}}, own});
-    const Loop loop(remark.function, remark.place);
+      analyses_.insert({{remark.function, {remark.name, remark.location}}, own});
+    const Loop loop(remark.function, remark.location);
     if (!remark.reasons.empty()) explained_.emplace(loop, remark.reasons);
     if (!remark.reasons.empty() || remark.type == remarks::Type::kFailure)
       verdicts_.push_back({own, loop, remark.reasons});
@@ -149,7 +149,7 @@ class Reasons {
   }
 
  private:
-  using Loop = std::pair<std::string_view, std::optional<remarks::Place>>;
+  using Loop = std::pair<std::string_view, std::optional<remarks::SourceLocation>>;
 
   struct Verdict {
     size_t number;
@@ -165,9 +165,10 @@ class Reasons {
 
 /// Gives a remark that has no hotness the samples on its line. False if there are none.
 bool rank_by_samples(Remark& remark, Heat& heat) {
-  if (heat.empty() || remark.hotness || !remark.place || remark.place->line == 0) return false;
-  const Heat::Lines& lines = heat[remark.place->file];
-  if (const auto line = lines.find(remark.place->line); line != lines.end())
+  if (heat.empty() || remark.hotness || !remark.location || remark.location->line == 0)
+    return false;
+  const Heat::Lines& lines = heat[remark.location->file];
+  if (const auto line = lines.find(remark.location->line); line != lines.end())
     remark.hotness = line->second;
   return remark.hotness.has_value();
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sample/call_tree.h"
-#include "sample/layouts.h"
+#include "sample/reshape/layouts.h"
+#include "sample/views/call_tree.h"
 
 namespace profpipe::site {
 namespace {

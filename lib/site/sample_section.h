@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sample/gatherer.h"
+#include "sample/sum/gatherer.h"
 #include "site/heat.h"
 #include "site/section.h"
 #include "stream/definitions.h"

@@ -8,8 +8,7 @@
 #include <set>
 
 #include "cli/progress.h"
-#include "io/parallel.h"
-#include "io/staging.h"
+#include "io/atomic/staging.h"
 #include "remarks/set.h"
 #include "site/assets.h"
 #include "site/match_section.h"
@@ -17,6 +16,7 @@
 #include "site/remark_table.h"
 #include "site/sample_section.h"
 #include "site/variant_section.h"
+#include "support/parallel.h"
 
 namespace profpipe::site {
 namespace {
@@ -76,7 +76,7 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
 void write_sources(const Catalog& catalog, const io::Staging& site, const Options& options) {
   const std::vector<Catalog::File>& files = catalog.files();
   cli::Progress progress("render", files.size(), "file");
-  io::for_each_index(files.size(), options.threads, [&](size_t i, unsigned) {
+  for_each_index(files.size(), options.threads, [&](size_t i, unsigned) {
     if (files[i].has_page())
       site.write("files/" + page_name(files[i].path), source_page(files[i], i, options.highlights));
     progress.step();

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "io/error.h"
-#include "names/demangler.h"
+#include "names/demangle/demangler.h"
 #include "site/sources.h"
+#include "support/error.h"
 
 namespace profpipe::site {
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/error.h"
 #include "names/guid.h"
+#include "support/error.h"
 
 namespace profpipe::site {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "names/demangler.h"
+#include "names/demangle/demangler.h"
 #include "stream/guid_names.h"
 #include "stream/reader.h"
 #include "stream/writer.h"

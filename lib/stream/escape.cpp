@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "io/block.h"
+#include "support/simd.h"
 
 namespace profpipe::stream {
 namespace {
@@ -18,13 +18,13 @@ bool starts_with_escape(std::string_view text) {
 
 constexpr bool is_plain(unsigned char c) { return c >= 0x20 && c < 0x80 && c != '"' && c != '\\'; }
 
-inline bool is_plain(io::Block c) {
-  return io::first_set((c < 0x20) | (c == '"') | (c == '\\')) == sizeof c;
+inline bool is_plain(simd::Block c) {
+  return simd::first_set((c < 0x20) | (c == '"') | (c == '\\')) == sizeof c;
 }
 
 /// Copies the first and the last `Word` of `bytes`, and returns them as a block.
 template <typename Word>
-io::Block copy_ends(std::string_view bytes, char* into) {
+simd::Block copy_ends(std::string_view bytes, char* into) {
   using Words [[gnu::vector_size(16)]] = Word;
   Word first;
   Word last;
@@ -34,7 +34,7 @@ io::Block copy_ends(std::string_view bytes, char* into) {
   std::memcpy(into + bytes.size() - sizeof last, &last, sizeof last);
   Words both = Words{} + first;
   both[1] = last;
-  return std::bit_cast<io::Block>(both);
+  return std::bit_cast<simd::Block>(both);
 }
 
 /// Copies `bytes` and says whether none needs an escape. Pieces overlap, so that there is no loop
@@ -45,9 +45,9 @@ inline bool copy_if_plain(std::string_view bytes, char* into) {
   if (size < 4) return is_plain(copy_ends<uint16_t>(bytes, into));
   if (size < 8) return is_plain(copy_ends<uint32_t>(bytes, into));
   if (size < 16) return is_plain(copy_ends<uint64_t>(bytes, into));
-  for (size_t i = 0; i < size; i += sizeof(io::Block)) {
-    const size_t start = std::min(i, size - sizeof(io::Block));
-    const io::Block block = io::load_block(bytes.data() + start);
+  for (size_t i = 0; i < size; i += sizeof(simd::Block)) {
+    const size_t start = std::min(i, size - sizeof(simd::Block));
+    const simd::Block block = simd::load_block(bytes.data() + start);
     if (!is_plain(block)) return false;
     std::memcpy(into + start, &block, sizeof block);
   }

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "io/block.h"
-#include "io/text.h"
 #include "stream/escape.h"
+#include "support/simd.h"
+#include "support/text.h"
 
 /// RapidJSON's hook for passing over the plain part of a string. Its own vector code starts with a
 /// loop up to an aligned address, which costs more than most strings do, and lets the bytes 0x1a to
@@ -18,11 +18,11 @@ template <>
 // NOLINTNEXTLINE(readability-identifier-naming): RapidJSON asks for this name.
 inline void rapidjson::Reader::ScanCopyUnescapedString(InsituStringStream& is,
                                                        InsituStringStream& /*os*/) {
-  using profpipe::io::Block;
+  using profpipe::simd::Block;
   if (is.src_ != is.dst_) return;  // After an escape, each byte has to move.
   for (size_t run = sizeof(Block); run == sizeof(Block); is.src_ += run) {
-    const Block c = profpipe::io::load_block(is.src_);
-    run = profpipe::io::first_set((c == '"') | (c == '\\') | ((c & ~0x1f) == 0));
+    const Block c = profpipe::simd::load_block(is.src_);
+    run = profpipe::simd::first_set((c == '"') | (c == '\\') | ((c & ~0x1f) == 0));
   }
   is.dst_ = is.src_;
 }
@@ -128,7 +128,7 @@ void Document::parse(std::string_view line) {
   keys_.clear();
   objects_.clear();
   scratch_.assign(line);
-  scratch_.append(sizeof(io::Block), '\0');
+  scratch_.append(sizeof(simd::Block), '\0');
 
   rapidjson::InsituStringStream input(scratch_.data());
   Tokenizer tokenizer(tokens_, keys_, objects_);

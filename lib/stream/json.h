@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::stream {
 

@@ -4,7 +4,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "io/format.h"
-#include "io/text.h"
+#include "support/text.h"
 
 namespace profpipe::stream {
 

@@ -1,6 +1,6 @@
 #include "stream/writer.h"
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::stream {
 

@@ -1,11 +1,11 @@
 #include "survey/compare.h"
 
-#include "io/text.h"
-#include "remarks/compare.h"
+#include "remarks/compare/compare.h"
 #include "remarks/records.h"
 #include "remarks/set.h"
-#include "sample/gatherer.h"
-#include "sample/overlap.h"
+#include "sample/sum/gatherer.h"
+#include "sample/views/overlap.h"
+#include "support/text.h"
 
 namespace profpipe::survey {
 namespace {
@@ -47,8 +47,9 @@ struct Comparison {
 
 std::string format(const remarks::Remark& remark) {
   std::string line = remark.change == remarks::Change::kAdded ? "+ " : "- ";
-  if (remark.place)
-    line += concat(remark.place->file, ":", remark.place->line, ":", remark.place->column, ": ");
+  if (remark.location)
+    line += concat(remark.location->file, ":", remark.location->line, ":", remark.location->column,
+                   ": ");
   line += concat(word_for(remark.type, remarks::kTypeNames), " ", remark.pass, ": ");
   for (const remarks::Argument& argument : remark.arguments) line += argument.value;
   return printable(line) + "\n";

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/error.h"
+#include "support/error.h"
 
 namespace profpipe::survey {
 

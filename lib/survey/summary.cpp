@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "ctxprof/records.h"
-#include "io/text.h"
 #include "remarks/records.h"
 #include "remarks/set.h"
-#include "sample/gatherer.h"
+#include "sample/sum/gatherer.h"
 #include "sample/summary.h"
+#include "support/text.h"
 
 namespace profpipe::survey {
 namespace {
@@ -49,41 +49,41 @@ std::string value_of(Value fields, std::string_view key) {
   return "";
 }
 
-void add_remarks(const remarks::Set& set, std::vector<Table>& tables) {
+void add_remarks(const remarks::Set& set, std::vector<kind::Table>& tables) {
   const std::string of = "distinct remarks";
-  Tally types{of, {"type"}};
-  Tally passes{of, {"pass"}};
-  Tally names{of, {"pass", "name"}};
-  Tally functions{of, {"function"}, true};
-  Tally files{of, {"file"}, true};
+  kind::Tally types{of, {"type"}};
+  kind::Tally passes{of, {"pass"}};
+  kind::Tally names{of, {"pass", "name"}};
+  kind::Tally functions{of, {"function"}, true};
+  kind::Tally files{of, {"file"}, true};
   set.for_each([&](const remarks::Remark& remark) {
     types.add({std::string(word_for(remark.type, remarks::kTypeNames))});
     passes.add({std::string(remark.pass)});
     names.add({std::string(remark.pass), std::string(remark.name)});
     functions.add({std::string(remark.function)});
-    files.add({std::string(remark.place ? remark.place->file : "")});
+    files.add({std::string(remark.location ? remark.location->file : "")});
   });
   tables.insert(tables.end(), {types, passes, names, functions, files});
 }
 
 void add_samples(const sample::Profile& profile, const names::Pool& pool,
-                 std::vector<Table>& tables) {
+                 std::vector<kind::Table>& tables) {
   if (profile.functions.empty()) return;
   const sample::Summary summary = summarize(profile);
-  tables.emplace_back(Figures{"samples",
-                              "figure",
-                              {"count"},
-                              {{"functions", {summary.functions}},
-                               {"lines", {summary.lines}},
-                               {"total count", {summary.total}},
-                               {"maximum count", {summary.max_count}},
-                               {"maximum function count", {summary.max_head}}}});
-  Tally hottest{
+  tables.emplace_back(kind::Figures{"samples",
+                                    "figure",
+                                    {"count"},
+                                    {{"functions", {summary.functions}},
+                                     {"lines", {summary.lines}},
+                                     {"total count", {summary.total}},
+                                     {"maximum count", {summary.max_count}},
+                                     {"maximum function count", {summary.max_head}}}});
+  kind::Tally hottest{
       "samples", {(profile.flags & sample::kContexts) != 0 ? "context" : "function"}, true};
   for (const sample::Function& function : profile.functions)
     hottest.add({label(function, pool)}, function.root().total);
   tables.emplace_back(std::move(hottest));
-  Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
+  kind::Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
   for (const sample::Summary::Cutoff& cutoff : summary.cutoffs)
     cutoffs.rows.push_back({concat(cutoff.share / 1e4, "%"), {cutoff.lines, cutoff.min_count}});
   tables.emplace_back(std::move(cutoffs));
@@ -91,9 +91,9 @@ void add_samples(const sample::Profile& profile, const names::Pool& pool,
 
 }  // namespace
 
-std::vector<Table> summarize(const std::vector<std::string>& paths, const Warn& warn) {
-  Tally kinds{"records", {"kind"}};
-  std::vector<Tally> plain;
+std::vector<kind::Table> summarize(const std::vector<std::string>& paths, const Warn& warn) {
+  kind::Tally kinds{"records", {"kind"}};
+  std::vector<kind::Tally> plain;
   plain.reserve(kPlain.size());
   for (const Plain& rule : kPlain)
     plain.push_back({std::string(rule.of),
@@ -123,7 +123,7 @@ std::vector<Table> summarize(const std::vector<std::string>& paths, const Warn& 
     }
   });
 
-  std::vector<Table> tables = {kinds};
+  std::vector<kind::Table> tables = {kinds};
   add_remarks(set, tables);
   try {
     add_samples(samples.finish(warn), pool, tables);
@@ -131,7 +131,7 @@ std::vector<Table> summarize(const std::vector<std::string>& paths, const Warn& 
     warn(concat("no figures for the samples: ", unlike.what()));
   }
   tables.insert(tables.end(), plain.begin(), plain.end());
-  Tally entered{"entries of contexts", {"function"}, true};
+  kind::Tally entered{"entries of contexts", {"function"}, true};
   for (const auto& [guid, count] : entries)
     entered.add({labels.contains(guid) ? labels[guid].function : std::to_string(guid)}, count);
   tables.emplace_back(std::move(entered));

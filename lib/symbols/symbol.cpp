@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "io/error.h"
 #include "names/guid.h"
+#include "support/error.h"
 
 namespace profpipe::symbols {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "io/error.h"
 #include "io/input.h"
 #include "stream/writer.h"
+#include "support/error.h"
 
 namespace profpipe::testing {
 

@@ -3,8 +3,8 @@
 #include "io/bytes.h"
 #include "io/format.h"
 #include "io/lines.h"
-#include "io/parallel.h"
 #include "support.h"
+#include "support/parallel.h"
 
 namespace profpipe::testing {
 namespace {
@@ -86,12 +86,12 @@ TEST(RunInOrder, WritesAllBeforeAFailureInOrderAndNothingAfter) {
     std::vector<int> held(threads);
     int next = 0;
     std::string written;
-    const io::Stages stages = {[&](unsigned i) { return (held[i] = next++) < 100; },
-                               [&](unsigned i) {
-                                 if (held[i] >= 10) throw Error("piece ", held[i]);
-                               },
-                               [&](unsigned i) { written += std::to_string(held[i]); }};
-    EXPECT_EQ(error_of([&] { io::run_in_order(threads, stages); }), "piece 10");
+    const Stages stages = {[&](unsigned i) { return (held[i] = next++) < 100; },
+                           [&](unsigned i) {
+                             if (held[i] >= 10) throw Error("piece ", held[i]);
+                           },
+                           [&](unsigned i) { written += std::to_string(held[i]); }};
+    EXPECT_EQ(error_of([&] { run_in_order(threads, stages); }), "piece 10");
     EXPECT_EQ(written, "0123456789");
   }
 }
@@ -101,7 +101,7 @@ TEST(ForEachIndex, ReportsTheErrorThatOneThreadWould) {
     if (index >= 50) throw Error("task ", index);
   };
   for (const unsigned threads : {1, 2, 8}) {
-    EXPECT_EQ(error_of([&] { io::for_each_index(100, threads, task); }), "task 50");
+    EXPECT_EQ(error_of([&] { for_each_index(100, threads, task); }), "task 50");
   }
 }
 

@@ -1,0 +1,141 @@
+#include "memprof/hints/sites.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace profpipe::memprof {
+namespace {
+
+using Step = Stacks::Step;
+
+/// Gathers contexts into sites by their first frames.
+class Grouper {
+ public:
+  explicit Grouper(const Profile& profile) : profile_(profile) {}
+
+  void add(Member member, uint32_t depth) {
+    const Stacks::Handle call = call_of(member, depth);
+    uint64_t hash = 0;
+    for (const Step step : profile_.stacks().steps(call)) hash = mix(hash, step.frame);
+    std::optional<uint32_t> site = index_.find(hash, [&](uint32_t i) {
+      return profile_.stacks().have_same_frames(
+          call, call_of(sites_[i].members.front(), sites_[i].depth));
+    });
+    if (!site) {
+      site = static_cast<uint32_t>(sites_.size());
+      index_.insert(hash, *site);
+      sites_.push_back({depth, {}});
+    }
+    sites_[*site].members.push_back(member);
+  }
+
+  std::vector<Site> finish() {
+    std::vector<uint64_t> ids;
+    for (const Frame& frame : profile_.stacks().frames()) ids.push_back(hash_of({&frame, 1}));
+    const auto id = [&](Step step) { return ids[step.frame]; };
+    const auto steps = [&](Member member) {
+      return profile_.stacks().steps(profile_.entries()[member.entry].stack);
+    };
+    for (Site& site : sites_) {
+      std::ranges::stable_sort(site.members, [&](Member a, Member b) {
+        return std::ranges::lexicographical_compare(steps(a), steps(b), {}, id, id);
+      });
+    }
+    return std::move(sites_);
+  }
+
+ private:
+  Stacks::Handle call_of(Member member, uint32_t depth) const {
+    return {profile_.entries()[member.entry].stack.start, depth};
+  }
+
+  const Profile& profile_;
+  std::vector<Site> sites_;
+  HashIndex index_;
+};
+
+/// Contexts with one stack, which a finished profile has side by side.
+struct Twins {
+  uint32_t begin;
+  uint32_t end;
+};
+
+void for_each_twins(const Profile& profile, const std::function<void(Twins)>& visit) {
+  const std::vector<Profile::Entry>& entries = profile.entries();
+  for (Twins twins{0, 0}; twins.begin < entries.size(); twins.begin = twins.end) {
+    while (twins.end < entries.size() && entries[twins.end].hash == entries[twins.begin].hash)
+      ++twins.end;
+    visit(twins);
+  }
+}
+
+uint32_t inline_depth(const Profile& profile, uint32_t entry) {
+  return memprof::inline_depth(profile.stacks().steps(profile.entries()[entry].stack));
+}
+
+/// Twins stay together, at the deepest call that they were all inlined to.
+void add_by_inlining(const Profile& profile, Twins twins, Grouper& grouper) {
+  uint32_t depth = UINT32_MAX;
+  for (uint32_t i = twins.begin; i < twins.end; ++i)
+    depth = std::min(depth, inline_depth(profile, i));
+  for (uint32_t i = twins.begin; i < twins.end; ++i) grouper.add({i, true}, depth);
+}
+
+/// A context is stored only under the functions that it was inlined to, so a deep call sees only
+/// some of the twins. The log says that it sees one, whatever their marks say.
+void add_as_logged(const Profile& profile, Twins twins, const std::set<uint32_t>& depths,
+                   Grouper& grouper, Grouper& unmatched) {
+  uint32_t deepest = 0;
+  for (uint32_t i = twins.begin; i < twins.end; ++i)
+    deepest = std::max(deepest, inline_depth(profile, i));
+  for (uint32_t i = twins.begin; i < twins.end; ++i) {
+    const uint32_t reach = inline_depth(profile, i);
+    bool is_counted = false;
+    for (const uint32_t depth : llvm::reverse(depths)) {
+      if (depth <= reach || reach == deepest)
+        grouper.add({i, !std::exchange(is_counted, true)}, depth);
+    }
+    if (!is_counted) unmatched.add({i, true}, reach);
+  }
+}
+
+}  // namespace
+
+Sites group_sites(const Profile& profile, Grouping grouping) {
+  Grouper grouper(profile);
+  if (grouping == Grouping::kLeaf) {
+    for (uint32_t i = 0; i < profile.entries().size(); ++i) grouper.add({i, true}, 1);
+  } else {
+    for_each_twins(profile, [&](Twins twins) { add_by_inlining(profile, twins, grouper); });
+  }
+  return {grouper.finish(), {}};
+}
+
+Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn) {
+  Grouper matched(profile);
+  Grouper unmatched(profile);
+  size_t found = 0;
+  for_each_twins(profile, [&](Twins twins) {
+    const Profile::Entry& first = profile.entries()[twins.begin];
+    const auto listed = log.depths.find(first.hash);
+    if (listed == log.depths.end()) return add_by_inlining(profile, twins, unmatched);
+    if (*listed->second.rbegin() > first.stack.size) {
+      throw Error(log.name, ": context ", first.hash, " is matched with ", *listed->second.rbegin(),
+                  " frames, but has only ", first.stack.size);
+    }
+    ++found;
+    add_as_logged(profile, twins, listed->second, matched, unmatched);
+  });
+  if (log.depths.empty()) {
+    warn(log.name +
+         ": no context is matched; compile with -O2 -gmlt -fdebug-info-for-profiling "
+         "-mllvm -memprof-print-match-info, and keep standard error");
+  } else if (found < log.depths.size()) {
+    warn(concat(log.name, ": the profile lacks ", log.depths.size() - found, " of its ",
+                counted(log.depths.size(), "context"), "; was the compile given another?"));
+  }
+  return {matched.finish(), unmatched.finish()};
+}
+
+}  // namespace profpipe::memprof

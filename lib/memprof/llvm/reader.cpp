@@ -1,0 +1,233 @@
+#include "memprof/llvm/reader.h"
+
+#include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/ProfileData/MemProfReader.h>
+#include <llvm/ProfileData/MemProfYAML.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "memprof/llvm/raw.h"
+#include "memprof/records.h"
+#include "support/llvm/guard.h"
+#include "support/llvm/yaml.h"
+#include "support/text.h"
+
+namespace profpipe::memprof {
+namespace {
+
+namespace theirs = llvm::memprof;
+using Records = std::vector<theirs::GUIDMemProfRecordPair>;
+
+Counters convert(const theirs::PortableMemInfoBlock& block) {
+  Counters counters;
+  const auto schema = block.getSchema();
+  const auto take = [&](theirs::Meta id, std::string_view name, uint64_t value) {
+    if (!schema[llvm::to_underlying(id)]) return;
+    const auto* field = std::ranges::find(kFields, name, &Field::llvm_name);
+    if (field != kFields.end()) counters.set(field - kFields.begin(), value);
+  };
+#define MIBEntryDef(Tag, Name, Type) take(theirs::Meta::Name, #Name, block.get##Name());
+#include <llvm/ProfileData/MIBEntryDef.inc>
+#undef MIBEntryDef
+  return counters;
+}
+
+/// Turns LLVM's records of one run, which are by function, into one record for each context.
+class Run {
+ public:
+  Run(const std::string& name, const names::Pool& pool, const SourceLines& source_lines,
+      stream::Writer& writer)
+      : name_(name), pool_(pool), source_lines_(source_lines), writer_(writer) {}
+
+  void write(const Records& records) {
+    // Of twins clang may take the first, so their order is that under the allocating function.
+    for (const bool allocates : {true, false}) {
+      for (const theirs::GUIDMemProfRecordPair& pair : records) write_contexts(pair, allocates);
+    }
+    for (const theirs::GUIDMemProfRecordPair& pair : records) write_calls(pair);
+  }
+
+ private:
+  using Key = std::pair<uint64_t, uint64_t>;
+
+  void convert_stack(const std::vector<theirs::Frame>& frames, Stack& stack) {
+    if (frames.empty() || frames.size() > kMaxFrames) {
+      throw Error(name_, ": expected a stack of 1 to ", kMaxFrames, " frames, found ",
+                  frames.size());
+    }
+    stack.clear();
+    for (const theirs::Frame& frame : frames) {
+      if (frame.Column > kMaxColumn) throw Error(name_, ": no column is ", frame.Column);
+      stack.push_back({frame.Function, frame.LineOffset, frame.Column, frame.IsInlineFrame});
+      const auto source = source_lines_.find({frame.Function, frame.LineOffset, frame.Column});
+      if (source == source_lines_.end()) continue;
+      stack.back().file = source->second.file;
+      stack.back().line = source->second.line;
+    }
+  }
+
+  /// Equal copies of a context are twins only if one function holds more of them than the
+  /// inlining explains. A function that was inlined into itself holds each one twice.
+  void write_contexts(const theirs::GUIDMemProfRecordPair& pair, bool allocates) {
+    llvm::DenseMap<Key, uint32_t> copies;
+    for (const theirs::AllocationInfo& info : pair.Record.AllocSites) {
+      if ((info.CallStack.empty() || info.CallStack.front().Function == pair.GUID) != allocates)
+        continue;
+      convert_stack(info.CallStack, context_.stack);
+      context_.counters = convert(info.Info);
+      const uint64_t hash = hash_of(context_.stack);
+      Key key{hash, digest_of(context_.stack)};
+      for (size_t field = 0; field < kFields.size(); ++field)
+        key.second = mix(key.second, context_.counters[field]);
+      const auto call = std::span(context_.stack).first(inline_depth(context_.stack));
+      const size_t each =
+          std::max<size_t>(1, std::ranges::count(call, pair.GUID.value, &Frame::function));
+      if (copies[key]++ / each < written_[key]) continue;
+      ++written_[key];
+      context_.ordinal = twins_[hash]++;
+      write_record(context_, hash, pool_, writer_);
+      for_each_call(context_.stack, [&](uint64_t holder, auto frames) {
+        implied_calls_.insert({holder, digest_of(frames)});
+      });
+    }
+  }
+
+  void write_calls(const theirs::GUIDMemProfRecordPair& pair) {
+    for (const theirs::CallSiteInfo& info : pair.Record.CallSites) {
+      Call call{pair.GUID, {}, {info.CalleeGuids.begin(), info.CalleeGuids.end()}};
+      convert_stack(info.Frames, call.stack);
+      if (!call.callees.empty() || !implied_calls_.contains({call.holder, digest_of(call.stack)})) {
+        write_record(call, pool_, writer_);
+      }
+    }
+  }
+
+  const std::string& name_;
+  const names::Pool& pool_;
+  const SourceLines& source_lines_;
+  stream::Writer& writer_;
+  Context context_;
+  llvm::DenseMap<Key, uint32_t> written_;
+  std::unordered_map<uint64_t, uint32_t> twins_;
+  llvm::DenseSet<Key> implied_calls_;
+};
+
+class Reader {
+ public:
+  Reader(io::Input& input, stream::Writer& writer, const Warn& warn)
+      : name_(input.name()), bytes_(input.read_all()), writer_(writer), warn_(warn) {}
+
+  void read_raw(const std::string& binary) {
+    source_lines_ = symbolize_raw(bytes_, name_, binary, pool_);
+    const auto reader = value_of(theirs::RawMemProfReader::create(buffer(), binary), name_);
+    Records records;
+    bool has_histograms = false;
+    for (const auto& [guid, record] : *reader) {
+      records.push_back({guid, record});
+      for (const theirs::AllocationInfo& info : record.AllocSites)
+        has_histograms |= info.Info.getAccessHistogramSize() > 0;
+    }
+    if (has_histograms) warn_(name_ + ": its access histograms are left out");
+    write(records);
+  }
+
+  void read_indexed() {
+    check_whole();
+    const auto reader = value_of(llvm::IndexedInstrProfReader::create(buffer()), name_);
+    if (!reader->hasMemoryProfile()) {
+      throw Error(name_,
+                  ": expected a MemProf profile, found only instrumentation counters, "
+                  "which are for llvm-profdata");
+    }
+    if (reader->getSummary(false).getNumFunctions() +
+            reader->getSummary(reader->hasCSIRLevelProfile()).getNumFunctions() >
+        0)
+      warn_(name_ + ": its instrumentation counters are left out");
+    write(reader->getAllMemProfData());
+  }
+
+  void read_yaml() {
+    if (bytes_.find("\nMemprofProfile:") != std::string_view::npos)
+      throw Error(name_, ": this is the dump of a raw profile; ingest the raw file with --binary");
+    learn_names();
+    for_each_document<theirs::AllMemProfData>(bytes_, name_, [&](const auto& data) {
+      std::unordered_set<uint64_t> seen;
+      for (const theirs::GUIDMemProfRecordPair& pair : data.HeapProfileRecords) {
+        if (seen.insert(pair.GUID).second) continue;
+        throw Error(name_, ": expected one record for each GUID, found two for ",
+                    printable(pool_.label(pool_.intern_guid(pair.GUID))));
+      }
+      write(data);
+    });
+  }
+
+ private:
+  std::unique_ptr<llvm::MemoryBuffer> buffer() const {
+    return llvm::MemoryBuffer::getMemBuffer(bytes_, name_, /*RequiresNullTerminator=*/false);
+  }
+
+  /// LLVM follows the header's offsets without a look at the file's size.
+  void check_whole() const {
+    using llvm::IndexedInstrProf::Header;
+    if (bytes_.size() < sizeof(Header)) throw Error(name_, ": cut short within its header");
+    const Header header = value_of(
+        Header::readFromBuffer(reinterpret_cast<const unsigned char*>(bytes_.data())), name_);
+    const uint64_t last = std::max({header.HashOffset, header.MemProfOffset, header.BinaryIdOffset,
+                                    header.TemporalProfTracesOffset, header.VTableNamesOffset});
+    if (last > bytes_.size() - sizeof(uint64_t)) {
+      throw Error(name_, ": cut short: expected a section at byte ", last, ", found the end at ",
+                  bytes_.size());
+    }
+    if (const size_t next = bytes_.find(bytes_.substr(0, sizeof header.Magic), last);
+        next != std::string_view::npos) {
+      throw Error(name_, ": another profile starts at byte ", next, "; give the files one by one");
+    }
+  }
+
+  /// LLVM hashes a name as it parses it. The pool gives a name back to its GUID.
+  void learn_names() {
+    constexpr std::string_view kKey = "Function:";
+    names::Interner names(pool_);
+    for (size_t at = 0; (at = bytes_.find(kKey, at)) != std::string_view::npos;) {
+      at = bytes_.find_first_not_of(" \t'\"", at + kKey.size());
+      if (at == std::string_view::npos) break;
+      const size_t end = bytes_.find_first_of(",}'\"\r\n", at);
+      const std::string_view name = trim(bytes_.substr(at, end - at));
+      if (!name.empty() && !name.starts_with("0x")) names.intern(name);
+      at = end;
+    }
+  }
+
+  void write(const theirs::AllMemProfData& data) {
+    if (!data.YamlifiedDataAccessProfiles.isEmpty())
+      warn_(name_ + ": its data access profile is left out");
+    write(data.HeapProfileRecords);
+  }
+
+  void write(const Records& records) { Run(name_, pool_, source_lines_, writer_).write(records); }
+
+  const std::string& name_;
+  std::string_view bytes_;
+  stream::Writer& writer_;
+  const Warn& warn_;
+  names::Pool pool_;
+  SourceLines source_lines_;
+};
+
+}  // namespace
+
+void ingest_memprof(io::Input& input, io::Format format, const std::string& binary,
+                    stream::Writer& writer, const Warn& warn) {
+  Reader reader(input, writer, warn);
+  guarded(input.name(), [&] {
+    switch (format) {
+      case io::Format::kMemProfRaw: return reader.read_raw(binary);
+      case io::Format::kIndexedProfile: return reader.read_indexed();
+      default: return reader.read_yaml();
+    }
+  });
+}
+
+}  // namespace profpipe::memprof

@@ -1,0 +1,83 @@
+#include "names/demangle/rust.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "support/text.h"
+
+namespace profpipe::names {
+namespace {
+
+constexpr size_t kHashDigits = 16;
+constexpr std::string_view kHashStart = "17h";
+
+constexpr std::array<std::pair<std::string_view, char>, 8> kEscapes = {{
+    {"$SP$", '@'},
+    {"$BP$", '*'},
+    {"$RF$", '&'},
+    {"$LT$", '<'},
+    {"$GT$", '>'},
+    {"$LP$", '('},
+    {"$RP$", ')'},
+    {"$C$", ','},
+}};
+
+/// Decodes "$u7b$".
+bool take_code_point(std::string_view& text, std::string& out) {
+  std::string_view rest = text;
+  unsigned code = 0;
+  if (!consume(rest, "$u")) return false;
+  rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), code, 16).ptr -
+                     rest.data());
+  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
+  char* end = bytes.data();
+  if (!consume(rest, "$") || code < 0x20 || !llvm::ConvertCodePointToUTF8(code, end)) return false;
+  out.append(bytes.data(), end);
+  text = rest;
+  return true;
+}
+
+void append_decoded(std::string_view text, std::string& out) {
+  if (text.starts_with("_$")) text.remove_prefix(1);
+  while (!text.empty()) {
+    const auto* escape = std::ranges::find_if(
+        kEscapes, [&](const auto& known) { return consume(text, known.first); });
+    if (escape != kEscapes.end()) {
+      out += escape->second;
+    } else if (consume(text, "..")) {
+      out += "::";
+    } else if (!take_code_point(text, out)) {
+      out += text.front();
+      text.remove_prefix(1);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> demangle_legacy_rust(std::string_view name) {
+  constexpr size_t kTail = kHashStart.size() + kHashDigits + 1;
+  if (!(consume(name, "_ZN") || consume(name, "__ZN")) || name.size() <= kTail) return std::nullopt;
+  std::string_view hash = name.substr(name.size() - kTail);
+  if (!consume(hash, kHashStart) || hash.find_first_not_of("0123456789abcdef") != kHashDigits ||
+      hash.back() != 'E') {
+    return std::nullopt;
+  }
+
+  std::string path;
+  for (name.remove_suffix(kTail); !name.empty();) {
+    size_t length = 0;
+    name.remove_prefix(std::from_chars(name.data(), name.data() + name.size(), length).ptr -
+                       name.data());
+    if (length == 0 || length > name.size()) return std::nullopt;
+    if (!path.empty()) path += "::";
+    append_decoded(name.substr(0, length), path);
+    name.remove_prefix(length);
+  }
+  return path;
+}
+
+}  // namespace profpipe::names

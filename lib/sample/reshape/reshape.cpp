@@ -1,0 +1,121 @@
+#include "sample/reshape/reshape.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include <unordered_map>
+
+#include "io/lines.h"
+#include "names/guid.h"
+#include "sample/reshape/layouts.h"
+#include "sample/sum/accumulator.h"
+
+namespace profpipe::sample {
+namespace {
+
+using Remapping = std::unordered_map<Name, Name>;
+
+Remapping read_remapping(const std::string& path, names::Pool& pool) {
+  Remapping remapping;
+  io::Input input(path);
+  io::for_each_entry(input, [&](std::string_view entry, const io::LineReader& lines) {
+    if (entry.starts_with('#')) return;
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(entry, words);
+    if (words.size() != 2) lines.fail("expected 'OLD NEW', found ", excerpt(entry));
+    const Name to = pool.intern(words[1]).name;
+    if (remapping.try_emplace(pool.intern(words[0]).name, to).first->second != to)
+      lines.fail(excerpt(words[0]), " already has another new name");
+  });
+  return remapping;
+}
+
+void rewrite(Function& function, const Remapping& remapping, uint32_t mask) {
+  const auto change = [&](Name& name, Location& location) {
+    if (const auto found = remapping.find(name); found != remapping.end()) name = found->second;
+    location.discriminator &= mask;
+  };
+  for (Frame& frame : function.callers) change(frame.name, frame.site);
+  for (Body& body : function.bodies) change(body.name, body.site);
+  for (Count& count : function.counts) change(count.name, count.location);
+  for (Count& count : function.vtables) change(count.name, count.location);
+}
+
+/// A name of MSVC's starts with a question mark, and stands for itself.
+llvm::Regex regex_of(const std::string& pattern) {
+  return {pattern.starts_with('?') ? llvm::Regex::escape(pattern) : pattern};
+}
+
+/// Keeps the functions that match, or those that do not.
+void select(Profile& profile, const names::Pool& pool, const std::string& pattern, bool wanted) {
+  if (pattern.empty()) return;
+  const llvm::Regex regex = regex_of(pattern);
+  const uint64_t guid = names::guid_of(pattern);
+  std::erase_if(profile.functions, [&](const Function& function) {
+    const std::string text = label(function, pool);
+    const bool is_context = (function.flags & kContexts) != 0;
+    const bool matches = regex.match(is_context ? text.substr(1, text.size() - 2) : text) ||
+                         (function.callers.empty() && pool.guid(function.root().name) == guid);
+    return matches != wanted;
+  });
+}
+
+}  // namespace
+
+void check_pattern(const std::string& pattern) {
+  if (std::string fault; !regex_of(pattern).isValid(fault))
+    throw UsageError("expected a regular expression, found ", excerpt(pattern), ": ", fault);
+}
+
+void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConflict rule,
+             const std::vector<std::string>& inputs, const Warn& warn) {
+  if (profile.functions.empty()) {
+    if (how != Reshaping()) warn("there are no samples, and only samples are selected or reshaped");
+    return;
+  }
+  const auto change = [&](const std::function<std::vector<Function>(Profile)>& convert) {
+    std::vector<Name> symbols = std::exchange(profile.symbols, {});
+    Accumulator sums;
+    for (Function& function : convert(std::exchange(profile, {})))
+      sums.add(std::exchange(function, {}));
+    profile = sums.finish(pool, inputs, warn);
+    profile.symbols = std::move(symbols);
+  };
+  const auto applies = [&](bool is_asked, Flags needed, std::string_view otherwise) {
+    if (is_asked && (profile.flags & needed) == 0) warn(std::string(otherwise));
+    return is_asked && (profile.flags & needed) != 0;
+  };
+
+  const bool masks = applies(how.discriminator_mask != UINT32_MAX, kFlowSensitive,
+                             "--fs-discriminator-pass changes only a flow-sensitive profile");
+  if (masks || !how.remapping_path.empty()) {
+    const Remapping remapping =
+        how.remapping_path.empty() ? Remapping() : read_remapping(how.remapping_path, pool);
+    change([&](Profile old) {
+      for (Function& function : old.functions)
+        rewrite(function, remapping, masks ? how.discriminator_mask : UINT32_MAX);
+      return std::move(old.functions);
+    });
+  }
+  if (applies(how.merges_cold || how.trims_cold, kContexts,
+              "the profile has no contexts to merge or trim")) {
+    change([&](Profile old) {
+      return fold_cold_contexts(std::move(old), how.merges_cold, how.trims_cold, how.cold_depth);
+    });
+  }
+  if (applies(how.layout == Layout::kNested, kContexts, "the profile has no contexts to nest")) {
+    settle_conflicts(profile, rule, pool, inputs, warn);
+    change(nest);
+  } else if (how.layout == Layout::kFlat) {
+    const bool had_contexts = (profile.flags & kContexts) != 0;
+    change(flatten);
+    for (Function& function : profile.functions) {
+      if (!had_contexts) function.head = estimate_entries(function).front();
+    }
+  }
+  select(profile, pool, how.only, true);
+  select(profile, pool, how.except, false);
+  if (profile.functions.empty()) warn("no function is left");
+}
+
+}  // namespace profpipe::sample

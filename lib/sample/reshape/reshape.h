@@ -1,0 +1,35 @@
+// The options of llvm-profdata that change a summed profile, applied in its order.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sample/sum/conflicts.h"
+
+namespace profpipe::sample {
+
+enum class Layout : uint8_t { kAsItIs, kNested, kFlat };
+
+struct Reshaping {
+  std::string remapping_path;
+  uint32_t discriminator_mask = UINT32_MAX;  // For a flow-sensitive profile.
+  bool merges_cold = false;
+  bool trims_cold = false;
+  size_t cold_depth = 1;
+  Layout layout = Layout::kAsItIs;
+  std::string only;  // Regular expressions.
+  std::string except;
+
+  bool operator==(const Reshaping&) const = default;
+};
+
+/// Throws UsageError if it is no regular expression.
+void check_pattern(const std::string& pattern);
+
+/// `rule` settles conflicts before a change of layout. `inputs` names the inputs, for messages.
+void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConflict rule,
+             const std::vector<std::string>& inputs, const Warn& warn);
+
+}  // namespace profpipe::sample

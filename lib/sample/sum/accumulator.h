@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "sample/profile.h"
+#include "sample/sum/function_sum.h"
+#include "support/error.h"
+
+namespace profpipe::sample {
+
+/// Sums functions into a profile, in memory that follows the result.
+///
+/// All threads add into the one result, under a lock per shard of its functions. A result per
+/// thread would need no locks, but as much memory again for every core.
+class Accumulator {
+ public:
+  /// The sink for one input. `input` is its place among the inputs.
+  class Feed : public Sink {
+   public:
+    Feed(Accumulator& target, size_t input, uint64_t weight = 1)
+        : target_(target), input_(input), weight_(weight) {}
+
+    void add(Function& function) override;
+    void add_symbol(Name name) override { target_.add_symbol(name); }
+
+    /// Counts only what kind of profile it is from.
+    void skip(const Function& function) {
+      target_.note_flags(function.flags, origin_of(input_, function.line));
+    }
+
+   private:
+    Accumulator& target_;
+    size_t input_;
+    uint64_t weight_;
+  };
+
+  Accumulator() { std::ranges::fill(first_with_flags_, kNever); }
+
+  /// Adds a function whose bodies have their origins.
+  void add(const Function& function, uint64_t weight = 1);
+  void add_symbol(Name name);
+
+  /// Adds all that `other` holds.
+  void absorb(Accumulator& other);
+
+  /// Whether no function has been added or skipped.
+  bool is_unused() const { return first_where(0, false) == kNever; }
+
+  /// Gives up the result. `inputs` names the inputs, for messages. Throws if they are of unlike
+  /// kinds.
+  Profile finish(const names::Pool& pool, const std::vector<std::string>& inputs, const Warn& warn,
+                 unsigned threads = 1);
+
+ private:
+  static constexpr Origin kNever = UINT64_MAX;
+
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<FunctionSum>> sums;
+    HashIndex index;
+    std::vector<Name> saturated;
+    llvm::DenseSet<uint32_t> symbols;
+  };
+
+  void note_flags(Flags flags, Origin origin);
+  Origin first_where(Flags flag, bool is_set) const;
+  void check_kinds(const std::vector<std::string>& inputs, const Warn& warn) const;
+
+  std::vector<Shard> shards_ = std::vector<Shard>(256);
+  std::array<std::atomic<Origin>, kAllFlags + 1> first_with_flags_;
+};
+
+}  // namespace profpipe::sample

@@ -1,0 +1,163 @@
+#include "sample/sum/conflicts.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "sample/sum/function_sum.h"
+
+namespace profpipe::sample {
+namespace {
+
+class Settler {
+ public:
+  Settler(OnConflict rule, const names::Pool& pool, const std::vector<std::string>& inputs,
+          const Warn& warn)
+      : rule_(rule), pool_(pool), order_(pool), inputs_(inputs), warn_(warn), details_(warn) {}
+
+  void settle(Profile& profile) {
+    std::vector<Function> all = std::exchange(profile.functions, {});
+    std::ranges::sort(all, [&](const Function& a, const Function& b) {
+      const auto result = compare_contexts(a, b, order_);
+      return std::is_neq(result) ? std::is_lt(result) : wins(a.root(), b.root());
+    });
+    for (size_t i = 0; i < all.size(); ++i) {
+      Function& kept = profile.functions.emplace_back(std::move(all[i]));
+      for (; i + 1 < all.size() && std::is_eq(compare_contexts(kept, all[i + 1], order_)); ++i) {
+        settle_rival(kept, all[i + 1]);
+      }
+      settle_inlinees(kept);
+    }
+    sort_profile(profile, order_);
+    report();
+  }
+
+ private:
+  bool wins(const Body& a, const Body& b) const {
+    if (rule_ == OnConflict::kFirst)
+      return std::tie(a.origin, a.checksum) < std::tie(b.origin, b.checksum);
+    return std::tie(b.total, a.checksum) < std::tie(a.total, b.checksum);
+  }
+
+  bool adopts(const Body& winner) const {
+    return rule_ == OnConflict::kFirst && winner.checksum == 0;
+  }
+
+  void settle_rival(Function& kept, const Function& rival) {
+    if (!adopts(kept.root())) {
+      set_aside(excerpt(label(kept, pool_)), kept.root(), rival.root());
+      return;
+    }
+    kept.root().checksum = rival.root().checksum;
+    FunctionSum sum(kept);
+    sum.add(kept, 1);
+    sum.add(rival, 1);
+    kept = std::move(sum.function());
+    sort_function(kept, order_);
+  }
+
+  /// Calls `visit(winner, rival)` with the places of sibling inlinees that differ only in checksum.
+  void for_each_rival(const Function& function, const auto& visit) const {
+    const auto identity = [&](uint32_t i) {
+      const Body& body = function.bodies[i];
+      return std::tuple(body.parent, body.site, order_.rank(body.name));
+    };
+    std::vector<uint32_t> places(function.bodies.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::sort(places, [&](uint32_t a, uint32_t b) {
+      if (identity(a) != identity(b)) return identity(a) < identity(b);
+      return wins(function.bodies[a], function.bodies[b]);
+    });
+    uint32_t winner = places.front();
+    for (const uint32_t place : llvm::drop_begin(places)) {
+      if (identity(place) == identity(winner)) {
+        visit(winner, place);
+      } else {
+        winner = place;
+      }
+    }
+  }
+
+  /// Adding two bodies brings their inlinees together, which can make more to adopt.
+  void adopt_checksums(Function& function) const {
+    for (bool changed = rule_ == OnConflict::kFirst; std::exchange(changed, false);) {
+      for_each_rival(function, [&](uint32_t winner, uint32_t rival) {
+        if (!adopts(function.bodies[winner])) return;
+        function.bodies[winner].checksum = function.bodies[rival].checksum;
+        changed = true;
+      });
+      if (!changed) break;
+      function = without_repeats(function);
+      sort_function(function, order_);
+    }
+  }
+
+  void settle_inlinees(Function& function) {
+    if (std::ranges::all_of(function.bodies, [](const Body& body) { return body.checksum == 0; }))
+      return;
+    adopt_checksums(function);
+    std::vector<uint32_t> beaten_by(function.bodies.size(), kNoBody);
+    for_each_rival(function, [&](uint32_t winner, uint32_t rival) { beaten_by[rival] = winner; });
+
+    std::vector<uint32_t> kept = {0};
+    for (uint32_t i = 1; i < function.bodies.size(); ++i) {
+      const Body& body = function.bodies[i];
+      if (beaten_by[body.parent] != kNoBody) {
+        beaten_by[i] = beaten_by[body.parent];
+      } else if (beaten_by[i] != kNoBody) {
+        set_aside(concat(excerpt(pool_.label(body.name)), " inlined in ",
+                         excerpt(label(function, pool_))),
+                  function.bodies[beaten_by[i]], body);
+      } else {
+        kept.push_back(i);
+      }
+    }
+    select_bodies(function, kept);
+  }
+
+  void set_aside(const std::string& subject, const Body& winner, const Body& loser) {
+    const auto variant = [&](const Body& body) {
+      return concat(body.checksum, " (", counted(body.total, "sample"), ", ",
+                    describe(body.origin, inputs_), ")");
+    };
+    details_(concat(subject, ": checksum ", variant(winner),
+                    rule_ == OnConflict::kFail ? " conflicts with " : " wins over ",
+                    variant(loser)));
+    ++conflicts_;
+    samples_ = llvm::SaturatingAdd(samples_, loser.total);
+  }
+
+  void report() const {
+    if (conflicts_ == 0) return;
+    details_.finish("conflicts");
+    const std::string conflicts = counted(conflicts_, "checksum conflict");
+    if (rule_ == OnConflict::kFail)
+      throw CheckFailed(conflicts, ", with ", counted(samples_, "sample"), " at stake");
+    warn_(concat(counted(samples_, "sample"), " set aside in ", conflicts));
+  }
+
+  OnConflict rule_;
+  const names::Pool& pool_;
+  names::Order order_;
+  const std::vector<std::string>& inputs_;
+  const Warn& warn_;
+  FewWarnings details_;
+  uint64_t conflicts_ = 0;
+  uint64_t samples_ = 0;
+};
+
+}  // namespace
+
+void settle_conflicts(Profile& profile, OnConflict rule, const names::Pool& pool,
+                      const std::vector<std::string>& inputs, const Warn& warn) {
+  const bool has_checksums = std::ranges::any_of(profile.functions, [](const Function& function) {
+    return std::ranges::any_of(function.bodies,
+                               [](const Body& body) { return body.checksum != 0; });
+  });
+  if (has_checksums) Settler(rule, pool, inputs, warn).settle(profile);
+}
+
+}  // namespace profpipe::sample

@@ -1,0 +1,87 @@
+#include "support/llvm/guard.h"
+
+#include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <pthread.h>
+
+#include <cerrno>
+#include <csignal>
+#include <exception>
+#include <vector>
+
+namespace profpipe {
+namespace {
+
+/// LLVM recurses through trees, and its YAML reader needs up to a KiB for each level.
+constexpr size_t kStackSize = 64 << 20;
+
+void give_up(void* reason, const char* message, bool /*wants_report*/) {
+  *static_cast<std::string*>(reason) = message;
+  llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
+}
+
+/// While it lives, this thread can handle the overflow of its stack.
+class SpareStack {
+ public:
+  SpareStack() {
+    const stack_t spare{.ss_sp = memory_.data(), .ss_flags = 0, .ss_size = memory_.size()};
+    sigaltstack(&spare, &old_);
+    struct sigaction action = {};
+    sigaction(SIGSEGV, nullptr, &action);
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &action, nullptr);
+  }
+  SpareStack(const SpareStack&) = delete;
+  SpareStack& operator=(const SpareStack&) = delete;
+  ~SpareStack() { sigaltstack(&old_, nullptr); }
+
+ private:
+  std::vector<char> memory_ = std::vector<char>(64 << 10);
+  stack_t old_ = {};
+};
+
+/// std::thread cannot be given a stack's size, and llvm::thread aborts if there is no room for it.
+void on_large_stack(const std::string& name, std::function<void()> work) {
+  const auto start = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackSize);
+  pthread_t thread{};
+  errno = pthread_create(&thread, &attributes, start, &work);
+  pthread_attr_destroy(&attributes);
+  if (errno != 0) throw_system_error(name, "start a thread to read it");
+  pthread_join(thread, nullptr);
+}
+
+}  // namespace
+
+void guarded(const std::string& name, const std::function<void()>& work) {
+  std::string reason = "LLVM's reader crashed on it";
+  std::exception_ptr thrown;
+  bool survived = false;
+  const llvm::ScopedFatalErrorHandler handler(give_up, &reason);
+  on_large_stack(name, [&] {
+    llvm::CrashRecoveryContext::Enable();
+    const SpareStack spare;
+    survived = llvm::CrashRecoveryContext().RunSafely([&] {
+      try {
+        work();
+      } catch (const std::bad_alloc&) {
+        thrown =
+            std::make_exception_ptr(Error(name, ": out of memory; it is too large, or damaged"));
+      } catch (const std::length_error&) {
+        thrown = std::make_exception_ptr(Error(name, ": damaged: it states an impossible size"));
+      } catch (...) {
+        thrown = std::current_exception();
+      }
+    });
+    llvm::CrashRecoveryContext::Disable();
+  });
+  if (thrown) std::rethrow_exception(thrown);
+  if (!survived) throw Error(name, ": damaged: ", printable(reason));
+}
+
+}  // namespace profpipe

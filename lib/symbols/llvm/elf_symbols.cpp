@@ -1,0 +1,241 @@
+#include "symbols/llvm/elf_symbols.h"
+
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/MC/MCPseudoProbe.h>
+#include <llvm/Object/ELFObjectFile.h>
+#include <llvm/Support/Path.h>
+
+#include "support/llvm/guard.h"
+
+namespace profpipe::symbols {
+namespace {
+
+namespace dwarf = llvm::dwarf;
+using llvm::DWARFDie;
+
+/// Returns whether the build has flow-sensitive discriminators, which a symbol says.
+bool read_symbol_table(const llvm::object::ObjectFile& file, const std::string& name,
+                       Module& into) {
+  using llvm::object::SymbolRef;
+  const auto& elf = llvm::cast<llvm::object::ELFObjectFileBase>(file);
+  bool is_flow_sensitive = false;
+  for (const SymbolRef& entry :
+       elf.symbols().empty() ? elf.getDynamicSymbolIterators() : elf.symbols()) {
+    const llvm::StringRef text = value_of(entry.getName(), name).split('@').first;
+    const uint32_t flags = value_of(entry.getFlags(), name);
+    if (text.empty() || (flags & SymbolRef::SF_Undefined) != 0) continue;
+    is_flow_sensitive |= text == "__llvm_fs_discriminator__";
+    if (text.starts_with("_ZTV")) into.add_vtable(text);
+    if (value_of(entry.getType(), name) != SymbolRef::ST_Function) continue;
+    into[text].linkage = (flags & SymbolRef::SF_Weak) != 0     ? "weak"
+                         : (flags & SymbolRef::SF_Global) != 0 ? "external"
+                                                               : "internal";
+  }
+  return is_flow_sensitive;
+}
+
+llvm::StringRef section_bytes(const llvm::object::ObjectFile& file, llvm::StringRef wanted,
+                              const std::string& name) {
+  for (const llvm::object::SectionRef& section : file.sections()) {
+    if (value_of(section.getName(), name) == wanted) return value_of(section.getContents(), name);
+  }
+  return {};
+}
+
+/// Returns whether the build has probes.
+bool read_probes(const llvm::object::ObjectFile& file, const std::string& name, Module& into) {
+  const llvm::StringRef descriptions = section_bytes(file, ".pseudo_probe_desc", name);
+  const llvm::StringRef probes = section_bytes(file, ".pseudo_probe", name);
+  if (descriptions.empty()) return false;
+  llvm::MCPseudoProbeDecoder decoder;
+  if (!decoder.buildGUID2FuncDescMap(descriptions.bytes_begin(), descriptions.size()) ||
+      !decoder.buildAddress2ProbeMap(probes.bytes_begin(), probes.size(), {},
+                                     llvm::MCPseudoProbeDecoder::Uint64Map())) {
+    throw Error(name, ": damaged pseudo probe sections");
+  }
+  const llvm::GUIDProbeFunctionMap& functions = decoder.getGUID2FuncDescMap();
+  for (const llvm::MCDecodedPseudoProbeInlineTree& node : decoder.getInlineTreeVec()) {
+    const auto description = functions.find(node.Guid);
+    if (description == functions.end()) continue;
+    Symbol& symbol = into[description->FuncName];
+    symbol.is_optimized = true;
+    symbol.probes.checksum = description->FuncHash;
+    for (const llvm::MCDecodedPseudoProbe& probe : node.getProbes()) {
+      if (probe.getIndex() > 0xffff) continue;
+      symbol.probes.sites.push_back(
+          {.offset = probe.getIndex(), .calls_indirectly = probe.isIndirectCall()});
+    }
+    for (const llvm::MCDecodedPseudoProbeInlineTree& inlinee : node.getChildren()) {
+      const auto callee = functions.find(inlinee.Guid);
+      if (callee == functions.end()) continue;
+      symbol.probes.sites.push_back({.offset = std::get<1>(inlinee.getInlineSite()),
+                                     .callee = into.intern(callee->FuncName)});
+    }
+  }
+  return true;
+}
+
+class DwarfReader {
+ public:
+  DwarfReader(Module& into, bool is_flow_sensitive, bool has_probes)
+      : into_(into), is_flow_sensitive_(is_flow_sensitive), has_probes_(has_probes) {}
+
+  void read(llvm::DWARFUnit& skeleton) {
+    table_ = skeleton.getContext().getLineTableForUnit(&skeleton);
+    const DWARFDie root = skeleton.getNonSkeletonUnitDIE(false);
+    if (table_ == nullptr || !root) return;
+    unit_ = root.getDwarfUnit();
+    module_ = dwarf::toStringRef(root.find(dwarf::DW_AT_name));
+    marks_externals_ = llvm::any_of(unit_->dies(), [&](const llvm::DWARFDebugInfoEntry& entry) {
+      return DWARFDie(unit_, &entry).find(dwarf::DW_AT_external).has_value();
+    });
+    scopes_.clear();
+    has_full_scope_ = has_bare_scope_ = false;
+    read_rows();
+    for (const llvm::DWARFDebugInfoEntry& entry : unit_->dies()) {
+      const DWARFDie die(unit_, &entry);
+      if (die.getTag() == dwarf::DW_TAG_inlined_subroutine) read_inlined_call(die);
+      if (die.getTag() == dwarf::DW_TAG_call_site || die.getTag() == dwarf::DW_TAG_GNU_call_site)
+        read_call(die);
+    }
+    // The initializer of a global is bare with any flags.
+    into_.lacks_profiling_information |= has_bare_scope_ && !has_full_scope_;
+  }
+
+ private:
+  /// The function that a subprogram or an inlined copy is of. Null if it has no name.
+  Symbol* symbol_of(DWARFDie scope) {
+    if (!scope) return nullptr;
+    const auto [known, is_new] = scopes_.try_emplace(scope.getOffset());
+    const char* name = is_new ? scope.getSubroutineName(llvm::DINameKind::LinkageName) : nullptr;
+    if (name == nullptr || *name == '\0') return known->second;
+
+    const bool has_first_line = scope.findRecursively(dwarf::DW_AT_decl_line).has_value();
+    const bool is_artificial =
+        scope.findRecursively({dwarf::DW_AT_artificial, dwarf::DW_AT_linkage_name}).has_value();
+    (has_first_line || is_artificial ? has_full_scope_ : has_bare_scope_) = true;
+    if (!has_first_line && !is_artificial) return nullptr;
+    Symbol& symbol = into_[name];
+    const std::string file =
+        scope.getDeclFile(llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath);
+    if (symbol.line == 0) {
+      symbol.module = module_;
+      symbol.file = file;
+      symbol.line = static_cast<uint32_t>(scope.getDeclLine());
+      symbol.is_optimized = true;
+      // The symbol table lacks what was inlined, and a linker makes hidden functions local too.
+      const bool is_local = marks_externals_ ? !scope.findRecursively(dwarf::DW_AT_external)
+                                             : symbol.linkage == "internal";
+      if (is_local) symbol.guid = local_guid(module_, name);
+    }
+    symbol.has_namesake |=
+        symbol.line != scope.getDeclLine() ||
+        llvm::sys::path::filename(symbol.file) != llvm::sys::path::filename(file);
+    return known->second = &symbol;
+  }
+
+  void add(DWARFDie scope, uint32_t line, uint32_t discriminator, Site site = {}) {
+    Symbol* symbol = symbol_of(scope);
+    if (symbol == nullptr) return;
+    if (has_probes_ && site.callee != names::Name::kNone &&
+        llvm::DILocation::isPseudoProbeDiscriminator(discriminator)) {
+      site.offset = llvm::PseudoProbeDwarfDiscriminator::extractProbeIndex(discriminator);
+      symbol->probes.sites.push_back(site);
+    }
+    site.offset = offset_of(line, symbol->line);
+    const bool is_probe =
+        has_probes_ && llvm::DILocation::isPseudoProbeDiscriminator(discriminator);
+    site.discriminator =
+        is_flow_sensitive_ && !is_probe
+            ? discriminator & 0xff
+            : llvm::DILocation::getBaseDiscriminatorFromDiscriminator(discriminator);
+    symbol->lines.sites.push_back(site);
+  }
+
+  void read_rows() {
+    for (const llvm::DWARFDebugLine::Sequence& sequence : table_->Sequences) {
+      if (sequence.LowPC == 0) continue;  // The linker dropped this code.
+      for (unsigned i = sequence.FirstRowIndex; i + 1 < sequence.LastRowIndex; ++i) {
+        const llvm::DWARFDebugLine::Row& row = table_->Rows[i];
+        if (row.Address.Address == table_->Rows[i + 1].Address.Address) continue;
+        add(unit_->getSubroutineForAddress(row.Address.Address), row.Line, row.Discriminator);
+      }
+    }
+  }
+
+  void read_inlined_call(DWARFDie die) {
+    const Symbol* callee = symbol_of(die);
+    if (callee == nullptr) return;
+    uint32_t file = 0;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    uint32_t discriminator = 0;
+    die.getCallerFrame(file, line, column, discriminator);
+    DWARFDie caller = die.getParent();
+    while (caller && !caller.isSubroutineDIE()) caller = caller.getParent();
+    add(caller, line, discriminator, {.callee = callee->name});
+  }
+
+  void read_call(DWARFDie die) {
+    std::optional<uint64_t> address = dwarf::toAddress(die.find(dwarf::DW_AT_call_pc));
+    if (const auto after =
+            dwarf::toAddress(die.find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc}))) {
+      address = *after - 1;
+    }
+    const uint32_t row = address ? table_->lookupAddress({*address}) : table_->UnknownRowIndex;
+    if (row == table_->UnknownRowIndex) return;
+    const auto origin = die.find({dwarf::DW_AT_call_origin, dwarf::DW_AT_abstract_origin});
+    const char* callee =
+        origin
+            ? die.getAttributeValueAsReferencedDie(*origin).getName(llvm::DINameKind::LinkageName)
+            : nullptr;
+    add(unit_->getSubroutineForAddress(*address), table_->Rows[row].Line,
+        table_->Rows[row].Discriminator,
+        callee != nullptr && *callee != '\0' ? Site{.callee = into_.intern(callee)}
+                                             : Site{.calls_indirectly = !origin});
+  }
+
+  Module& into_;
+  bool is_flow_sensitive_;
+  bool has_probes_;
+  const llvm::DWARFDebugLine::LineTable* table_ = nullptr;
+  llvm::DWARFUnit* unit_ = nullptr;
+  std::string module_;
+  bool marks_externals_ = false;  // With line tables only, a unit does not.
+  bool has_full_scope_ = false;
+  bool has_bare_scope_ = false;  // With no first line or linkage name.
+  llvm::DenseMap<uint64_t, Symbol*> scopes_;
+};
+
+}  // namespace
+
+void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& name, Module& into,
+                      const Warn& warn) {
+  const bool is_flow_sensitive = read_symbol_table(file, name, into);
+  if (file.isRelocatableObject()) return;
+  DwarfReader reader(into, is_flow_sensitive, read_probes(file, name, into));
+
+  into.has_information_elsewhere = !section_bytes(file, ".gnu_debuglink", name).empty();
+
+  std::string fault;
+  const auto note_fault = [&](llvm::Error error) { fault = llvm::toString(std::move(error)); };
+  const auto note_warning = [&](llvm::Error error) {
+    warn(concat(name, ": ", printable(llvm::toString(std::move(error)))));
+  };
+  const std::unique_ptr<llvm::DWARFContext> context =
+      llvm::DWARFContext::create(file, llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                 nullptr, "", note_fault, note_warning);
+  for (const std::unique_ptr<llvm::DWARFUnit>& unit : context->compile_units()) {
+    reader.read(*unit);
+    const auto split = unit->getUnitDIE().find({dwarf::DW_AT_dwo_name, dwarf::DW_AT_GNU_dwo_name});
+    if (split && unit->getNonSkeletonUnitDIE() == unit->getUnitDIE()) {
+      into.has_information_elsewhere = true;
+      warn(concat(name, ": cannot read its debug information in ",
+                  printable(dwarf::toStringRef(split))));
+    }
+  }
+  if (!fault.empty()) throw Error(name, ": bad DWARF: ", printable(fault));
+}
+
+}  // namespace profpipe::symbols
