@@ -10,7 +10,8 @@ load helper
 
 @test "they give the native files that they gave" {
   for stream in "$DATA"/streams/*.jsonl; do
-    stem=${stream%.jsonl} && stem=${stem%.interned}
+    stem=${stream%.jsonl}
+    stem=${stem%.interned}
     intern --expand "$stream" | cmp - "$stem.jsonl"
     for format in text remarks memprof-yaml ctxprof-yaml; do
       emit --format "$format" "$stream" | diff "$stem.$format.expected" -
@@ -20,7 +21,8 @@ load helper
 
 @test "every filter takes them, and merge loses no record" {
   for stream in "$DATA"/streams/*.jsonl; do
-    stem=${stream%.jsonl} && stem=${stem%.interned}
+    stem=${stream%.jsonl}
+    stem=${stem%.interned}
     merge "$stream" | jq -r .kind | sort | diff - <(jq -r .kind "$stem.jsonl" | sort)
     demangle "$stream" | cmp - "$stem.jsonl"
     match --symbols "$stream" "$stream" | grep -c '"sample"'

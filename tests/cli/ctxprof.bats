@@ -49,7 +49,7 @@ root() {
   fails 3 '1 GUID with different numbers of counters' merge --on-conflict fail two three -o out
   fails 3 '1 GUID with different' emit --format ctxprof --on-conflict fail two three -o out
   [ ! -e out ]
-  { root 1 && echo 'FlatProfiles: [{Guid: 77, Counters: [9, 9]}]'; } >both.yaml
+  (root 1 && echo 'FlatProfiles: [{Guid: 77, Counters: [9, 9]}]') >both.yaml
   warns '2 counters (9 entries, both.yaml)' ingest both.yaml
 }
 
@@ -69,7 +69,7 @@ root() {
     print "]}" }' >wide
   merge wide >parts
   jq -c '[.root_entries, .callees[0].counters, (.callees | length)]' parts | prints '[7,[3],100000]\n[0,[0],3]'
-  cmp <(emit --format ctxprof wide) <(emit --format ctxprof parts)
+  emit --format ctxprof wide | cmp - <(emit --format ctxprof parts)
 }
 
 @test "a local function is named, and keeps its GUID" {
@@ -81,7 +81,7 @@ root() {
   for list in names <(echo 'a.c;local'); do
     demangle --names "$list" stream | merge >named
     jq -r .function named | prints 'null\nlocal'
-    cmp <(emit --format ctxprof named) <(emit --format ctxprof stream)
+    emit --format ctxprof named | cmp - <(emit --format ctxprof stream)
   done
 }
 

@@ -17,7 +17,7 @@ is_untouched() {
 # when COMMAND...: waits until it succeeds.
 when() {
   for _ in {1..3000}; do
-    "$@" && return
+    if "$@"; then return; fi
     sleep 0.01
   done
   false
@@ -70,7 +70,7 @@ is_writing() {
   prepare
   ingest many.prof >stream
   # demangle stops for its reader long before the end.
-  { demangle stream 2>stderr || echo $? >status; } | { read -r && : >stream && tail -1 >last; }
+  { demangle stream 2>stderr || echo $? >status; } | (read -r && : >stream && tail -1 >last)
   prints 1 <status
   grep -F 'stream: the file shrank while it was read' stderr
   jq -r .kind last | prints error

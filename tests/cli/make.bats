@@ -20,7 +20,7 @@ build() {
 }
 
 is_the_sum() {
-  cmp <(merge fleet) <(merge pgo/merged.jsonl.zst)
+  merge fleet | cmp - <(merge pgo/merged.jsonl.zst)
 }
 
 @test "a parallel build makes the program and the report, and then nothing more" {

@@ -16,16 +16,18 @@ context() {
   ingest "$SITE" | jq -r '[.total_size, .frames[].function] | join(" ")' |
     prints '900 _Z4makev _Z4loadv\n100 _Z4makev _Z5servev'
   ingest "$SITE" | emit --format memprof-yaml -o ours.yaml
-  cmp <(llvm-profdata merge ours.yaml -o a && ingest a | merge) <(llvm-profdata merge "$SITE" -o b && ingest b | merge)
+  llvm-profdata merge ours.yaml -o a
+  llvm-profdata merge "$SITE" -o b
+  ingest a | merge | cmp - <(ingest b | merge)
   for version in 2 3 4; do
     llvm-profdata merge "$SITE" --memprof-version=$version -o indexed
-    cmp <(ingest indexed | emit --format memprof-yaml) <(ingest "$SITE" | emit --format memprof-yaml)
+    ingest indexed | emit --format memprof-yaml | cmp - <(ingest "$SITE" | emit --format memprof-yaml)
     ingest indexed | emit --format memprof --memprof-version $version | ingest | cmp - <(ingest indexed | merge)
   done
 }
 
 @test "YAML may have a BOM, CRLF, no marker, no last line break, and several documents" {
-  { printf '\xef\xbb\xbf' && sed '1d; s/$/\r/' "$SITE" | head -c -2; } | ingest | cmp - <(ingest "$SITE")
+  (printf '\xef\xbb\xbf' && sed '1d; s/$/\r/' "$SITE" | head -c -2) | ingest | cmp - <(ingest "$SITE")
   cat "$SITE" "$SITE" | ingest | cmp - <(ingest "$SITE" "$SITE")
 }
 
@@ -39,7 +41,7 @@ context() {
 }
 
 @test "an inlined context is one record, also when a function is inlined into itself" {
-  { context 1 '' f! g! main && context 2 '' f! f main && context 2 '"ordinal":1' f! f main; } >stream
+  (context 1 '' f! g! main && context 2 '' f! f main && context 2 '"ordinal":1' f! f main) >stream
   emit --format memprof stream -o indexed
   llvm-profdata show --memory indexed | grep -c 'TotalSize:' | prints 7
   ingest indexed | jq -c '[.total_size, .ordinal]' | sort | prints '[1,0]\n[2,0]\n[2,1]'
@@ -47,7 +49,7 @@ context() {
 
 @test "merge sums, keeps the least and the greatest, and weighs only sums" {
   context 10 '"min_size":4,"max_size":6,"total_access_count":3' f main >a
-  { context 30 '"min_size":2,"max_size":5' f! main && context 1 '"ordinal":1' f main; } >b
+  (context 30 '"min_size":2,"max_size":5' f! main && context 1 '"ordinal":1' f main) >b
   merge --weighted-input=3,a b |
     jq -c '[.ordinal, .alloc_count, .total_size, .min_size, .max_size, .total_access_count, .frames[0].inline]' |
     prints '[0,4,60,2,6,null,true]\n[1,1,1,null,null,null,null]'

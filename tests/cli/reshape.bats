@@ -74,7 +74,7 @@ setup_file() {
   write fs '[only]:5:1\n 1: 5'
   ingest --profile-isfs fs >>stream
   for i in 0 1 2; do merge --shard $i/3 stream -o part$i; done
-  [ -s part0 ] && [ -s part1 ] && [ -s part2 ]
+  for part in part{0..2}; do [ -s "$part" ]; done
   sort part? | cmp - <(merge stream | sort)
   merge --shard 3/3 stream | cmp - part0
   merge --sample --use-md5 "$NESTED" | merge --shard 1/2 | wc -l | cmp - <(merge --shard 1/2 "$NESTED" | wc -l)

@@ -20,7 +20,7 @@ while True: os.write(1, block)' "$1" || true
   refused '<stdin>:1: the line is longer than the limit of 256 MiB' merge < <(endless f)
   refused '<stdin>:1: the line is longer than the limit' demangle < <(printf '{"function":"' && endless f)
   refused '<stdin>:1: the record is larger than the limit of 64 MiB' ingest < <(printf -- '--- !Missed\nPass: ' && endless f)
-  { head -c 2000000 /dev/zero | tr '\0' f && echo :1:1; } >long.prof
+  (head -c 2000000 /dev/zero | tr '\0' f && echo :1:1) >long.prof
   ingest long.prof | demangle | intern | emit --format text | cmp - long.prof
 }
 
@@ -37,7 +37,7 @@ while True: os.write(1, block)' "$1" || true
 
 @test "decompressed size" {
   head -c 100000000 /dev/zero | zstd >zeros.zst
-  { printf 'BC\xc0\xde' | zstd && for _ in {1..22}; do cat zeros.zst; done; } >bomb.zst
+  (printf 'BC\xc0\xde' | zstd && for _ in {1..22}; do cat zeros.zst; done) >bomb.zst
   refused 'bomb.zst: larger than the limit of 2 GiB' symbols bomb.zst
 }
 
