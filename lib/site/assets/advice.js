@@ -1,6 +1,6 @@
 "use strict";
 
-// What the common remarks mean and what usually helps, by "pass/name" or by name alone.
+// Each entry says what a common remark means and what usually helps. The key is "pass/name" or the name alone.
 const ADVICE = new Map(Object.entries({
   "inline/NoDefinition": "The callee's body is in another module. Move it to a header, or build with -flto=thin.",
   "inline/TooCostly": "The callee is too big for this call's threshold. Move its rare paths into a function of their own, or give the compiler a profile: hot calls get a higher threshold.",
@@ -36,8 +36,8 @@ const ADVICE = new Map(Object.entries({
   "asm-printer/InstructionMix": "The machine instructions of one basic block.",
 }));
 
-// Passes that report on the code they made, and not on an optimization.
+// These passes report statistics about the generated code, and not optimization decisions.
 const BOOKKEEPING = new Set(["asm-printer", "prologepilog", "size-info", "stack-frame-layout", "annotation-remarks"]);
 
-// Without hotness, missed optimizations are ranked by how much fixing one tends to give.
+// Without hotness, missed optimizations are ranked by the typical gain from fixing one.
 const PROMISING = ["transform-warning", "loop-vectorize", "inline", "licm", "loop-idiom", "gvn", "regalloc"];

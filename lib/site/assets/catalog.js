@@ -1,7 +1,7 @@
 
-// The files and functions that lib/site/catalog.cpp writes, as objects.
+// This file turns the lists of files and functions that lib/site/catalog.cpp writes into objects.
 
-// A byte that was not UTF-8 comes as a private-use character.
+// A byte that was not valid UTF-8 is encoded as a private-use character.
 const STRAY_BYTE = /[\uef80-\uefff]/g;
 const shown = text => text.replace(STRAY_BYTE, "\ufffd");
 
@@ -12,7 +12,8 @@ function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
-    groups.has(key) ? groups.get(key).push(item) : groups.set(key, [item]);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -1,5 +1,5 @@
 
-// The index: filters kept in the URL, rankings, and the table of remarks.
+// The index page has filters, whose state is kept in the URL, rankings, and the table of remarks.
 
 function showIndex() {
   const collator = new Intl.Collator("en");
@@ -16,13 +16,14 @@ function showIndex() {
   function ordered() {
     const order = Object.hasOwn(ORDERS, state.sort) ? state.sort : "kind";
     if (order === "function" && !sorted.has(order)) {
-      [...functions].sort((a, b) => collator.compare(a.short, b.short)).forEach((fn, rank) => fn.rank = rank);
+      [...functions].sort((a, b) => collator.compare(a.short, b.short)).forEach((fn, rank) => { fn.rank = rank; });
     }
     if (!sorted.has(order)) sorted.set(order, [...remarks].sort(ORDERS[order]));
     return state.reverse ? [...sorted.get(order)].reverse() : sorted.get(order);
   }
 
-  // A function or file that is given in full means that one alone.
+  // If the filter is the full name of a function or file, only that one matches. Otherwise the filter
+  // matches as a substring.
   function chosen(items, nameOf, wanted) {
     prepareSearch();
     const exact = items.filter(item => nameOf(item) === wanted);
@@ -74,7 +75,7 @@ function showIndex() {
       }
       return {key, kinds, heat, missed: kinds.failure + kinds.missed, total: members.length};
     }).sort((a, b) => b.heat - a.heat || b.missed - a.missed || b.total - a.total);
-    const most = rows.reduce((most, row) => Math.max(most, row.total), 1);
+    const most = rows.reduce((largest, row) => Math.max(largest, row.total), 1);
     const render = ({key, kinds, missed, total}) => {
       const present = Object.entries(kinds).filter(([, count]) => count);
       const bars = present.map(([kind, count]) => {
@@ -83,14 +84,15 @@ function showIndex() {
         return bar;
       });
       const [filter, value] = Object.entries(filterOf(key))[0];
-      const title = `${value}\n${present.map(([kind, count]) => `${number(count)} ${kind}`).join(", ")}`;
-      return el("button.rank", {title, onclick: () => change({[filter]: state[filter] === value ? "" : value})},
+      const tooltip = `${value}\n${present.map(([kind, count]) => `${number(count)} ${kind}`).join(", ")}`;
+      return el("button.rank", {title: tooltip, onclick: () => change({[filter]: state[filter] === value ? "" : value})},
           el("span.label", labelOf(key)), el("span.bar", bars), el("span.count", number(missed)), el("span.count.faint", number(total)));
     };
     return el("section", el("h2", maxHotness > 0 ? `${title}, by hottest miss` : title, el("span.faint", "missed / all")), paged(el("div.ranks"), rows, 7, 20, render));
   }
 
-  // The end of a name tells most: "Table::find" of "app::detail::Table::find(int) const".
+  // Keeps the last two components of a name, which are the most informative:
+  // "app::detail::Table::find(int) const" becomes "Table::find".
   const lastScopes = fn => fn.short.replaceAll("(anonymous namespace)::", "").split("(")[0].split("::").slice(-2).join("::");
 
   function heading(label, order) {
@@ -104,7 +106,7 @@ function showIndex() {
         el("button", {id: `by-${order}`, onclick}, label, isCurrent && (state.reverse ? " ▴" : " ▾")));
   }
 
-  // The table grows as it is scrolled.
+  // More rows are added when the end of the table scrolls into view.
   const whenInView = new IntersectionObserver(entries => entries.forEach(entry => entry.isIntersecting && entry.target.click()), {rootMargin: "600px"});
 
   function table(visible, rowCount) {
@@ -134,7 +136,7 @@ function showIndex() {
         ranking("Functions", groupBy(visible, remark => remark.fn), lastScopes, fn => ({function: fn.full})));
   }
 
-  // While someone types, the first rows come at once and the rest a frame later.
+  // While the user types, the first rows are drawn immediately and the rankings a frame later.
   function update(isTyping) {
     for (const [name, input] of controls) {
       if (input.type === "checkbox") input.checked = Boolean(state[name]);

@@ -1,5 +1,5 @@
 
-// What match renamed, and what it had to leave.
+// The matches page lists the functions that match renamed and those that it could not pair.
 
 PAGES.matches = {title: "Renamed and lost", show({rows}) {
   const GROUPS = [

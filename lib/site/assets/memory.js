@@ -1,5 +1,5 @@
 
-// MemProf's hints: where the bytes go, what each threshold would do, and the sites.
+// The memory page shows MemProf's byte totals, the effect of each cold threshold, and the allocation sites.
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -8,7 +8,7 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
-// The threshold falls from left to right, as it does when someone tunes it.
+// The threshold decreases from left to right, because tuning starts at 100 and lowers it.
 function sweepPlot({sweep, atStake, threshold, recommended}) {
   const x = value => 44 + (100 - value) * 5;
   const y = share => 190 - 160 * share;
@@ -22,7 +22,7 @@ function sweepPlot({sweep, atStake, threshold, recommended}) {
   const reading = el("p.faint", {id: "reading"}, describe(threshold));
   const strips = sweep.map((row, value) => {
     const strip = svg("rect", {class: "strip", x: x(value) - 2.5, width: 5, y: y(1), height: 160});
-    strip.onpointerenter = () => reading.textContent = describe(value);
+    strip.onpointerenter = () => { reading.textContent = describe(value); };
     return strip;
   });
   return [

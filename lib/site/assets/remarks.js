@@ -1,5 +1,5 @@
 
-// The tables that lib/site/remark_table.cpp writes, as objects.
+// This file turns the tables that lib/site/remark_table.cpp writes into objects.
 
 const KINDS = {
   failure: {label: "Failure", sign: "!", rank: 0},
@@ -25,7 +25,7 @@ const pieces = PROFPIPE.pieces.map(([value, key, file, line]) => {
 
 const messages = PROFPIPE.messages.map(places => ({pieces: places.map(place => pieces[place]), hits: 0}));
 
-// In order of file, line and column.
+// The remarks are sorted by file, line and column.
 const remarks = [];
 for (let rows = PROFPIPE.remarks, i = 0; i < rows.length; i += 7) {
   remarks.push({
@@ -44,13 +44,13 @@ for (const [verdict, ...reasons] of PROFPIPE.reasons) remarks[verdict].reasons =
 
 const maxHotness = remarks.reduce((most, remark) => Math.max(most, remark.hotness), 0);
 
-// What deserves attention first: the hottest missed optimizations.
+// Orders remarks so that the hottest missed optimizations come first.
 function byAttention(a, b) {
   return KINDS[a.topic.kind].rank - KINDS[b.topic.kind].rank || b.hotness - a.hotness ||
       a.topic.promise - b.topic.promise || a.id - b.id;
 }
 
-// What a search looks through. Each distinct text is searched once, not once for each remark.
+// A search looks through these tables. Each distinct text is searched once, not once for each remark.
 const SEARCHED = [
   [functions, fn => `${fn.short}\n${fn.full}\n${fn.symbol}`],
   [files, file => file.path],
@@ -64,9 +64,10 @@ function prepareSearch() {
   }
 }
 
-// A test of whether each of some lower-case words is in some part of a remark. It holds until the next call.
+// Returns a predicate that tests whether a remark contains all of the given lower-case words.
+// The predicate is valid until the next call.
 function mentionsAll(allWords) {
-  const words = allWords.slice(0, 30);  // One bit each.
+  const words = allWords.slice(0, 30);  // Each word takes one bit of a mask.
   prepareSearch();
   for (const [items] of SEARCHED) {
     for (const item of items) item.hits = words.reduce((hits, word, bit) => hits | item.searchText.includes(word) << bit, 0);

@@ -1,12 +1,12 @@
 
-// Samples: a flame graph of the inline trees, and the hottest lines.
+// The samples page shows a flame graph of the inline trees, and the hottest lines.
 
 function flameGraph({boxes, total}) {
   const ROW = 19;
   const root = {fn: {short: "all", full: "all"}, parent: null, own: 0, total, children: []};
   const nodes = [];
-  for (const [parent, fn, own, total, file, line] of boxes) {
-    nodes.push({fn: functions[fn], parent: nodes[parent] ?? root, own, total, file: files[file], line, children: []});
+  for (const [parent, fn, own, boxTotal, file, line] of boxes) {
+    nodes.push({fn: functions[fn], parent: nodes[parent] ?? root, own, total: boxTotal, file: files[file], line, children: []});
     nodes.at(-1).parent.children.push(nodes.at(-1));
   }
   for (const node of [root, ...nodes]) node.children.sort((a, b) => b.total - a.total);
@@ -29,7 +29,7 @@ function flameGraph({boxes, total}) {
     return element;
   }
 
-  // The way down to the focus spans the whole width. A box below a pixel is left out.
+  // The focused box and its ancestors span the whole width. Boxes narrower than about a pixel are omitted.
   function draw(node) {
     focus = node;
     const above = [];

@@ -1,7 +1,7 @@
 
-// A source page: the code, with each remark under its line.
+// A source page shows the code, with each remark under its line.
 
-// The part of a line before a column, which counts bytes from 1.
+// Returns the part of a line before a column. Columns count bytes, starting at 1.
 function beforeColumn(line, column) {
   let prefix = "";
   let bytes = 1;
@@ -14,16 +14,20 @@ function beforeColumn(line, column) {
   return shown(prefix);
 }
 
-// For each line, its [text, token type] runs.
+// Returns a list of [text, token type] pairs for each line.
 function highlightedLines(text, grammar) {
   const lines = [[]];
   const add = (token, type) => {
-    if (Array.isArray(token)) return token.forEach(part => add(part, type));
-    if (typeof token !== "string") return add(token.content, token.type);
-    token.split("\n").forEach((part, i) => {
-      if (i > 0) lines.push([]);
-      if (part) lines.at(-1).push([part, type]);
-    });
+    if (Array.isArray(token)) {
+      token.forEach(part => add(part, type));
+    } else if (typeof token !== "string") {
+      add(token.content, token.type);
+    } else {
+      token.split("\n").forEach((part, i) => {
+        if (i > 0) lines.push([]);
+        if (part) lines.at(-1).push([part, type]);
+      });
+    }
   };
   add(Prism.tokenize(text, grammar), "");
   return lines;
@@ -38,7 +42,7 @@ function showSource() {
   const hidden = new Set(own.some(remark => !remark.topic.isBookkeeping) ? ["bookkeeping"] : []);
   const groupOf = remark => remark.topic.isBookkeeping ? "bookkeeping" : remark.topic.kind;
 
-  // By the line where a function is defined, the remarks about calls of it.
+  // Remarks about calls are grouped by the line on which the callee is defined.
   const calleeLine = remark => remark.message.pieces.find(piece => piece.key === "Callee" && piece.file === file)?.line;
   const callsAt = groupBy(remarks.filter(calleeLine), calleeLine);
 
@@ -53,7 +57,7 @@ function showSource() {
   }
 
   const codes = [];
-  const codeAt = i => codes[i] ??= el("code", shown(lines[i]));
+  const codeAt = i => (codes[i] ??= el("code", shown(lines[i])));
   const listing = el(hottest > 0 ? "div.listing.has-heat" : "div.listing");
   let finishDrawing;
 
@@ -64,14 +68,15 @@ function showSource() {
         messageText(remark), reasonList(remark));
   }
 
-  // Most of a crowd of remarks are alike, so one of each sort shows first.
+  // Remarks at one location are mostly similar, so only one for each topic is shown at first.
   function remarkList(members) {
     const sorts = [...groupBy(members, remark => remark.topic).values()];
     return el("div.remarks", sorts.map(alike => paged(el("div"), alike, alike.length <= 2 ? 2 : 1, 50, remarkRow)));
   }
 
   function notesOn(line, members) {
-    const reasons = new Set(members.flatMap(remark => remark.reasons ?? []));  // They show with their verdict.
+    // A remark that explains another is shown under that remark, and not separately.
+    const reasons = new Set(members.flatMap(remark => remark.reasons ?? []));
     const columns = [...groupBy(members.filter(remark => !reasons.has(remark)), remark => remark.column)].sort(([a], [b]) => a - b);
     return paged(el("div.notes"), columns, 8, 20, ([column, here]) => el("div",
         column !== columns[0][0] && el("code.echo", {"aria-hidden": true}, shown(line.slice(0, 300))),
@@ -92,7 +97,7 @@ function showSource() {
     return list;
   }
 
-  // The lines around the target come at once, and the others once those can be seen.
+  // The lines around the link target are drawn first, and the others after those are visible.
   function update() {
     const byLine = groupBy(own.filter(remark => !hidden.has(groupOf(remark))), remark => remark.line);
     const noted = new Set([...byLine.keys(), ...marksAt.keys()]);
@@ -145,7 +150,8 @@ function showSource() {
       el("header.sticky", el("a", {href: `${ROOT}index.html`}, "← Index"), el("h1.path", file.path),
           [...Object.keys(KINDS), "bookkeeping"].filter(group => groups.has(group)).map(group =>
               checkbox(`${number(groups.get(group).length)} ${group}`, !hidden.has(group), on => {
-                on ? hidden.delete(group) : hidden.add(group);
+                if (on) hidden.delete(group);
+                else hidden.add(group);
                 update();
               })),
           own.length > 0 && el("a", {href: indexUrl({file: file.path})}, "As a table"),

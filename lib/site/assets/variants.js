@@ -1,5 +1,5 @@
 
-// Weak functions whose bodies differ between modules.
+// The variants page lists the weak functions whose bodies differ between modules.
 
 PAGES.variants = {title: "Weak variants", show({findings}) {
   const modules = (count, list) => count <= 3 ? shown(list) : el("details", el("summary", counted(count, "module")), shown(list));

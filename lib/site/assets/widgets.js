@@ -1,17 +1,18 @@
 
-// Pieces of page that all pages share. Text only ever enters as text nodes.
+// These widgets are shared by all pages. They insert text only as text nodes, never as markup.
 
 const sourceElement = document.getElementById("source");
 const ROOT = sourceElement ? "../" : "";
 
-// el("a.class", {href}, children...); a child that is false or null is left out.
+// Creates an element, as in el("a.class", {href}, children...). A child that is false or null is left out.
 function el(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   if (classes.length) element.className = classes.join(" ");
   const properties = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(properties)) {
-    name.startsWith("aria-") ? element.setAttribute(name, value) : element[name] = value;
+    if (name.startsWith("aria-")) element.setAttribute(name, value);
+    else element[name] = value;
   }
   for (const child of rest.flat()) if (child || child === 0) element.append(child);
   return element;
@@ -33,7 +34,8 @@ function placeLink({file, line, column}) {
   return el("a.place", {href: pageUrl(file, line), title: file.path}, label);
 }
 
-// The short name, linked to the definition if that is known; a button swaps in the full name.
+// Shows a function's short name, linked to its definition if that is known. A button beside it
+// switches to the full name.
 function functionName(fn, file = fn.file, line = fn.line) {
   const name = el(canLink(file, line) ? "a.name" : "span.name", {title: fn.full}, fn.short);
   if (canLink(file, line)) name.href = pageUrl(file, line);
@@ -67,7 +69,7 @@ function hotnessLabel({hotness}) {
       number(hotness), meter(Math.log1p(hotness), Math.log1p(maxHotness)));
 }
 
-// The remark's name, which opens to say what it means.
+// Shows a remark's pass and name. If there is advice for the remark, the label expands to show it.
 function topicLabel({pass, name, advice}) {
   const label = `${passLabel(pass)} / ${name}`;
   return advice ? el("details.topic", el("summary", {title: advice}, label), el("p.advice", advice)) : el("span.topic", label);
@@ -99,8 +101,8 @@ function reasonList({reasons}) {
       reason.topic.advice && el("p.advice", reason.topic.advice)), button => el("li", button));
 }
 
-// Runs some jobs now, and the rest a little at a time once the page has been drawn. It returns a
-// function that runs the rest at once, and says whether there was any.
+// Runs the first `countNow` jobs now, and the rest in short batches after the page has been drawn.
+// The returned function runs all remaining jobs immediately and reports whether there were any.
 function gradually(jobs, countNow) {
   let next = 0;
   while (next < Math.min(countNow, jobs.length)) jobs[next++]();
@@ -122,20 +124,24 @@ function checkbox(label, checked, onchange) {
 }
 
 function themeButton() {
-  const apply = theme => document.documentElement.dataset.theme = theme;
+  const apply = theme => { document.documentElement.dataset.theme = theme; };
   const isDark = () => getComputedStyle(document.documentElement).colorScheme === "dark";
   try {
     apply(localStorage.getItem("profpipe-theme") ?? "");
-  } catch {}  // Some browsers give file:// pages no storage.
+  } catch {
+    // Some browsers give file:// pages no storage, so the default theme applies.
+  }
   return el("button", {onclick() {
     apply(isDark() ? "light" : "dark");
     try {
       localStorage.setItem("profpipe-theme", document.documentElement.dataset.theme);
-    } catch {}
+    } catch {
+      // Without storage, the choice applies only to this page.
+    }
   }}, "Light / dark");
 }
 
-// By the stem of its file, each page's title and the function that draws it.
+// Maps the stem of each page's file name to the page's title and the function that draws it.
 const PAGES = {index: {title: "Optimization remarks"}};
 
 function pageHeader(name, note) {
@@ -147,7 +153,7 @@ function pageHeader(name, note) {
 
 const percent = (part, whole) => `${(whole > 0 ? 100 * part / whole : 0).toFixed(1)}%`;
 
-// A bar that is filled to `part` of `whole`.
+// Creates a bar that is filled to the fraction `part` / `whole`.
 function meter(part, whole) {
   const bar = el("span.heat");
   bar.style.setProperty("--share", percent(part, whole));
