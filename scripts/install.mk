@@ -1,4 +1,4 @@
-# Installing and packaging. The Makefile includes this.
+# These rules install and package profpipe. The Makefile includes this file.
 
 PREFIX ?= /usr/local
 NOTICES ?= $(BUILD)/NOTICES

@@ -1,4 +1,4 @@
-# From a fleet's sample profiles to a profile that fits today's build, and a report.
+# These rules turn a fleet's sample profiles into a profile that fits the current build, and a report.
 #
 #   PROFPIPE_PROFILES := fleet
 #   PROFPIPE_BUILD := app.bc
@@ -23,8 +23,8 @@ PROFPIPE_REPORT := $(PROFPIPE_OUT)/report/index.html
 
 $(foreach name,PROFILES BUILD,$(if $(PROFPIPE_$(name)),,$(error set PROFPIPE_$(name) before including profpipe.mk)))
 
-# Times alone miss a file that went, one that was copied with an old time, and a changed option.
-# So each step has a command that prints the state of its inputs, and notes that when it succeeds.
+# Timestamps do not reveal a removed file, a file copied with an old timestamp, or a changed option.
+# So each step has a command that prints the state of its inputs, which is saved when the step succeeds.
 profpipe_files = find -L $(1) ! -type d ! -name '.profpipe-*' $(2) -printf '%s %T@ %p\n' | LC_ALL=C sort
 profpipe_words = echo '$(subst ','\'',$(1))'
 profpipe_code := -regextype posix-extended -regex '.*\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)'
@@ -59,7 +59,7 @@ $(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)
 	$(PROFPIPE) symbols $(PROFPIPE_BUILD) -o $@
 	@$(call profpipe_end,symbols)
 
-# When the gate fails, the matches stay to say why.
+# If too few samples fit, the match report is kept so that it can explain why.
 $(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) \
     $(call profpipe_if_changed,profile) $(if $(wildcard $(PROFPIPE_MATCHES)),,profpipe-always)
 	@$(call profpipe_begin,profile)

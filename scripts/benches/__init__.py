@@ -1,1 +1,1 @@
-"""The suites of scripts/bench."""
+"""Each module here is a suite of scripts/bench, or a helper for the suites."""

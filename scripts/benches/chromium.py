@@ -1,4 +1,4 @@
-"""Headless Chromium, driven over its debugging pipe."""
+"""Drive headless Chromium over its debugging pipe."""
 
 import base64
 import fcntl
@@ -15,12 +15,12 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-background-networking", "--disable-component-update",
          "--remote-debugging-pipe", "--window-size=1400,1000"]
 
-# Resolves once the page has been drawn.
+# This promise resolves once the page has been drawn.
 DRAWN = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
 class Page:
-    """One tab. `errors` gathers uncaught exceptions and what the browser logs as errors."""
+    """A browser tab. `errors` collects uncaught exceptions and what the browser logs as errors."""
 
     def __init__(self, commands: BinaryIO, answers: BinaryIO) -> None:
         self.errors: list[str] = []
@@ -97,7 +97,7 @@ def chromium() -> Iterator[Page]:
     answers, their_output = os.pipe()
 
     def connect() -> None:
-        """Chromium wants its pipes as descriptors 3 and 4."""
+        """Move the pipes to descriptors 3 and 4, where Chromium expects them."""
         moved = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (their_input, their_output)]
         for wanted, end in enumerate(moved, 3):
             os.dup2(end, wanted)

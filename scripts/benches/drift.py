@@ -1,4 +1,4 @@
-"""match beside LLVM's own salvage, on library upgrades."""
+"""Compare match with LLVM's stale profile salvage on library upgrades."""
 
 import shutil
 from typing import NamedTuple
@@ -7,12 +7,12 @@ from .harness import Bench
 
 SALVAGE = "-salvage-stale-profile -salvage-unused-profile"
 
-# The aims for the score and the benefit.
+# Each pair has a target for the score and a target for the benefit.
 SHARED_PAIRS = {"fmt": (0.45, 0.6), "rapidjson": (0.68, 0.9), "rapidjson-probe": (0.73, 0.9)}
 
 
 class Upgrade(NamedTuple):
-    """Between two conda-forge packages, for the program in tests/data/drift of the same name."""
+    """Two versions of a conda-forge package, used by the program of that name in tests/data/drift."""
 
     old: str
     new: str
@@ -26,7 +26,7 @@ OWN_PAIRS = {
     "phmap": Upgrade("parallel-hashmap=1.33", "parallel-hashmap=2.0.0"),
     "boost": Upgrade("boost-cpp=1.76.0", "libboost-headers=1.88.0"),
     "inja": Upgrade("inja=3.1.0", "inja=3.5.0", needs=("nlohmann_json=3.12.0",)),
-    # No rule or weight is chosen by these two, so that they show what to expect elsewhere.
+    # These two are held out: no rule or weight is tuned on them, so they show what to expect elsewhere.
     "robin": Upgrade("tsl_robin_map=v0.5.0", "tsl_robin_map=1.3.0"),
     "msgpack": Upgrade("msgpack-c=3.3.0", "msgpack-cxx=6.1.1"),
 }
@@ -74,13 +74,13 @@ def run(bench: Bench) -> None:
                         f"match --symbols <(symbols {pair}/new.{build}.zst) | "
                         "emit --format text -o repaired")
             ours = measure(bench, f"match, new.{build}", pair, "repaired")
-        # Where LLVM is within 0.1 of a fresh profile, nothing can be that far ahead of it.
+        # The target is a lead of 0.1 over LLVM, capped because a fresh profile scores 1.
         ahead = [min(figure + 0.1, 0.99) for figure in theirs]
         score_aim, benefit_aim = SHARED_PAIRS.get(name, (ahead[0], ahead[2]))
         musts = theirs if name in SHARED_PAIRS or name in MUST_LEAD else (None, None, None)
         bench.judge("score", ours[0], must=ahead[0] if name == "fmt" else musts[0], aim=score_aim)
         bench.judge("with context", ours[1], must=musts[1],
                     aim=ours[0] - 0.08 if name in SHARED_PAIRS else ahead[1])
-        # Even a fresh profile saves Eigen nothing, so there is no benefit to share.
+        # Even a fresh profile saves Eigen nothing, so there is no benefit to recover.
         if name != "eigen":
             bench.judge("benefit", ours[2], must=musts[2], aim=benefit_aim)

@@ -1,4 +1,4 @@
-"""Each filter on an input, and on one with ten times as much that is distinct."""
+"""Time each filter on one input, and on another with ten times as many distinct records."""
 
 import json
 import random
@@ -8,7 +8,7 @@ from .harness import Bench
 
 
 def contexts(size: int) -> Iterator[str]:
-    """Contextual trees that are both wide and deep."""
+    """Generate contextual trees that are both wide and deep."""
     draw = random.Random(1)
     for root in range(size):
         callees = [{"parent": draw.randrange(max(-1, i - 300), i), "callsite": draw.randrange(9),
@@ -18,7 +18,7 @@ def contexts(size: int) -> Iterator[str]:
 
 
 def modules(size: int) -> Iterator[str]:
-    """A hundred modules for each size, which share their inline functions. A few differ."""
+    """Generate 100 modules per unit of size. They share inline functions, a few of which differ."""
     for module in range(100 * size):
         for function in range(1000):
             code = str(module % 2 if function < 20 else function)
@@ -37,14 +37,14 @@ def functions(size: int) -> Iterator[str]:
 GENERATED: dict[str, Callable[[int], Iterator[str]]] = {"trees": contexts, "modules": modules,
                                                         "ir": functions}
 
-# What makes each copy's names distinct.
+# These commands make the names in each copy distinct.
 COPIED = {
     "samples": ('ingest "$SHARED"/samples/real/android-keystore2-2025-03-14.afdo',
                 r"""sed "s/\"function\":\"[^\"]*/&.$i/g" """),
     "remarks": ("ingest corpus/yaml | merge", r"""sed "s/\"function\":\"[^\"]*/&.$i/" """),
 }
 
-# The last word of each names its input.
+# The last word of each command names its input.
 COMMANDS = [
     *(f"{command} samples" for command in (
         "merge", "merge --shard 1/4", "merge --convert-sample-profile-layout flat", "demangle", "intern",
@@ -80,5 +80,5 @@ def run(bench: Bench) -> None:
     for command in COMMANDS:
         small = bench.time(command, f"cd growth-1; {command} >/dev/null")
         large = bench.time("  ten times as much", f"cd growth-10; {command} >/dev/null", runs=1)
-        bench.floor(f"growth-10/{command.split()[-1]}", large)
+        bench.compare_with_wc(f"growth-10/{command.split()[-1]}", large)
         bench.judge("times the CPU", large.cpu / small.cpu, aim=15, at_most=True)

@@ -1,4 +1,4 @@
-"""Running shell commands, timing them and judging the figures."""
+"""Run shell commands, time them, and check the figures against their targets."""
 
 import os
 import shutil
@@ -14,8 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 @dataclass
 class Cost:
     wall: float
-    cpu: float  # User and system time of all processes.
-    peak_mib: float  # Of the largest process.
+    cpu: float  # This is the user and system time of all processes.
+    peak_mib: float  # This is the peak of the largest process.
 
     def __str__(self) -> str:
         return f"{self.cpu:6.2f} s CPU {self.wall:6.2f} s wall {self.peak_mib:6.0f} MiB"
@@ -66,14 +66,15 @@ class Bench:
 
     def time(self, label: str, command: str, runs: int | None = None) -> Cost:
         costs = [self._time_once(command) for _ in range(runs or self.runs)]
-        # Other work on the machine only ever adds time, so the best run is the truest.
+        # Other work on the machine only ever adds time, so the fastest run is the most accurate.
         return report(label, min(c.wall for c in costs), min(c.cpu for c in costs), costs)
 
     def race(self, peer: tuple[str, str], ours: tuple[str, str],
              runs: int | None = None) -> tuple[Cost, Cost]:
         """Time two labelled commands in turns, and keep the round with the median ratio of CPU.
 
-        A shared machine changes speed by the second, so one's best run says little of the other's.
+        A shared machine changes speed by the second, so best runs from different moments are not
+        comparable.
         """
         rounds = sorted(((self._time_once(peer[1]), self._time_once(ours[1]))
                          for _ in range(runs or self.runs)),
@@ -93,14 +94,14 @@ class Bench:
                - before.children_user - before.children_system)
         return Cost(wall, max(cpu, 0.01), int((self.work / "peak").read_text()) / 1024)
 
-    def floor(self, files: str, cost: Cost) -> None:
-        """Print how far a cost is above that of only reading the same bytes."""
-        floor = min(self._time_once(f"wc -l {files}").wall for _ in range(self.runs))
-        self.judge(f"times the floor, wc -l ({floor:.3f} s)", cost.wall / floor)
+    def compare_with_wc(self, files: str, cost: Cost) -> None:
+        """Print a wall time as a multiple of that of wc -l, which only reads the same bytes."""
+        reading = min(self._time_once(f"wc -l {files}").wall for _ in range(self.runs))
+        self.judge(f"times the wall time of wc -l ({reading:.3f} s)", cost.wall / reading)
 
     def judge(self, label: str, value: float, *, must: float | None = None,
               aim: float | None = None, at_most: bool = False) -> None:
-        """Print a figure beside what is required of it and hoped for."""
+        """Print a figure with its required bound and its target."""
         notes = []
         for word, bound in ("must", must), ("aim", aim):
             if bound is not None:

@@ -1,4 +1,4 @@
-"""hint-report on made-up profiles of two sizes, with 30 frames in each context."""
+"""Time hint-report on synthetic profiles of two sizes, with 30 frames in each context."""
 
 import random
 from pathlib import Path
@@ -7,7 +7,7 @@ from .harness import Bench
 
 
 def write_contexts(path: Path, count: int) -> None:
-    """Fifty contexts a site. Stacks part within a few frames of the allocation, as real ones do."""
+    """Generate 50 contexts per site. Like real stacks, they diverge close to the allocation."""
     draw = random.Random(1)
     frames = [f'{{"guid":"{draw.getrandbits(64)}","offset":{draw.randrange(99)},"column":7}}'
               for _ in range(count // 10)]
@@ -31,7 +31,7 @@ def run(bench: Bench) -> None:
             write_contexts(bench.work / "partial", count)
             (bench.work / "partial").rename(bench.work / stream)
         costs.append(bench.time(f"{count:,} contexts", f"hint-report {stream} >/dev/null", runs=1))
-    bench.floor(stream, costs[1])
+    bench.compare_with_wc(stream, costs[1])
     sweep = bench.time("with --sweep", f"hint-report --sweep {stream} >/dev/null", runs=1)
     bench.make("contexts.memprofdata", f"emit --format memprof {stream} -o $OUT")
     indexed = bench.time("ingest | hint-report, indexed",

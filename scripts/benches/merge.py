@@ -1,4 +1,4 @@
-"""merge beside llvm-profdata, on fleets of 200 hosts."""
+"""Compare merge with llvm-profdata on fleets of 200 hosts."""
 
 from .harness import Bench
 
@@ -16,7 +16,7 @@ def run(bench: Bench) -> None:
             profdata = "llvm-profdata", f"llvm-profdata merge --sample --{form} {fleet} -o theirs"
             peer, ours = bench.race(profdata, ("merge", f"merge --sample --{form} {fleet} -o ours"))
             bench.shell("cmp ours theirs")
-            bench.floor(f"{fleet}/*", ours)
+            bench.compare_with_wc(f"{fleet}/*", ours)
             bench.judge("times less CPU", peer.cpu / ours.cpu, must=5, aim=10)
             bench.judge("times less wall time", peer.wall / ours.wall, aim=15)
 
@@ -30,5 +30,5 @@ def run(bench: Bench) -> None:
                 pipeline = f"ingest {fleet} | merge | emit --format text -o ours"
                 peer, piped = bench.race(profdata, ("ingest | merge | emit", pipeline))
                 bench.shell("cmp ours theirs")
-                bench.floor(f"{fleet}/*", piped)
+                bench.compare_with_wc(f"{fleet}/*", piped)
                 bench.judge("times less wall time", peer.wall / piped.wall, must=1)

@@ -1,4 +1,4 @@
-"""demangle beside c++filt, and demangle and intern beside jq."""
+"""Compare demangle with c++filt, and demangle and intern with jq."""
 
 from .harness import Bench
 
@@ -15,7 +15,7 @@ def run(bench: Bench) -> None:
     peer, ours = bench.race(("c++filt", repeat("c++filt")),
                             ("demangle --text", repeat("demangle --text")), runs=3 * bench.runs)
     bench.shell("demangle --text cxx-names | cmp - <(llvm-cxxfilt <cxx-names)")
-    bench.floor("cxx-names " * 5, ours)
+    bench.compare_with_wc("cxx-names " * 5, ours)
     bench.judge("times less CPU", peer.cpu / ours.cpu, must=2)
     bench.judge("times less wall time", peer.wall / ours.wall, aim=4)
 
@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
         peer = bench.time("jq -c .", f"jq -c . {inputs} >/dev/null")
         for name in "demangle", "intern":
             ours = bench.time(name, f"{name} {inputs} >/dev/null")
-            bench.floor(inputs, ours)
+            bench.compare_with_wc(inputs, ours)
             bench.judge("times as fast", peer.wall / ours.wall, must=5, aim=10)
 
     print("sizes: keystore2")

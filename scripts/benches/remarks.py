@@ -1,4 +1,4 @@
-"""ingest and render beside LLVM's tools, and the site in a browser."""
+"""Compare ingest and render with LLVM's tools, and time the site in a browser."""
 
 from .chromium import chromium
 from .harness import Bench
@@ -9,7 +9,7 @@ SOURCES = "/usr/src/googletest"
 def in_browser(bench: Bench) -> None:
     site = bench.work / "site"
     pages = [site / "index.html", max(site.glob("files/*"), key=lambda page: page.stat().st_size),
-             *site.glob("files/basic_string.h-*")]  # It has the most remarks.
+             *site.glob("files/basic_string.h-*")]  # This page has the most remarks.
     print("the site in Chromium")
     with chromium() as page:
         for path in pages:
@@ -30,7 +30,7 @@ def run(bench: Bench) -> None:
                              'llvm-remarkutil count --parser=yaml "$file" >/dev/null; done'),
                             ("ingest", "ingest corpus/yaml >/dev/null"))
     large = bench.time("ingest, ten times the corpus", f"ingest {tenfold} >/dev/null")
-    bench.floor("corpus/yaml/*", ours)
+    bench.compare_with_wc("corpus/yaml/*", ours)
     bench.judge("times as fast", peer.wall / ours.wall, must=5, aim=15)
     bench.judge("peak memory at ten times", large.peak_mib / ours.peak_mib, must=1.1, at_most=True)
 
@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
     ours = bench.time("ingest | render", f"ingest corpus/yaml | render -s {SOURCES} -o site")
     large = bench.time("the same, ten times the corpus",
                        f"ingest {tenfold} | render -s {SOURCES} -o site")
-    bench.floor("corpus/yaml/*", ours)
+    bench.compare_with_wc("corpus/yaml/*", ours)
     bench.judge("times less CPU", peer.cpu / ours.cpu, must=30, aim=100)
     bench.judge("times less memory", peer.peak_mib / ours.peak_mib, must=1)
     bench.judge("MB of output", int(bench.shell("du -sb site").split()[0]) / 1e6, must=25,

@@ -1,4 +1,4 @@
-"""match on made-up programs of two sizes, in which a third of all functions are called get."""
+"""Time match on synthetic programs of two sizes, in which a third of all functions are called get."""
 
 import json
 import random
@@ -37,7 +37,7 @@ def run(bench: Bench) -> None:
         costs.append(bench.time(f"{profiled:,} against {10 * profiled:,} symbols",
                                 "ingest stale | match --symbols symbols --fail-below 99 >/dev/null",
                                 runs=1))
-    bench.floor("stale symbols", costs[1])
+    bench.compare_with_wc("stale symbols", costs[1])
     bench.judge("seconds", costs[1].wall, must=30, at_most=True)
     bench.judge("peak MiB", costs[1].peak_mib, must=2048, at_most=True)
     bench.judge("times the time, for ten times the size", costs[1].wall / costs[0].wall)
