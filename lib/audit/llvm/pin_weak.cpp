@@ -103,7 +103,7 @@ void pin_weak(const PinOptions& options, const Warn& warn) {
   std::string result;
   guarded(name, [&] {
     llvm::LLVMContext context;
-    const symbols::Modules modules = parse_modules(ir, name, context);
+    const symbols::Modules modules = symbols::parse_modules(ir, name, context);
     if (modules.size() > 1)
       throw Error(name, ": expected one module, found a split LTO unit; pin before it is split");
     const std::unique_ptr<llvm::Module>& module = modules.front();
