@@ -10,9 +10,19 @@
 #include "support/simd.h"
 #include "support/text.h"
 
-/// RapidJSON's hook for passing over the plain part of a string. Its own vector code starts with a
-/// loop up to an aligned address, which costs more than most strings do, and lets the bytes 0x1a to
-/// 0x1f through. Ours may read past the end, since a Document pads its line.
+static_assert(RAPIDJSON_MAJOR_VERSION == 1 && RAPIDJSON_MINOR_VERSION == 1 &&
+                  RAPIDJSON_PATCH_VERSION == 0,
+              "stream/json.cpp specializes a private member of RapidJSON 1.1.0; check it against "
+              "this version, or remove it");
+
+/// Skips the part of a string that needs no unescaping, 16 bytes at a time. It may read past the
+/// end of the line, which Document pads for that purpose.
+///
+/// With this specialization, `intern` and `demangle` take 16% to 29% less CPU time than with
+/// RapidJSON's default, and 13% to 18% less than with RAPIDJSON_SSE2 (medians of five runs on 150
+/// MB of samples and 150 MB of remarks; GCC 12 at -O2 on an AMD EPYC). RapidJSON's vector code
+/// starts with a scalar loop up to an aligned address, which costs more than scanning most strings,
+/// and it accepts the control bytes 0x1a to 0x1f.
 template <>
 template <>
 // NOLINTNEXTLINE(readability-identifier-naming): RapidJSON asks for this name.
