@@ -8,7 +8,7 @@
 namespace profpipe::ctxprof {
 namespace {
 
-auto first_place(const CounterLayout& layout) {
+auto first_occurrence(const CounterLayout& layout) {
   return std::tuple(layout.origin.input, layout.origin.line, layout.position);
 }
 
@@ -25,7 +25,7 @@ void CounterLayouts::add(uint64_t guid, const CounterLayout& layout) {
   }
   known->entries = llvm::SaturatingAdd(known->entries, layout.entries);
   known->last_input = std::max(known->last_input, layout.last_input);
-  if (first_place(layout) < first_place(*known)) {
+  if (first_occurrence(layout) < first_occurrence(*known)) {
     known->origin = layout.origin;
     known->position = layout.position;
   }
@@ -87,23 +87,23 @@ void settle_conflicts(Forest& forest, const std::vector<Conflict>& conflicts, ki
   for (const Conflict& conflict : conflicts) {
     winners[conflict.guid] =
         (rule == kind::OnConflict::kFirst
-             ? std::ranges::min_element(conflict.layouts, {}, first_place)
+             ? std::ranges::min_element(conflict.layouts, {}, first_occurrence)
              : std::ranges::max_element(conflict.layouts, {}, &CounterLayout::entries))
             ->counters;
   }
-  constexpr uint32_t kGone = kNoParent - 1;
-  std::vector<uint32_t> places;
+  constexpr uint32_t kDropped = kNoParent - 1;
+  std::vector<uint32_t> new_indexes;
   Forest kept;
   uint64_t lost_entries = 0;
   for (Node& node : forest) {
-    if (node.parent != kNoParent) node.parent = places[node.parent];
+    if (node.parent != kNoParent) node.parent = new_indexes[node.parent];
     const auto winner = winners.find(node.guid);
-    if (node.parent == kGone ||
+    if (node.parent == kDropped ||
         (winner != winners.end() && winner->second != node.counters.size())) {
-      places.push_back(kGone);
+      new_indexes.push_back(kDropped);
       lost_entries = llvm::SaturatingAdd(lost_entries, node.counters.front());
     } else {
-      places.push_back(static_cast<uint32_t>(kept.size()));
+      new_indexes.push_back(static_cast<uint32_t>(kept.size()));
       kept.push_back(std::move(node));
     }
   }

@@ -1,4 +1,5 @@
-// Counters of a contextual profile, or of a part of one, as a flat list. Nothing here recurses.
+// The context trees of a contextual profile, or of part of one, stored as a flat list of nodes so
+// that no algorithm has to recurse.
 #pragma once
 
 #include <llvm/ADT/SmallVector.h>
@@ -14,19 +15,20 @@ constexpr uint32_t kMaxCallsite = (1 << 20) - 1;
 
 enum class Role : uint8_t {
   kRoot,
-  kUnhandled,  // Below a root, at no known call site.
+  kUnhandled,  // A callee below a root whose call site is unknown.
   kCallee,
-  kFlat,  // Outside any root.
+  kFlat,  // A function that ran outside every root.
 };
 
 struct Node {
   Role role = Role::kRoot;
   uint32_t parent = kNoParent;
-  uint32_t callsite = 0;  // Of a callee, in its parent.
+  uint32_t callsite = 0;  // For a callee, the index of the call site in its parent.
   uint64_t guid = 0;
-  uint64_t root_entries = 0;  // How often a root was entered, also while it was not recorded.
+  uint64_t root_entries = 0;  // A root's entry count, including unrecorded entries.
 
-  // The first counts entries. Their number is the function's shape, and is never 0.
+  // The first counter is the entry count, so the list is never empty. The number of counters is the
+  // function's counter layout.
   llvm::SmallVector<uint64_t, 2> counters = {};
 };
 

@@ -1,3 +1,4 @@
+// The sum of contextual profiles, and the function names that are known for their GUIDs.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +11,8 @@
 
 namespace profpipe::ctxprof {
 
-/// What a stream has called a GUID. It need not be its hash: a local function's is made with its
-/// file.
+/// The name that a stream gave to a GUID. The GUID need not be the hash of this name, because the
+/// GUID of a local function also covers its file name.
 struct Label {
   std::string function;
   std::string demangled;
@@ -19,17 +20,20 @@ struct Label {
 
 using Labels = std::map<uint64_t, Label>;
 
-/// Of two names the least stays, and of two readable forms of it too.
+/// Records a name for `guid`. If several names or demangled names are offered, the
+/// lexicographically smallest is kept, so the result does not depend on input order.
 void offer_label(Labels& labels, uint64_t guid, std::string_view function,
                  std::string_view demangled);
 
-/// The sum of forests. Nodes are the same if their role, parent, call site, GUID and shape are.
+/// The sum of forests. Two nodes are added together if they have the same role, parent, call site,
+/// GUID and number of counters.
 class Profile {
  public:
   void add(const Forest& forest, uint64_t weight);
   void absorb(const Profile& other);
 
-  /// The sum in preorder, with siblings by role, call site, GUID and shape. It leaves this empty.
+  /// Returns the sum in preorder and leaves the profile empty. Siblings are sorted by role, call
+  /// site, GUID and number of counters.
   Forest take_sorted(const Warn& warn);
 
  private:

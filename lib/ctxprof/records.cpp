@@ -13,13 +13,14 @@ using stream::Value;
 constexpr std::string_view kRootKind = "ctxprof";
 constexpr std::string_view kFlatKind = "ctxprof-flat";
 
-/// A larger tree goes on in another record, so that no line nears the stream's limit.
+/// A larger tree is continued in another record, so that no line approaches the stream's size
+/// limit.
 constexpr size_t kNodesInRecord = 100'000;
 
 class RecordWriter {
  public:
   RecordWriter(const Forest& forest, const Labels& labels, stream::Writer& writer)
-      : forest_(forest), labels_(labels), writer_(writer), places_(forest.size()) {}
+      : forest_(forest), labels_(labels), writer_(writer), callee_indexes_(forest.size()) {}
 
   void write() {
     while (next_ < forest_.size()) {
@@ -34,7 +35,7 @@ class RecordWriter {
  private:
   bool is_next(Role role) const { return next_ < forest_.size() && forest_[next_].role == role; }
 
-  void write_counters(JsonWriter& json, uint32_t index, bool counts) const {
+  void write_counters(JsonWriter& json, uint32_t index, bool with_counts) const {
     const Node& node = forest_[index];
     json.key("guid").hash(node.guid);
     if (const auto label = labels_.find(node.guid); label != labels_.end()) {
@@ -42,35 +43,36 @@ class RecordWriter {
       if (!label->second.demangled.empty()) json.key("demangled").string(label->second.demangled);
     }
     json.key("counters").begin_array();
-    for (const uint64_t counter : node.counters) json.number(counts ? counter : 0);
+    for (const uint64_t counter : node.counters) json.number(with_counts ? counter : 0);
     json.end_array();
   }
 
-  void write_callee(JsonWriter& json, uint32_t index, bool counts) {
+  void write_callee(JsonWriter& json, uint32_t index, bool with_counts) {
     json.begin_object();
-    json.key("parent").number(places_[forest_[index].parent]);
+    json.key("parent").number(callee_indexes_[forest_[index].parent]);
     json.key("callsite").number(forest_[index].callsite);
-    write_counters(json, index, counts);
+    write_counters(json, index, with_counts);
     json.end_object();
-    places_[index] = written_++;
+    callee_indexes_[index] = written_++;
   }
 
-  /// A record that goes on with a tree first repeats the way down, with counters of 0.
+  /// A record that continues a tree first repeats the ancestors of its first node, with zero
+  /// counters.
   void write_tree(JsonWriter& json) {
-    std::vector<uint32_t> way;
+    std::vector<uint32_t> ancestors;
     uint32_t root = next_;
-    while (forest_[root].parent != kNoParent) way.push_back(root = forest_[root].parent);
-    const bool starts = way.empty();
-    if (starts) {
+    while (forest_[root].parent != kNoParent) ancestors.push_back(root = forest_[root].parent);
+    const bool is_first_record = ancestors.empty();
+    if (is_first_record) {
       ++next_;
     } else {
-      way.pop_back();
+      ancestors.pop_back();
     }
-    places_[root] = -1;
+    callee_indexes_[root] = -1;
     written_ = 0;
 
-    write_counters(json, root, starts);
-    json.key("root_entries").number(starts ? forest_[root].root_entries : 0);
+    write_counters(json, root, is_first_record);
+    json.key("root_entries").number(is_first_record ? forest_[root].root_entries : 0);
     json.key("unhandled").begin_array();
     while (is_next(Role::kUnhandled)) {
       json.begin_object();
@@ -79,7 +81,7 @@ class RecordWriter {
     }
     json.end_array();
     json.key("callees").begin_array();
-    for (const uint32_t index : llvm::reverse(way)) write_callee(json, index, false);
+    for (const uint32_t index : llvm::reverse(ancestors)) write_callee(json, index, false);
     for (size_t left = kNodesInRecord; left > 0 && is_next(Role::kCallee); --left)
       write_callee(json, next_++, true);
     json.end_array();
@@ -88,7 +90,7 @@ class RecordWriter {
   const Forest& forest_;
   const Labels& labels_;
   stream::Writer& writer_;
-  std::vector<int32_t> places_;  // In the record's list of callees.
+  std::vector<int32_t> callee_indexes_;  // Each node's index in its record's list of callees.
   uint32_t next_ = 0;
   int32_t written_ = 0;
 };

@@ -7,10 +7,10 @@
 
 namespace profpipe::ctxprof {
 
-/// `forest` must be as Profile::take_sorted leaves it.
+/// `forest` must be in the order that Profile::take_sorted returns.
 void write_records(const Forest& forest, const Labels& labels, stream::Writer& writer);
 
-/// False for a record of another kind. The names in it go to `labels`.
+/// Returns false for a record of another kind. Function names in the record are added to `labels`.
 bool read_record(const stream::Record& record, Forest& forest, Labels& labels);
 
 }  // namespace profpipe::ctxprof

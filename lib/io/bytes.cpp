@@ -13,12 +13,13 @@
 namespace profpipe::io {
 
 uint64_t ByteReader::long_uleb() {
-  constexpr size_t kLongest = 10;  // LLVM would go on through padding, and shift past 64 bits.
+  // Without this limit, LLVM would read through padding bytes and shift past 64 bits.
+  constexpr size_t kMaxLength = 10;
   const auto* at = reinterpret_cast<const uint8_t*>(at_);
   unsigned size = 0;
   const char* error = nullptr;
   const uint64_t value =
-      llvm::decodeULEB128(at, &size, at + std::min(remaining(), kLongest), &error);
+      llvm::decodeULEB128(at, &size, at + std::min(remaining(), kMaxLength), &error);
   if (error != nullptr) [[unlikely]] {
     fail("expected a number, found ",
          size >= remaining() ? "the end of the data" : "one above 2^64");
@@ -41,8 +42,8 @@ std::string_view ByteReader::bytes(uint64_t size) {
   return {std::exchange(at_, at_ + size), size};
 }
 
-void ByteReader::fail_range(uint64_t value, uint64_t most, std::string_view what) const {
-  fail("expected ", what, " up to ", most, ", found ", value);
+void ByteReader::fail_range(uint64_t value, uint64_t max, std::string_view what) const {
+  fail("expected ", what, " up to ", max, ", found ", value);
 }
 
 void ByteReader::fail_length(uint64_t value) const {
@@ -84,15 +85,15 @@ std::string gzip(std::string_view bytes) {
   stream.avail_in = static_cast<uInt>(bytes.size());
   stream.next_out = reinterpret_cast<Bytef*>(out.data());
   stream.avail_out = static_cast<uInt>(out.size());
-  deflate(&stream, Z_FINISH);  // With room for the bound, it ends in one call.
+  deflate(&stream, Z_FINISH);  // One call suffices, because the buffer has deflateBound() bytes.
   out.resize(stream.total_out);
   deflateEnd(&stream);
   return out;
 }
 
-std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place) {
+std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view context) {
   if (size > kMaxWholeInput) {
-    throw Error(place, ": claims ", size, " bytes uncompressed, above the limit of ",
+    throw Error(context, ": claims ", size, " bytes uncompressed, above the limit of ",
                 kMaxWholeInput >> 30, " GiB");
   }
   z_stream stream{};
@@ -109,10 +110,10 @@ std::string zlib_decompress(std::string_view compressed, uint64_t size, std::str
     status = inflate(&stream, Z_NO_FLUSH);
   }
   if (status != Z_OK && status != Z_STREAM_END) {
-    throw Error(place, ": bad zlib data: ", stream.msg != nullptr ? stream.msg : "it ends early");
+    throw Error(context, ": bad zlib data: ", stream.msg != nullptr ? stream.msg : "it ends early");
   }
   if (stream.total_out != size) {
-    throw Error(place, ": expected ", size, " bytes uncompressed, found ",
+    throw Error(context, ": expected ", size, " bytes uncompressed, found ",
                 stream.total_out > size ? "more" : "fewer");
   }
   bytes.resize(size);

@@ -9,15 +9,16 @@
 
 namespace profpipe::io {
 
-/// A cursor over bytes. Reading past them throws an error with `place` and the offset.
+/// A cursor over bytes. Reading past the end throws an Error whose message starts with `context`,
+/// such as a file and section name, and the byte offset.
 class ByteReader {
  public:
   /// `first_offset` is the offset that messages give to the first byte.
-  ByteReader(std::string_view bytes, std::string place, size_t first_offset = 0)
+  ByteReader(std::string_view bytes, std::string context, size_t first_offset = 0)
       : at_(bytes.data()),
         end_(at_ + bytes.size()),
         end_offset_(first_offset + bytes.size()),
-        place_(std::move(place)) {}
+        context_(std::move(context)) {}
 
   size_t remaining() const { return static_cast<size_t>(end_ - at_); }
   bool at_end() const { return at_ == end_; }
@@ -27,15 +28,16 @@ class ByteReader {
     return long_uleb();
   }
 
-  /// A number that is at most `most`.
-  uint32_t uleb(uint32_t most, std::string_view what) {
+  /// Reads a ULEB128 number, and fails if it exceeds `max`.
+  uint32_t uleb(uint32_t max, std::string_view what) {
     const uint64_t value = uleb();
-    if (value > most) [[unlikely]]
-      fail_range(value, most, what);
+    if (value > max) [[unlikely]]
+      fail_range(value, max, what);
     return static_cast<uint32_t>(value);
   }
 
-  /// The length of a list whose items take a byte or more, so it is safe to allocate.
+  /// Reads the length of a list whose items take at least one byte each. The length is checked
+  /// against the remaining bytes, so it is safe to allocate that many items.
   size_t length() {
     const uint64_t value = uleb();
     if (value > remaining()) [[unlikely]]
@@ -49,29 +51,30 @@ class ByteReader {
 
   template <typename... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw Error(place_, ", byte ", end_offset_ - remaining(), ": ", parts...);
+    throw Error(context_, ", byte ", end_offset_ - remaining(), ": ", parts...);
   }
 
  private:
   uint64_t long_uleb();
-  [[noreturn]] void fail_range(uint64_t value, uint64_t most, std::string_view what) const;
+  [[noreturn]] void fail_range(uint64_t value, uint64_t max, std::string_view what) const;
   [[noreturn]] void fail_length(uint64_t value) const;
 
   const char* at_;
   const char* end_;
   size_t end_offset_;
-  std::string place_;
+  std::string context_;
 };
 
 void append_uleb(std::string& out, uint64_t value);
 void append_u64(std::string& out, uint64_t value);
 
-/// At zlib's best level, as LLVM does it.
+/// Compresses at zlib's highest level, as LLVM does.
 std::string zlib_compress(std::string_view bytes);
 
 std::string gzip(std::string_view bytes);
 
-/// Memory grows as data comes out, not by the claimed `size`. Errors start with `place`.
-std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view place);
+/// Decompresses to exactly `size` bytes. The buffer grows with the actual output, so a false `size`
+/// cannot force a large allocation. Error messages start with `context`.
+std::string zlib_decompress(std::string_view compressed, uint64_t size, std::string_view context);
 
 }  // namespace profpipe::io

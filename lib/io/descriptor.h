@@ -6,7 +6,7 @@
 
 namespace profpipe::io {
 
-/// Owns a file descriptor. A negative one stands for none.
+/// Owns a file descriptor. A negative value means that there is none.
 class Descriptor {
  public:
   explicit Descriptor(int fd = -1) : fd_(fd) {}
@@ -20,7 +20,7 @@ class Descriptor {
   int get() const { return fd_; }
   explicit operator bool() const { return fd_ >= 0; }
 
-  /// False, with errno set, if the system reports a delayed write error.
+  /// Returns false and sets errno if the system reports a delayed write error.
   bool close() { return fd_ < 0 || ::close(std::exchange(fd_, -1)) == 0; }
 
  private:

@@ -10,53 +10,55 @@
 
 namespace profpipe::memprof {
 
-/// The runtime keeps 255 return addresses, and each stands for its inlined frames.
+/// The runtime records up to 255 return addresses, and each can expand to several inlined frames.
 constexpr size_t kMaxFrames = 8192;
 constexpr uint32_t kMaxColumn = UINT32_MAX - 1;
 
 struct Frame {
-  uint64_t function = 0;  // A GUID. A pool may know its name.
-  uint32_t offset = 0;    // From the function's first line.
+  uint64_t function = 0;  // The GUID, whose name may be in a names::Pool.
+  uint32_t offset = 0;    // The line offset from the start of the function.
   uint32_t column = 0;
-  bool is_inline = false;  // In the next frame, in the binary that was profiled.
+  bool is_inline = false;  // Whether the profiled binary inlined it into the next frame.
 
-  // Only a raw profile's binary tells these.
+  // The line and file are known only if a raw profile was symbolized with its binary.
   uint32_t line = 0;
   std::string_view file = {};
 };
 
-/// From the allocation outwards.
+/// The frames of a call stack, from the allocation call outwards.
 using Stack = std::vector<Frame>;
 
 struct Context {
   Stack stack;
-  uint32_t ordinal = 0;  // Among the contexts of one run that have this stack.
+  uint32_t ordinal = 0;  // Distinguishes the contexts of one run that have the same stack.
   Counters counters;
 };
 
-/// A call that a profile lists although no context goes through it, or with known callees.
-/// All other calls follow from the contexts.
+/// A call site that must be stored explicitly, because it has known callees or no context passes
+/// through it. All other call sites can be derived from the contexts.
 struct Call {
-  uint64_t holder = 0;  // The function under which it is stored.
+  uint64_t holder = 0;  // The GUID of the function whose record stores this call site.
   Stack stack;
   std::vector<uint64_t> callees;
 };
 
-/// What clang knows a context by, or with one frame, that frame. Inline marks play no part.
+/// Returns the hash by which clang identifies a context or, for a single frame, that frame. The
+/// inline flags do not affect it.
 uint64_t hash_of(std::span<const Frame> stack);
 
-/// A quick hash for tables, in which inline marks count. It is never written anywhere.
+/// Returns a fast hash that includes the inline flags. It is only for in-memory tables.
 uint64_t digest_of(std::span<const Frame> stack);
 
-/// How many frames at the start of `stack` are one call of the profiled binary.
+/// Returns how many frames at the start of `stack` form one call instruction in the profiled
+/// binary.
 uint32_t inline_depth(const auto& stack) {
   uint32_t depth = 1;
   while (depth < stack.size() && stack[depth - 1].is_inline) ++depth;
   return depth;
 }
 
-/// Visits the calls that a context goes through, as LLVM stores them: each run of inlined frames,
-/// once for each function in it but the one that allocates.
+/// Visits the call sites that a context passes through, as LLVM stores them. Each run of inlined
+/// frames is visited once for each function in it, except for the allocating function.
 template <typename Visit>
 void for_each_call(std::span<const Frame> stack, const Visit& visit) {
   for (size_t skipped = 1; !stack.empty(); skipped = 0) {

@@ -9,7 +9,7 @@
 
 namespace profpipe::memprof {
 
-/// How the values of two runs give one.
+/// How the values of a field from two runs are combined.
 enum class Rule : uint8_t { kSum, kLeast, kGreatest };
 
 struct Field {
@@ -18,7 +18,7 @@ struct Field {
   Rule rule;
 };
 
-/// Hints are decided by the first four, which every profile has.
+/// The first four fields determine the hints, and every profile has them.
 constexpr std::array kFields = std::to_array<Field>({
     {"alloc_count", "AllocCount", Rule::kSum},
     {"total_size", "TotalSize", Rule::kSum},
@@ -40,7 +40,8 @@ constexpr std::array kFields = std::to_array<Field>({
     {"num_lifetime_overlaps", "NumLifetimeOverlaps", Rule::kSum},
     {"num_same_alloc_cpu", "NumSameAllocCpu", Rule::kSum},
     {"num_same_dealloc_cpu", "NumSameDeallocCpu", Rule::kSum},
-    // The runtime keeps the last of each of these, but runs have no order.
+    // The runtime keeps the latest value of these fields. Merged runs have no order, so the minimum
+    // or maximum is kept instead.
     {"alloc_timestamp", "AllocTimestamp", Rule::kLeast},
     {"dealloc_timestamp", "DeallocTimestamp", Rule::kGreatest},
     {"alloc_cpu_id", "AllocCpuId", Rule::kGreatest},
@@ -54,18 +55,19 @@ constexpr size_t kTotalLifetime = 2;
 constexpr size_t kTotalLifetimeAccessDensity = 3;
 constexpr size_t kRequiredFields = 4;
 
-/// Values by their place in kFields.
+/// The counter values of one context, indexed like kFields.
 class Counters {
  public:
   bool has(size_t field) const { return (present_ >> field & 1) != 0; }
   uint64_t operator[](size_t field) const { return has(field) ? values_[field] : 0; }
   void set(size_t field, uint64_t value);
 
-  /// As if the run had been made `weight` times. False if a sum saturates.
+  /// Scales the sums as if the run had been repeated `weight` times. Returns false if a sum
+  /// saturates.
   bool multiply(uint64_t weight);
 
-  /// A field that one side lacks is dropped, as it would tell of only some of the allocations.
-  /// False if a sum saturates.
+  /// Combines each field by its rule. A field that either side lacks is dropped, because it would
+  /// describe only some of the allocations. Returns false if a sum saturates.
   bool add(const Counters& other);
 
  private:

@@ -13,7 +13,7 @@ void Profile::add(const Context& context, uint64_t weight) {
            entries_[i].stack.size == context.stack.size();
   });
   if (known) {
-    stacks_.enrich(entries_[*known].stack, context.stack);
+    stacks_.merge_frame_info(entries_[*known].stack, context.stack);
     has_saturated_ |= !entries_[*known].counters.add(entry.counters);
   } else {
     entry.stack = stacks_.add(context.stack);

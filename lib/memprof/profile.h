@@ -12,8 +12,8 @@
 
 namespace profpipe::memprof {
 
-/// The sum of runs. Contexts are the same if their hashes and ordinals are; a frame is inlined if
-/// it is in any run.
+/// The sum of MemProf runs. Two contexts are combined if they have the same hash and ordinal. A
+/// frame is marked inline if any run marks it so.
 class Profile {
  public:
   struct Entry {
@@ -39,7 +39,8 @@ class Profile {
   std::vector<Call> sorted_calls() const;
 
  private:
-  /// A holder, and the function, offset, column and inline mark of each frame.
+  /// The GUID of the function that stores a call, and the function, offset, column and inline flag
+  /// of each frame.
   using CallKey = std::pair<uint64_t, std::vector<std::tuple<uint64_t, uint32_t, uint32_t, bool>>>;
 
   Stacks stacks_;

@@ -5,7 +5,7 @@
 
 namespace profpipe::memprof {
 
-void Stacks::locate(uint32_t number, const Frame& frame) {
+void Stacks::offer_source_location(uint32_t number, const Frame& frame) {
   if (frame.file.empty()) return;
   Frame& kept = frames_[number];
   if (kept.file.empty() || std::tie(frame.line, frame.file) < std::tie(kept.line, kept.file)) {
@@ -18,20 +18,20 @@ Stacks::Handle Stacks::add(std::span<const Frame> stack) {
   const Handle handle{steps_.size(), static_cast<uint32_t>(stack.size())};
   for (const Frame& frame : stack) {
     // The column stays below kMaxColumn, so no key is one of the two that DenseMap reserves.
-    const auto [place, is_new] = numbers_.try_emplace(
+    const auto [entry, is_new] = numbers_.try_emplace(
         {frame.function, uint64_t{frame.column} << 32 | frame.offset}, frames_.size());
     if (is_new) frames_.push_back({frame.function, frame.offset, frame.column});
-    steps_.push_back({place->second, frame.is_inline});
-    locate(place->second, frame);
+    steps_.push_back({entry->second, frame.is_inline});
+    offer_source_location(entry->second, frame);
   }
   return handle;
 }
 
-void Stacks::enrich(Handle handle, std::span<const Frame> stack) {
+void Stacks::merge_frame_info(Handle handle, std::span<const Frame> stack) {
   for (uint32_t i = 0; i < handle.size; ++i) {
     Step& step = steps_[handle.start + i];
     if (stack[i].is_inline) step.is_inline = true;
-    locate(step.frame, stack[i]);
+    offer_source_location(step.frame, stack[i]);
   }
 }
 

@@ -1,4 +1,5 @@
-// Call stacks in four bytes a frame. A million stacks share a few thousand distinct frames.
+// Compact storage for call stacks, at four bytes per frame. A million stacks typically share a few
+// thousand distinct frames.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -15,11 +16,11 @@ namespace profpipe::memprof {
 class Stacks {
  public:
   struct Step {
-    uint32_t frame : 31;  // Equal for frames that clang cannot tell apart.
+    uint32_t frame : 31;  // An index into frames(). Frames that clang cannot distinguish share one.
     uint32_t is_inline : 1;
   };
 
-  /// Where a stack is kept.
+  /// Identifies a stored stack.
   struct Handle {
     size_t start = 0;
     uint32_t size = 0;
@@ -27,8 +28,9 @@ class Stacks {
 
   Handle add(std::span<const Frame> stack);
 
-  /// Adds the inline marks and places of `stack` to one that has the same frames.
-  void enrich(Handle handle, std::span<const Frame> stack);
+  /// Merges the inline flags and source locations of `stack` into a stored stack with the same
+  /// frames.
+  void merge_frame_info(Handle handle, std::span<const Frame> stack);
 
   std::span<const Step> steps(Handle handle) const {
     return {steps_.data() + handle.start, handle.size};
@@ -36,12 +38,13 @@ class Stacks {
   bool have_same_frames(Handle a, Handle b) const;
   void expand(Handle handle, Stack& stack) const;
 
-  /// The distinct frames, by Step::frame. Of the places given for one, the least stays.
+  /// The distinct frames, indexed by Step::frame. If a frame was given several source locations,
+  /// the smallest is kept.
   std::span<Frame> frames() { return frames_; }
   std::span<const Frame> frames() const { return frames_; }
 
  private:
-  void locate(uint32_t number, const Frame& frame);
+  void offer_source_location(uint32_t number, const Frame& frame);
 
   std::vector<Step> steps_;
   std::vector<Frame> frames_;

@@ -5,10 +5,10 @@
 
 namespace profpipe::names {
 
-/// What LLVM knows a function by when it drops the name: the first 8 bytes of the name's MD5.
+/// Returns LLVM's GUID for a function name, which is the first 8 bytes of the name's MD5.
 uint64_t guid_of(std::string_view name);
 
-/// A quick hash for tables. It is never written anywhere.
+/// Returns a fast hash that is only for in-memory tables.
 uint64_t hash_of(std::string_view text);
 
 }  // namespace profpipe::names

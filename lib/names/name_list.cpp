@@ -22,20 +22,22 @@ void read_name_list(io::Input& input,
                     const std::function<void(std::string_view name, char type)>& visit) {
   io::for_each_entry(input, [&](std::string_view line, const io::LineReader&) {
     std::string_view rest = line;
-    const size_t label = line.substr(0, line.find(' ')).rfind(':');  // From nm -A.
+    // nm -A prints the file name first.
+    const size_t label = line.substr(0, line.find(' ')).rfind(':');
     if (label != std::string_view::npos && line.find(' ') != std::string_view::npos)
       rest = trim_start(line.substr(label + 1));
     while (take_address(rest)) {
     }
     if (rest.size() > 2 && rest[1] == ' ') {
       const std::string_view name = rest.substr(2);
-      const bool has_version = !name.starts_with('?');  // MSVC's names have @ too.
+      // In an MSVC name, @ does not start a version.
+      const bool has_version = !name.starts_with('?');
       visit(has_version ? name.substr(0, name.find('@', 1)) : name, rest[0]);
     } else if (const size_t end = rest.find(' ');
                end != std::string_view::npos &&
                rest.substr(end + 2, 1).find_first_not_of(' ') == std::string_view::npos) {
-      visit(rest.substr(0, end), rest[end + 1]);  // From nm -P.
-    } else if (!line.ends_with(':')) {            // nm's heading for one file of several.
+      visit(rest.substr(0, end), rest[end + 1]);  // nm -P prints the name before the type.
+    } else if (!line.ends_with(':')) {            // Skip the heading that nm prints for each file.
       visit(line, 0);
     }
   });

@@ -1,7 +1,7 @@
 // Function names, stored once each and passed around as small numbers.
 //
-// A function that one input names and another knows only by GUID is the same Name, whichever comes
-// first, so no algorithm above has to care which it was given.
+// A function that one input names and another identifies only by GUID gets the same Name in either
+// order, so users of the pool need not distinguish the two cases.
 #pragma once
 
 #include <llvm/Support/Allocator.h>
@@ -22,7 +22,8 @@ enum class Name : uint32_t { kNone = UINT32_MAX };  // NOLINT(performance-enum-s
 
 constexpr uint32_t index(Name name) { return static_cast<uint32_t>(name); }
 
-/// Any number of threads may intern at once. The accessors need them to have stopped.
+/// Any number of threads may intern at once. The accessors may be used only after they have
+/// stopped.
 class Pool {
  public:
   struct Entry {
@@ -34,13 +35,13 @@ class Pool {
   Entry intern(std::string_view text);
   Name intern_guid(uint64_t guid);
 
-  /// guid(), for while other threads intern.
+  /// Like guid(), but safe to call while other threads intern.
   uint64_t locked_guid(Name name);
 
-  /// Remembers how a stream demangled a name. Of several spellings the least stays.
+  /// Records how a stream demangled a name. The lexicographically smallest spelling is kept.
   void offer_demangled(Name name, std::string_view text);
 
-  /// Empty if no stream gave one.
+  /// Returns the recorded demangled name, or an empty string if no stream gave one.
   std::string_view demangled(Name name) const {
     return index(name) < demangled_.size() ? demangled_[index(name)] : "";
   }
@@ -53,7 +54,7 @@ class Pool {
   /// The name that was interned by its text and has this GUID, or kNone.
   Name find(uint64_t guid) const;
 
-  /// The text, or else the GUID in decimal.
+  /// Returns the name's text, or its GUID in decimal if the text is unknown.
   std::string label(Name name) const;
 
  private:
@@ -68,7 +69,7 @@ class Pool {
   HashIndex by_guid_;
 };
 
-/// One thread's way into a pool. A name that it has met costs neither the lock nor an MD5.
+/// A per-thread cache in front of a Pool. A cached name needs neither the pool's lock nor an MD5.
 class Interner {
  public:
   explicit Interner(Pool& pool) : pool_(pool) {}
@@ -83,7 +84,7 @@ class Interner {
     return intern(text, [](std::string_view) {});
   }
 
-  /// The same with its GUID, which the pool cannot be asked for while other threads intern.
+  /// Like intern(), but also returns the GUID, which Pool::guid() cannot give while threads intern.
   Pool::Entry entry(std::string_view text) {
     return entry(text, [](std::string_view) {});
   }
@@ -109,7 +110,8 @@ class Interner {
   HashIndex by_text_;
 };
 
-/// LLVM's order of a pool's names: those known only by GUID by its value, then the rest by bytes.
+/// Orders a pool's names as LLVM does: first those known only by GUID, numerically, and then the
+/// others, bytewise.
 class Order {
  public:
   explicit Order(const Pool& pool);

@@ -37,7 +37,7 @@ class StringTable {
     return {copy, text.copy(copy, text.size())};
   }
 
-  /// Roughly the memory in use.
+  /// Returns the approximate memory use in bytes.
   size_t bytes() const { return storage_.getBytesAllocated() + 64 * size(); }
 
   void clear() {

@@ -9,7 +9,7 @@ std::string_view without_suffixes(std::string_view name) {
   constexpr std::array kWords =
       std::to_array<std::string_view>({"llvm", "__uniq", "cold", "part", "__part", "isra",
                                        "constprop", "lto_priv", "memprof", "specialized"});
-  if (name.find('.') == std::string_view::npos) return name;  // Much quicker than rfind.
+  if (name.find('.') == std::string_view::npos) return name;  // find() is much faster than rfind().
   std::string_view stem = name;
   for (size_t dot = 0; (dot = name.rfind('.')) != std::string_view::npos && dot > 0;) {
     const std::string_view piece = name.substr(dot + 1);

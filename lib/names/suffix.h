@@ -6,15 +6,15 @@
 
 namespace profpipe::names {
 
-/// `name` without the run of known suffixes at its end: ".llvm.N", ".__uniq.N", ".cold", ".part.N"
-/// and their kin.
+/// Returns `name` without its trailing known suffixes, such as ".llvm.N", ".__uniq.N", ".cold" and
+/// ".part.N".
 std::string_view without_suffixes(std::string_view name);
 
-/// The name under which the sample loader looks a function up: of those suffixes it keeps only
-/// ".__uniq.N".
+/// Returns the name under which the sample loader looks a function up. Of the known suffixes, only
+/// ".__uniq.N" is kept.
 std::string_view profile_name(std::string_view name);
 
-/// Whether its suffixes mark it as a piece that was split off a function.
+/// Whether the suffixes of `name` mark it as a fragment that was split off a function.
 bool is_fragment(std::string_view name);
 
 }  // namespace profpipe::names

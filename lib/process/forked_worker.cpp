@@ -45,7 +45,8 @@ void limit_cpu_time(std::chrono::microseconds time) {
 }
 
 [[noreturn]] void serve(int socket, const ForkedWorker::Function& function) noexcept {
-  // Dying is routine here, so it leaves no core file or message; and holds no pipe open.
+  // The worker is expected to crash at times, so it must leave no core file or message. It also
+  // closes the inherited descriptors, so that it holds no pipe open.
   io::remove_nothing_on_signal();
   ::prctl(PR_SET_DUMPABLE, 0);
   for (const int signal : {SIGSEGV, SIGPROF}) std::signal(signal, SIG_DFL);
@@ -68,14 +69,14 @@ void ForkedWorker::start() {
     throw_system_error("a socket pair", "create");
   }
   socket_ = io::Descriptor(ends[0]);
-  const io::Descriptor theirs(ends[1]);
+  const io::Descriptor child_end(ends[1]);
   pid_ = ::fork();
   if (pid_ < 0) throw_system_error("a process", "start");
-  if (pid_ == 0) serve(theirs.get(), function_);
+  if (pid_ == 0) serve(child_end.get(), function_);
 }
 
 void ForkedWorker::stop() {
-  socket_.close();  // Which ends its loop.
+  socket_.close();  // Closing the socket ends the worker's loop.
   if (pid_ > 0) ::waitpid(std::exchange(pid_, 0), nullptr, 0);
 }
 

@@ -12,8 +12,9 @@
 
 namespace profpipe::process {
 
-/// Runs a function that may overflow the stack or never end in a forked copy of this process.
-/// The copy is made at the first call, serves until it dies, and ends with this object.
+/// Runs a function in a forked child process, so that a stack overflow or an endless loop in it is
+/// harmless. The child is forked at the first call and reused until it dies or this object is
+/// destroyed.
 class ForkedWorker {
  public:
   using Function = std::function<std::string(std::string_view)>;
@@ -24,7 +25,7 @@ class ForkedWorker {
   ForkedWorker& operator=(const ForkedWorker&) = delete;
   ~ForkedWorker() { stop(); }
 
-  /// Nothing if the function crashes or needs more than `cpu_time`.
+  /// Returns the function's result, or nullopt if it crashes or needs more than `cpu_time`.
   std::optional<std::string> call(std::string_view argument, std::chrono::microseconds cpu_time);
 
  private:

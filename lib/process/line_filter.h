@@ -1,3 +1,4 @@
+// Pipes lines through an external command, such as a demangler.
 #pragma once
 
 #include <chrono>
@@ -12,11 +13,11 @@ constexpr std::chrono::seconds kChildTimeout{10};
 
 /// Runs a shell command that answers each line with a line, and returns the answers.
 ///
-/// The command gets all the questions and then the end of its input, so it may buffer as it likes.
-/// Throws unless it gives exactly one answer each and exits with 0. Whatever happens, it and its
-/// own children are gone afterwards. SIGPIPE must be ignored.
+/// The command receives all the lines and then end of file, so it may buffer its output freely. The
+/// call throws unless the command prints exactly one line for each input line and exits with 0. In
+/// every case the command and its children are terminated. The caller must ignore SIGPIPE.
 std::vector<std::string> filter_lines(const std::string& command,
-                                      const std::vector<std::string_view>& questions,
+                                      const std::vector<std::string_view>& lines,
                                       std::chrono::milliseconds timeout = kChildTimeout);
 
 }  // namespace profpipe::process

@@ -1,3 +1,4 @@
+// Makes remarks self-contained before they are separated from their file.
 #pragma once
 
 #include <string>
@@ -8,26 +9,27 @@
 
 namespace profpipe::remarks {
 
-/// Adds to the remarks of one file, in their order, what would be lost once they leave it.
+/// Adds reasons and resolved paths to the remarks of one file, which must be given in file order.
 ///
-/// Only order ties "loop not vectorized" to the analysis remarks that explain it: they come just
-/// before. And only the user knows the directory that relative paths start from.
+/// The only link between "loop not vectorized" and the analysis remarks that explain it is that
+/// they directly precede it. Relative paths start from a build directory that only the user knows.
 class Annotator {
  public:
   /// With an empty `build_directory`, paths stay as they are.
   explicit Annotator(std::string build_directory);
 
-  /// What it adds lasts until the next call.
+  /// The strings that this adds to `remark` are valid until the next call.
   void annotate(Remark& remark);
 
  private:
-  void anchor(std::optional<SourceLocation>& location);
+  void resolve_path(std::optional<SourceLocation>& location);
 
   std::string build_directory_;
-  std::string real_directory_;  // Where ".." starts from, which differs behind a link.
+  // The build directory with symbolic links resolved, which is where ".." starts from.
+  std::string real_directory_;
   names::StringTable storage_;
   std::string function_;
-  std::vector<Reason> waiting_;
+  std::vector<Reason> pending_reasons_;
 };
 
 }  // namespace profpipe::remarks

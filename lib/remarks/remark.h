@@ -1,4 +1,5 @@
-// An optimization remark. It points into the memory of whoever handed it out.
+// An optimization remark. Its strings point into memory that belongs to the reader or set that
+// produced it.
 #pragma once
 
 #include <array>
@@ -25,7 +26,7 @@ constexpr std::array<std::string_view, 6> kTypeNames = {
 constexpr std::array<std::string_view, 6> kYamlTags = {
     "Passed", "Missed", "Analysis", "AnalysisFPCommute", "AnalysisAliasing", "Failure"};
 
-/// What compare found.
+/// Whether `compare` found the remark to be added or removed.
 enum class Change : uint8_t { kNone, kAdded, kRemoved };
 constexpr std::array<std::string_view, 3> kChangeNames = {"", "added", "removed"};
 
@@ -48,7 +49,7 @@ struct Argument {
   bool is_symbol() const;
 };
 
-/// Points from a verdict to an analysis remark, in the same function, that explains it.
+/// Identifies an analysis remark in the same function that explains a missed optimization.
 struct Reason {
   std::string_view name;
   std::optional<SourceLocation> location;
@@ -71,7 +72,7 @@ struct Remark {
   bool is_missed() const { return type == Type::kMissed || type == Type::kFailure; }
   bool is_analysis() const { return type != Type::kPassed && !is_missed(); }
 
-  /// Empties it and keeps the memory.
+  /// Empties the remark but keeps its allocated memory.
   void clear();
 };
 

@@ -11,23 +11,25 @@
 namespace profpipe::remarks {
 namespace {
 
-// A key is a head, and then a group for each argument. In these pictures of them, an s is the
-// number of a string:  file line column function pass name type change;  value key file line
-// column.
-constexpr std::string_view kHead = "s..sss..";
-constexpr std::string_view kArgument = "sss..";
+// A key consists of a head (file, line, column, function, pass, name, type, change) and one group
+// for each argument (value, key, file, line, column). In these patterns, an 's' marks a field that
+// is an index into the string table.
+constexpr std::string_view kHeadFields = "s..sss..";
+constexpr std::string_view kArgumentFields = "sss..";
 
-constexpr size_t kFileAt = 0;
-constexpr size_t kFunctionAt = 3;
+constexpr size_t kFileIndex = 0;
+constexpr size_t kFunctionIndex = 3;
 constexpr uint32_t kNoFile = UINT32_MAX;
 
-struct Heading {
-  std::array<uint32_t, 4> fields;  // The first of a key.
+struct SortPrefix {
+  std::array<uint32_t, 4> fields;  // The first four fields of the key.
   uint32_t entry;
 };
 
 bool is_string_at(size_t i) {
-  return (i < kHead.size() ? kHead[i] : kArgument[(i - kHead.size()) % kArgument.size()]) == 's';
+  return (i < kHeadFields.size()
+              ? kHeadFields[i]
+              : kArgumentFields[(i - kHeadFields.size()) % kArgumentFields.size()]) == 's';
 }
 
 }  // namespace
@@ -100,7 +102,7 @@ Set::Set(const std::vector<std::string>& paths,
   }
 }
 
-/// Equal strings have equal numbers, so at most one pair has to be read.
+/// Equal strings have equal indexes, so at most one pair of strings has to be compared.
 bool Set::comes_before(Key a, Key b) const {
   const auto [x, y] = std::ranges::mismatch(a, b);
   if (x == a.end() || y == b.end()) return a.size() < b.size();
@@ -140,33 +142,33 @@ void Set::expand(uint32_t number, Remark& remark) const {
     remark.reasons.assign(reasons->second.begin(), reasons->second.end());
 }
 
-/// The place and function tell most remarks apart. With those at hand, and ranks in place of their
-/// strings, few comparisons have to fetch a key.
+/// The source location and function distinguish most remarks. Sorting copies of those fields, with
+/// strings replaced by their ranks, lets most comparisons avoid loading a key.
 std::vector<uint32_t> Set::order() const {
   llvm::DenseMap<uint32_t, uint32_t> ranks;
   for (const Entry& entry : entries_) {
-    if (entry.key[kFileAt] != kNoFile) ranks.try_emplace(entry.key[kFileAt]);
-    ranks.try_emplace(entry.key[kFunctionAt]);
+    if (entry.key[kFileIndex] != kNoFile) ranks.try_emplace(entry.key[kFileIndex]);
+    ranks.try_emplace(entry.key[kFunctionIndex]);
   }
   auto ranked = llvm::to_vector(llvm::make_first_range(ranks));
   std::ranges::sort(ranked, {}, [&](uint32_t string) { return strings_[string]; });
   for (const auto& [rank, string] : llvm::enumerate(ranked)) ranks[string] = rank + 1;
 
-  std::vector<Heading> headings;
-  headings.reserve(entries_.size());
+  std::vector<SortPrefix> prefixes;
+  prefixes.reserve(entries_.size());
   for (const auto& [number, entry] : llvm::enumerate(entries_)) {
     const Key key = entry.key;
-    const uint32_t file = key[kFileAt] == kNoFile ? 0 : ranks[key[kFileAt]];
-    headings.push_back(
-        {{file, key[1], key[2], ranks[key[kFunctionAt]]}, static_cast<uint32_t>(number)});
+    const uint32_t file = key[kFileIndex] == kNoFile ? 0 : ranks[key[kFileIndex]];
+    prefixes.push_back(
+        {{file, key[1], key[2], ranks[key[kFunctionIndex]]}, static_cast<uint32_t>(number)});
   }
-  std::ranges::sort(headings, [&](const Heading& a, const Heading& b) {
+  std::ranges::sort(prefixes, [&](const SortPrefix& a, const SortPrefix& b) {
     const auto order = a.fields <=> b.fields;
     return std::is_eq(order) ? comes_before(entries_[a.entry].key, entries_[b.entry].key)
                              : std::is_lt(order);
   });
-  std::vector<uint32_t> numbers(headings.size());
-  std::ranges::transform(headings, numbers.begin(), &Heading::entry);
+  std::vector<uint32_t> numbers(prefixes.size());
+  std::ranges::transform(prefixes, numbers.begin(), &SortPrefix::entry);
   return numbers;
 }
 

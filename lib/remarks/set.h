@@ -14,16 +14,19 @@
 
 namespace profpipe::remarks {
 
-/// Distinct remarks, in memory that follows their number.
+/// A set of distinct remarks. Its memory use is proportional to their number, not to the input
+/// size.
 ///
-/// Remarks are the same if all but hotness, reasons and readable names is, with paths in lexically
-/// normal form. The greatest hotness stays: every module that uses a header repeats its remarks
-/// with the same counts, so a sum would rank by how often a header is included.
+/// Two remarks are equal if they differ only in hotness, reasons and demangled names, after paths
+/// are lexically normalized. The greatest hotness is kept: every module that includes a header
+/// repeats its remarks with the same counts, so a sum would rank by how often the header is
+/// included.
 class Set {
  public:
   Set() = default;
 
-  /// The remarks of streams. Other kinds go to `visit_other`, if given.
+  /// Reads the remarks of the streams at `paths`. Other records go to `visit_other`, if it is
+  /// given.
   explicit Set(const std::vector<std::string>& paths,
                const std::function<void(const stream::Record&)>& visit_other = {});
 
@@ -31,16 +34,16 @@ class Set {
 
   bool empty() const { return entries_.empty(); }
 
-  /// Visits them by file, line, column, function, and then the rest. The remark is the visitor's to
-  /// change, and its strings last as long as the set.
+  /// Visits the remarks sorted by file, line, column, function and then the remaining fields. The
+  /// visitor may modify the remark, whose strings are valid as long as the set.
   void for_each(const std::function<void(Remark&)>& visit) const;
 
-  /// The numbers of the remarks, in the order of for_each().
+  /// Returns the indexes of the remarks, for expand(), in the order of for_each().
   std::vector<uint32_t> order() const;
   void expand(uint32_t number, Remark& remark) const;
 
  private:
-  /// The numbers that stand for a remark's fields, in the order by which remarks are sorted.
+  /// A remark's fields encoded as integers, with the most significant for sorting first.
   using Key = llvm::ArrayRef<uint32_t>;
 
   struct Entry {
@@ -61,7 +64,7 @@ class Set {
   HashIndex index_;
   llvm::BumpPtrAllocator keys_;
   llvm::SmallVector<uint32_t> key_;
-  std::map<uint32_t, std::set<Reason>> reasons_;  // By entry.
+  std::map<uint32_t, std::set<Reason>> reasons_;  // Keyed by the index in entries_.
 };
 
 }  // namespace profpipe::remarks

@@ -20,14 +20,14 @@ std::vector<uint32_t> preorder(const std::vector<Body>& bodies, const names::Ord
   std::vector<uint32_t> sizes(bodies.size(), 1);
   for (size_t i = bodies.size() - 1; i > 0; --i) sizes[bodies[i].parent] += sizes[i];
 
-  // A parent comes before its inlinees, so its place is known when they need it.
+  // A parent comes before its inlinees, so its position is assigned before they need it.
   std::vector<uint32_t> result(bodies.size(), 0);
-  std::vector<uint32_t> next_place(bodies.size(), 1);
+  std::vector<uint32_t> next_position(bodies.size(), 1);
   for (const uint32_t i : inlinees) {
-    const uint32_t place = next_place[bodies[i].parent];
-    next_place[bodies[i].parent] += sizes[i];
-    next_place[i] = place + 1;
-    result[place] = i;
+    const uint32_t position = next_position[bodies[i].parent];
+    next_position[bodies[i].parent] += sizes[i];
+    next_position[i] = position + 1;
+    result[position] = i;
   }
   return result;
 }
@@ -45,17 +45,17 @@ void Function::clear() {
 }
 
 void select_bodies(Function& function, std::span<const uint32_t> kept) {
-  std::vector<uint32_t> places(function.bodies.size(), kNoBody);
+  std::vector<uint32_t> new_indexes(function.bodies.size(), kNoBody);
   std::vector<Body> bodies;
   bodies.reserve(kept.size());
   for (const uint32_t old : kept) {
-    places[old] = static_cast<uint32_t>(bodies.size());
+    new_indexes[old] = static_cast<uint32_t>(bodies.size());
     Body& body = bodies.emplace_back(function.bodies[old]);
-    if (body.parent != kNoBody) body.parent = places[body.parent];
+    if (body.parent != kNoBody) body.parent = new_indexes[body.parent];
   }
   function.bodies = std::move(bodies);
   for (std::vector<Count>* counts : {&function.counts, &function.vtables}) {
-    for (Count& count : *counts) count.body = places[count.body];
+    for (Count& count : *counts) count.body = new_indexes[count.body];
     std::erase_if(*counts, [](const Count& count) { return count.body == kNoBody; });
   }
 }

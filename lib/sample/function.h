@@ -1,5 +1,5 @@
-// The samples of one top-level function or calling context: what every reader gives and every
-// writer takes.
+// The samples of one top-level function or calling context. Every reader produces this type and
+// every writer consumes it.
 //
 // The inline tree is a flat list, as in the stream. Reading one into reused vectors allocates
 // nothing, and no algorithm recurses, however deep the tree.
@@ -20,7 +20,7 @@ using names::Name;
 constexpr uint32_t kMaxOffset = 0xffff;
 constexpr uint32_t kMaxInlineDepth = 30'000;
 
-/// A line, counted from the function's first, or a probe id; and a discriminator.
+/// A line offset from the start of the function, or a probe id, together with a discriminator.
 struct Location {
   uint32_t offset = 0;
   uint32_t discriminator = 0;
@@ -42,7 +42,7 @@ constexpr Flags kAllFlags = 31;
 constexpr uint32_t kShouldBeInlined = 2;
 constexpr uint32_t kDuplicatedIntoBase = 4;
 
-/// An input's number and a line in it, as one number that orders them.
+/// An input index and a line number, packed so that origins compare in input order.
 using Origin = uint64_t;
 constexpr Origin origin_of(size_t input, uint64_t line) { return uint64_t{input} << 36 | line; }
 constexpr size_t input_of(Origin origin) { return origin >> 36; }
@@ -52,16 +52,17 @@ constexpr uint32_t kNoBody = UINT32_MAX;
 
 /// The function itself, or one copy of an inlinee.
 struct Body {
-  Location site = {};  // In the parent.
+  Location site = {};  // The call site in the parent body.
   uint32_t parent = kNoBody;
   Name name = Name::kNone;
   uint64_t checksum = 0;
-  uint64_t total = 0;  // As the profiler gave it, which is not the sum of the lines.
+  uint64_t total = 0;  // The profiler's total, which need not equal the sum of the lines.
   uint32_t attributes = 0;
-  Origin origin = 0;  // Where a Profile first met it.
+  Origin origin = 0;  // Where this body first occurred in the inputs.
 };
 
-/// The samples at a location (no name), or those of a call target or vtable there.
+/// The sample count at a location if `name` is kNone, or else the count of a call target or vtable
+/// at that location.
 struct Count {
   Location location = {};
   uint32_t body = 0;
@@ -81,20 +82,20 @@ struct Frame {
 struct Function {
   Flags flags = 0;
   uint64_t head = 0;
-  uint64_t line = 0;           // Where its input has it; 0 in a binary file.
-  std::vector<Frame> callers;  // Of a context, outermost first.
-  std::vector<Body> bodies;    // The function first; a parent before its inlinees.
-  std::vector<Count> counts;   // A line, then its call targets.
+  uint64_t line = 0;           // The line number in the input, or 0 for a binary file.
+  std::vector<Frame> callers;  // The calling context, outermost frame first.
+  std::vector<Body> bodies;    // The function itself is first, and parents precede inlinees.
+  std::vector<Count> counts;   // Each line is followed by its call targets.
   std::vector<Count> vtables;
 
   const Body& root() const { return bodies.front(); }
   Body& root() { return bodies.front(); }
 
-  /// Empties it and keeps the memory.
+  /// Empties the function but keeps its allocated memory.
   void clear();
 };
 
-/// Takes what a reader finds.
+/// Receives the functions and symbols that a reader parses.
 class Sink {
  public:
   virtual ~Sink() = default;
@@ -102,16 +103,17 @@ class Sink {
   /// The sink may change `function`, which the reader then reuses.
   virtual void add(Function& function) = 0;
 
-  /// An entry of the profile's list of all symbols in the profiled binary.
+  /// Receives an entry of the profile symbol list, which names all symbols in the profiled binary.
   virtual void add_symbol(Name name) = 0;
 };
 
-/// Brings a function without repeated entries into LLVM's order: bodies in preorder, by site and
-/// name; counts by body and location, with targets from the largest down.
+/// Sorts a function without repeated entries into LLVM's order. Bodies are in preorder, with
+/// siblings by call site and name. Counts are by body and location, with call targets by descending
+/// count.
 void sort_function(Function& function, const names::Order& order);
 
-/// Keeps the bodies at the places in `kept`, in that order, with their counts. It must hold the
-/// parent of each, and before it.
+/// Keeps only the bodies whose indexes are in `kept`, in that order, with their counts. `kept` must
+/// list the parent of each body before the body.
 void select_bodies(Function& function, std::span<const uint32_t> kept);
 
 /// Removes and returns the counts of `body` at the start of `counts`.
@@ -135,13 +137,13 @@ inline std::span<const Count> take_site(std::span<const Count>& vtables) {
   return std::exchange(vtables, vtables.subspan(size)).first(size);
 }
 
-/// The samples on the lines among `counts`, saturating.
+/// Returns the saturating sum of the line counts in `counts`, without call targets.
 uint64_t sum_of_lines(std::span<const Count> counts);
 
-/// "3" or "3.1".
+/// Formats a location as "3" or "3.1".
 std::string label(Location location);
 
-/// As the text format names it: "f", or "[main:3 @ f]".
+/// Formats a function's name as the text format does: "f", or "[main:3 @ f]" for a context.
 std::string label(const Function& function, const names::Pool& pool);
 
 }  // namespace profpipe::sample

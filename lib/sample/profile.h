@@ -8,13 +8,13 @@
 
 namespace profpipe::sample {
 
-/// A whole profile, in LLVM's order and with nothing repeated. Its names are in a pool beside it.
+/// A whole sample profile, in LLVM's order and without repeats. Its names are in a separate Pool.
 struct Profile {
   Flags flags = 0;
   std::vector<Function> functions;
   std::vector<Name> symbols;
 
-  /// Gives the profile and each function the flags `on` and takes away `off`.
+  /// Sets the flags `on` and clears the flags `off`, in the profile and in each function.
   void change_flags(Flags on, Flags off = 0);
 };
 
@@ -29,7 +29,7 @@ void sort_profile(Profile& profile, const names::Order& order);
 std::vector<Name> used_names(const Profile& profile, const names::Pool& pool,
                              const names::Order& order);
 
-/// "FILE:LINE", or "FILE" for a binary input.
+/// Formats an origin as "FILE:LINE", or as "FILE" for a binary input.
 std::string describe(Origin origin, const std::vector<std::string>& inputs);
 
 }  // namespace profpipe::sample

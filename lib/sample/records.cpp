@@ -20,7 +20,7 @@ struct FlagField {
   Flags flag;
 };
 
-/// kContexts has none: the field "context" shows it.
+/// kContexts has no field of its own, because the presence of "context" implies it.
 constexpr std::array<FlagField, 4> kFlagFields = {{
     {"flow_sensitive", kFlowSensitive},
     {"probes", kProbes},
@@ -84,12 +84,12 @@ void write_callers(JsonWriter& json, const names::Pool& pool, const std::vector<
 void write_fields(JsonWriter& json, const names::Pool& pool, const Function& function) {
   std::span<const Count> counts = function.counts;
   std::span<const Count> vtables = function.vtables;
-  const auto write_contents = [&](uint32_t place) {
-    const Body& body = function.bodies[place];
+  const auto write_contents = [&](uint32_t body_index) {
+    const Body& body = function.bodies[body_index];
     if (body.checksum != 0) json.key("checksum").hash(body.checksum);
     if (body.attributes != 0) json.key("attributes").number(body.attributes);
-    write_lines(json, pool, take_body(counts, place));
-    write_vtables(json, pool, take_body(vtables, place));
+    write_lines(json, pool, take_body(counts, body_index));
+    write_vtables(json, pool, take_body(vtables, body_index));
   };
 
   stream::write_function(json, pool, function.root().name);
@@ -102,20 +102,20 @@ void write_fields(JsonWriter& json, const names::Pool& pool, const Function& fun
   write_contents(0);
 
   json.key("inlinees").begin_array();
-  for (uint32_t place = 1; place < function.bodies.size(); ++place) {
-    const Body& body = function.bodies[place];
+  for (uint32_t body_index = 1; body_index < function.bodies.size(); ++body_index) {
+    const Body& body = function.bodies[body_index];
     json.begin_object();
     json.key("parent").number(int64_t{body.parent} - 1);
     write_location(json, body.site);
     stream::write_function(json, pool, body.name);
     json.key("total").number(body.total);
-    write_contents(place);
+    write_contents(body_index);
     json.end_object();
   }
   json.end_array();
 }
 
-/// Picks a location out of an object's members as they go by.
+/// Collects a location's fields while the caller iterates over an object's members.
 class LocationField {
  public:
   explicit LocationField(uint32_t max_offset = kMaxOffset) : max_offset_(max_offset) {}
@@ -152,7 +152,8 @@ Location read_location(Value fields, uint32_t max_offset = kMaxOffset) {
 }  // namespace
 
 void RecordWriter::add(Function& function) {
-  // Text may give a body's lines after its inlinees, and binary gives its vtables so.
+  // The counts may be out of body order: text can list a body's lines after its inlinees, and the
+  // binary formats list its vtables there.
   for (std::vector<Count>* counts : {&function.counts, &function.vtables}) {
     if (!std::ranges::is_sorted(*counts, {}, &Count::body))
       std::ranges::stable_sort(*counts, {}, &Count::body);
@@ -209,16 +210,16 @@ void RecordReader::read_function(Value fields) {
 }
 
 void RecordReader::read_inlinee(Value fields) {
-  const auto place = static_cast<uint32_t>(function_.bodies.size());
+  const auto body_index = static_cast<uint32_t>(function_.bodies.size());
   function_.bodies.emplace_back();
   stream::FunctionField name;
   LocationField site;
   for (const Member member : fields.members()) {
     if (!name.take(member) && !site.take(member) && !member.value.is_null())
-      read_body_field(member, place);
+      read_body_field(member, body_index);
   }
   Body& body = function_.bodies.back();
-  const std::optional<uint32_t> parent = fields.require("parent").parent(place - 1);
+  const std::optional<uint32_t> parent = fields.require("parent").parent(body_index - 1);
   body.parent = parent ? *parent + 1 : 0;
   body.site = site.get();
   body.name = name.intern(names_);

@@ -28,7 +28,7 @@ class RecordReader {
  public:
   RecordReader(names::Interner& names, Sink& sink) : names_(names), sink_(sink) {}
 
-  /// False if the record is of another kind.
+  /// Returns false if the record is of another kind.
   bool read(const stream::Record& record);
 
  private:
@@ -43,7 +43,7 @@ class RecordReader {
   names::Interner& names_;
   Sink& sink_;
   Function function_;
-  std::vector<uint32_t> depths_;  // By body.
+  std::vector<uint32_t> depths_;  // The inline depth of each body.
 };
 
 }  // namespace profpipe::sample

@@ -15,7 +15,8 @@ constexpr std::array<uint32_t, 16> kShares = {10'000,  100'000, 200'000, 300'000
                                               600'000, 700'000, 800'000, 900'000, 950'000, 990'000,
                                               999'000, 999'900, 999'990, 999'999};
 
-/// Contexts split a function's counts, which would make hot code look cooler.
+/// Sums contexts by leaf function. Contexts split a function's counts, which would otherwise make
+/// hot code look colder.
 std::vector<Function> sum_by_leaf(const std::vector<Function>& contexts) {
   std::map<Name, FunctionSum> sums;
   for (const Function& context : contexts) {

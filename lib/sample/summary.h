@@ -7,12 +7,12 @@
 
 namespace profpipe::sample {
 
-/// The figures from which LLVM decides what is hot. They describe line counts, at every depth.
+/// LLVM's profile summary, from which it decides what is hot. It covers line counts at every depth.
 struct Summary {
   struct Cutoff {
-    uint32_t share;      // Of the total, in millionths.
-    uint64_t min_count;  // Lines with this count or more make up that share,
-    uint64_t lines;      // and there are this many.
+    uint32_t share;      // A share of the total, in millionths.
+    uint64_t min_count;  // The lines with at least this count make up that share.
+    uint64_t lines;      // The number of those lines.
   };
 
   uint64_t total = 0;  // Wraps at 2^64, as LLVM's does.

@@ -1,6 +1,6 @@
 #include "site/assets.h"
 
-// The Makefile passes the path of Prism, and knows that this file depends on those below.
+// The Makefile defines the path of Prism, and rebuilds this file when an embedded file changes.
 asm(R"(
   .pushsection .rodata
 profpipe_style:

@@ -1,4 +1,4 @@
-// The files of lib/site/assets and the Prism highlighter, as they were when this was built.
+// The files of lib/site/assets and the Prism highlighter, embedded at build time.
 #pragma once
 
 #include <string_view>

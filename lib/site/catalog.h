@@ -1,4 +1,5 @@
-// The files and functions that a site's pages refer to by index, and what the sources show.
+// The source files and functions that the site's pages refer to by index, with the annotations to
+// show on each source file.
 #pragma once
 
 #include <map>
@@ -22,7 +23,7 @@ class Catalog {
     uint32_t column = 0;
     std::string label;
     std::string text;
-    std::string link;  // From the root of the site.
+    std::string link;  // A URL relative to the root of the site.
   };
 
   struct File {
@@ -30,17 +31,17 @@ class Catalog {
     std::optional<std::string> source = {};
     bool has_remarks = false;
     std::vector<Mark> marks = {};
-    std::map<uint32_t, uint64_t> heat = {};  // By line.
+    std::map<uint32_t, uint64_t> heat = {};  // The sample count of each line.
 
-    /// Then a missing source is worth a warning.
+    /// Whether the file has annotations, in which case a missing source deserves a warning.
     bool has_notes() const { return has_remarks || !marks.empty(); }
     bool has_page() const { return has_notes() || source; }
   };
 
-  /// -1 for an empty path.
+  /// Returns the index of the file, or -1 for an empty path.
   int64_t add_file(std::string_view path);
 
-  /// `demangled` may be empty, and must outlive this.
+  /// Returns the index of the function. `demangled` may be empty, and must outlive the catalog.
   uint32_t add_function(std::string_view name, std::string_view demangled);
   uint32_t add_function(const names::Pool& pool, names::Name name) {
     return add_function(pool.label(name), pool.demangled(name));
@@ -64,7 +65,8 @@ class Catalog {
   names::StringTable paths_;
   std::vector<File> files_;
   names::StringTable functions_;
-  std::vector<std::string_view> demangled_;  // By function, if the stream has it.
+  // Each function's demangled name from the stream, if any.
+  std::vector<std::string_view> demangled_;
 };
 
 }  // namespace profpipe::site

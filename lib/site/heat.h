@@ -1,3 +1,4 @@
+// The sample counts that color source lines and rank remarks without hotness.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +10,8 @@
 
 namespace profpipe::site {
 
-/// Samples by source line. Paths that lead to one file share them: a binary and a remark often
-/// spell a path differently.
+/// Sample counts by source file and line. Paths that resolve to the same file share their counts,
+/// because debug info and remarks often spell a path differently.
 class Heat {
  public:
   using Lines = std::map<uint32_t, uint64_t>;

@@ -7,7 +7,7 @@
 
 namespace profpipe::site {
 
-/// What match renamed, and what it had to leave.
+/// The page of the functions that `match` renamed, found ambiguous or left unmatched.
 class MatchSection : public Section {
  public:
   std::string_view name() const override { return "matches"; }

@@ -9,9 +9,10 @@ namespace {
 
 using stream::JsonWriter;
 
-// A page is for reading. The totals, the sweep and the marks on the source count everything.
-constexpr size_t kMostSites = 2000;
-constexpr size_t kMostContexts = 50;
+// These limits keep the page readable. The totals, the sweep and the source annotations still cover
+// every site and context.
+constexpr size_t kMaxSites = 2000;
+constexpr size_t kMaxContexts = 50;
 
 std::string verdict_label(const memprof::Hint& hint) {
   const std::string verdict(word_for(hint.verdict, memprof::kVerdictNames));
@@ -55,9 +56,9 @@ void MemorySection::write_frames(std::span<const memprof::Stacks::Step> steps, J
   json.begin_array();
   for (const memprof::Stacks::Step step : steps) {
     const uint32_t frame = step.frame;
-    const auto [place, is_new] = frame_places_.try_emplace(frame, shown_frames_.size());
+    const auto [entry, is_new] = frame_indexes_.try_emplace(frame, shown_frames_.size());
     if (is_new) shown_frames_.push_back(frame);
-    json.number(place->second);
+    json.number(entry->second);
   }
   json.end_array();
 }
@@ -74,7 +75,7 @@ void MemorySection::write_site(const Site& site, Catalog& catalog, JsonWriter& j
   json.key("contextCount").number(site.contexts.size());
   json.key("contexts").begin_array();
   for (const Context& context :
-       std::span(site.contexts).first(std::min(site.contexts.size(), kMostContexts))) {
+       std::span(site.contexts).first(std::min(site.contexts.size(), kMaxContexts))) {
     json.begin_array();
     json.number(context.hint.bytes);
     json.string(word_for(context.hint.type, memprof::kTypeNames));
@@ -115,7 +116,7 @@ void MemorySection::write(Catalog& catalog, JsonWriter& json) {
   json.key("siteCount").number(ranked.size());
   json.key("sites").begin_array();
   for (size_t i = 0; i < ranked.size(); ++i) {
-    if (i < kMostSites) {
+    if (i < kMaxSites) {
       write_site(*ranked[i], catalog, json);
     } else {
       mark_source(*ranked[i], "", catalog);

@@ -8,7 +8,8 @@
 
 namespace profpipe::site {
 
-/// Allocation sites by bytes, with their call stacks, and the sweep of the cold threshold.
+/// The page of allocation sites, ranked by bytes, with their call stacks and the cold threshold
+/// sweep.
 class MemorySection : public Section {
  public:
   std::string_view name() const override { return "memory"; }
@@ -44,9 +45,9 @@ class MemorySection : public Section {
   std::optional<uint32_t> recommended_;
   std::map<std::pair<uint64_t, memprof::Verdict>, Site> sites_;
 
-  // The frames that the page shows, and the place of each among them.
+  // The frames that the page shows, and the index of each frame in that list.
   std::vector<uint32_t> shown_frames_;
-  std::map<uint32_t, size_t> frame_places_;
+  std::map<uint32_t, size_t> frame_indexes_;
 };
 
 }  // namespace profpipe::site

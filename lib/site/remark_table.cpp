@@ -10,7 +10,7 @@ namespace {
 using remarks::Remark;
 using stream::JsonWriter;
 
-/// The number of the row that `fill` writes, as a JSON list.
+/// Adds the JSON list that `fill` writes to `table` unless it is there, and returns its index.
 uint32_t add_row(names::StringTable& table, const auto& fill) {
   thread_local stream::Buffer row;
   row.clear();
@@ -21,7 +21,7 @@ uint32_t add_row(names::StringTable& table, const auto& fill) {
   return table.add(row.str()).number;
 }
 
-/// One row a line, so that grep shows no more than it found.
+/// Writes one row per line, so that grep on the file prints only the matching rows.
 void write_rows(JsonWriter& json, const names::StringTable& table) {
   json.begin_array();
   for (uint32_t i = 0; i < table.size(); ++i) json.new_line().raw(table[i]);
@@ -43,7 +43,7 @@ class Table {
 
   Catalog& catalog_;
 
-  // The rows of these are JSON.
+  // Each string in these tables is a row in JSON.
   names::StringTable topics_;
   names::StringTable pieces_;
   names::StringTable messages_;
@@ -117,7 +117,7 @@ void Table::write(JsonWriter& json) {
   json.key("remarks").raw((numbers_ += "]`)").str());
 }
 
-/// Ties verdicts to the analyses that explain them, by their places among the remarks.
+/// Links missed optimizations to the analysis remarks that explain them, by remark index.
 class Reasons {
  public:
   void add(const Remark& remark) {
@@ -130,11 +130,12 @@ class Reasons {
       verdicts_.push_back({own, loop, remark.reasons});
   }
 
-  /// A row is a verdict and then its reasons.
+  /// Each row is the index of a missed optimization followed by the indexes of its reasons.
   void write(JsonWriter& json) {
     json.begin_array();
     for (const auto& [number, loop, own] : verdicts_) {
-      // A loop with a pragma fails twice: the second verdict has the first one's reasons.
+      // A loop with a pragma is reported twice, and the second remark shares the first one's
+      // reasons.
       const std::vector<remarks::Reason>& reasons = own.empty() ? explained_[loop] : own;
       if (reasons.empty()) continue;
       json.new_line().begin_array();
@@ -163,7 +164,8 @@ class Reasons {
   std::vector<Verdict> verdicts_;
 };
 
-/// Gives a remark that has no hotness the samples on its line. False if there are none.
+/// Sets the hotness of a remark that has none to the sample count of its line. Returns whether it
+/// did.
 bool rank_by_samples(Remark& remark, Heat& heat) {
   if (heat.empty() || remark.hotness || !remark.location || remark.location->line == 0)
     return false;

@@ -1,7 +1,7 @@
-// The remarks as the site's script wants them: tables that refer to each other by index.
+// Writes the remarks for the site's script, as tables that refer to each other by index.
 //
-// Every page loads them. Messages repeat and names are long, so stored once each they are small
-// enough to search in memory, and a page needs no data of its own beyond its source.
+// Every page loads these tables. Each distinct message and name is stored once, which makes them
+// small enough to search in memory, so a source page needs no data beyond its own text.
 #pragma once
 
 #include "remarks/set.h"
@@ -11,7 +11,7 @@
 namespace profpipe::site {
 
 /// Adds the members that assets/remarks.js reads. `set` must outlive `catalog`. A remark without
-/// hotness is as hot as its line.
+/// hotness gets the sample count of its line.
 void write_remarks(const remarks::Set& set, Heat& heat, Catalog& catalog, stream::JsonWriter& json);
 
 }  // namespace profpipe::site

@@ -7,20 +7,21 @@
 
 namespace profpipe::site {
 
-/// A page of the site, made from records of some kinds. The function in assets/ that is registered
-/// under its name draws it.
+/// A page of the site that is built from records of certain kinds. It is drawn by the function in
+/// assets/ that is registered under the section's name.
 class Section {
  public:
   virtual ~Section() = default;
 
-  /// The stem of its files.
+  /// Returns the base name of the page's HTML and script files.
   virtual std::string_view name() const = 0;
 
-  /// Sees every record.
+  /// Called for every record that is not a remark. A section ignores the kinds that it does not
+  /// show.
   virtual void read(const stream::Record& record) = 0;
   virtual bool is_empty() const = 0;
 
-  /// Adds the members of the page's data, and its marks on the sources.
+  /// Adds the members of the page's data to `json`, and its source annotations to `catalog`.
   virtual void write(Catalog& catalog, stream::JsonWriter& json) = 0;
 };
 

@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The script builds each page from text nodes, and the policy lets nothing else run or load.
+/// Returns the HTML shell of a page. The script builds the content from text nodes, and the content
+/// security policy lets nothing else run or load.
 std::string page(std::string_view root, std::string_view own_script, std::string_view inside) {
   const auto script = [&](std::string_view name) {
     return concat("<script src=\"", root, name, "\" defer></script>\n");
@@ -61,13 +62,13 @@ std::string source_page(const Catalog::File& file, size_t number, bool highlight
       const llvm::StringRef line = rest.take_until([](char c) { return c == '\n' || c == '\r'; });
       json.new_line().string(line);
       rest = rest.drop_front(line.size());
-      rest.consume_front("\r");  // For clang, this alone ends a line too.
+      rest.consume_front("\r");  // clang treats a lone carriage return as a line break too.
       rest.consume_front("\n");
     }
     json.end_array();
   }
   json.end_object();
-  // Without a "<", nothing can end the element early.
+  // Escaping every "<" prevents the data from closing the script element.
   const std::string inert = llvm::join(llvm::split(text, '<'), "\\u003c");
   return page("../", highlights ? "prism.js" : "",
               concat(R"(<script type="application/json" id="source">)", inert, "</script>\n"));
@@ -83,7 +84,7 @@ void write_sources(const Catalog& catalog, const io::Staging& site, const Option
   });
 }
 
-/// The pages of an earlier run would show the wrong remarks.
+/// Removes the source pages left by an earlier run, which would show the wrong remarks.
 void remove_old_sources(const Catalog& catalog, const fs::path& directory) {
   if (!fs::is_directory(directory)) return;
   std::set<std::string> current;
@@ -96,7 +97,8 @@ void remove_old_sources(const Catalog& catalog, const fs::path& directory) {
   }
 }
 
-/// Removes what an earlier run wrote for a section, but no file of the user's by that name.
+/// Removes the page that an earlier run wrote for a section. A user's file of the same name is
+/// kept.
 void remove_page(const fs::path& root, std::string_view name) {
   const std::string script = concat(name, ".js");
   const fs::path html = root / concat(name, ".html");

@@ -1,3 +1,4 @@
+// Renders streams as a static web site.
 #pragma once
 
 #include <string>
@@ -18,7 +19,7 @@ struct Options {
   unsigned threads = 1;
 };
 
-/// Writes a site of what is in the inputs. Nothing is written unless they can all be read.
+/// Writes the site for the records in the inputs. Nothing is written unless all inputs can be read.
 void render(const Options& options, const Warn& warn);
 
 }  // namespace profpipe::site

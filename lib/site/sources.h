@@ -1,3 +1,4 @@
+// Finds the source files that records refer to, and names their pages.
 #pragma once
 
 #include <optional>
@@ -16,14 +17,16 @@ struct SourceOptions {
 /// Parses "OLD=NEW", or throws UsageError.
 std::pair<std::string, std::string> parse_prefix_map(const std::string& text);
 
-/// Where the file that a remark calls `path` is: after the longest prefix map that applies, under
-/// each directory in turn and then the working one. Only a regular file of a sane size counts.
+/// Finds the source file that a record calls `path`. The longest matching prefix map is applied,
+/// and the result is looked up in each source directory and then in the working directory. Only a
+/// readable regular file within the size limit is accepted.
 std::optional<std::string> find_source(std::string_view path, const SourceOptions& options);
 
 /// Whether a path is that of a compiler's or the system's header or library.
 bool is_system_path(std::string_view path);
 
-/// A file name for the page of `path`: readable, safe in a URL, and different for each path.
+/// Returns the file name of the page for `path`. It is readable, safe in a URL and unique to the
+/// path.
 std::string page_name(std::string_view path);
 bool is_page_name(std::string_view name);
 

@@ -7,7 +7,7 @@
 
 namespace profpipe::site {
 
-/// What weak-audit found.
+/// The page of weak-audit's findings: weak functions whose bodies differ between modules.
 class VariantSection : public Section {
  public:
   std::string_view name() const override { return "variants"; }

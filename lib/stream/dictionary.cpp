@@ -5,7 +5,8 @@
 namespace profpipe::stream {
 namespace {
 
-/// Far above what intern lets a dictionary reach, even with a line of the greatest length.
+/// This limit is far above the size that `intern` lets a dictionary reach, even with the longest
+/// line.
 constexpr size_t kMaxBytes = size_t{2} << 30;
 
 }  // namespace

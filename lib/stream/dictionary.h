@@ -1,8 +1,9 @@
 // The reading side of interning.
 //
 // {"kind":"intern","id":7,"text":"..."} defines a string, and a number under `function`,
-// `demangled` or `file` refers to it. Ids rise. One that does not starts a new dictionary, which is
-// how streams joined by cat stay apart and how an endless stream keeps its dictionary small.
+// `demangled` or `file` refers to it. Ids must increase, and an id that does not starts a new
+// dictionary. This keeps concatenated streams apart, and lets an endless stream bound the size of
+// its dictionary.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +27,7 @@ class Dictionary {
   struct Entry {
     uint64_t id;
     std::string_view text;
-    std::string_view spelling;  // As JSON, exactly as the original stream had it.
+    std::string_view spelling;  // The JSON string exactly as the original stream spelled it.
   };
 
   void define(const Document& record);

@@ -37,8 +37,9 @@ simd::Block copy_ends(std::string_view bytes, char* into) {
   return std::bit_cast<simd::Block>(both);
 }
 
-/// Copies `bytes` and says whether none needs an escape. Pieces overlap, so that there is no loop
-/// over single bytes: most strings are short, and its end would be a mispredicted branch.
+/// Copies `bytes` and returns true if no byte needs an escape. The copied chunks overlap to avoid a
+/// loop over single bytes: most strings are short, so the loop's exit would be a mispredicted
+/// branch.
 inline bool copy_if_plain(std::string_view bytes, char* into) {
   const size_t size = bytes.size();
   if (size < 2) return size == 0 || is_plain(*into = bytes.front());

@@ -1,8 +1,8 @@
 // Arbitrary bytes as JSON strings.
 //
-// A byte that is no part of valid UTF-8 travels as the private-use character U+EF00 + byte, which
-// jq keeps. A real character from U+EF80 to U+EFFF travels as its three bytes, each escaped so,
-// and that makes the mapping reversible.
+// A byte that is not part of valid UTF-8 is written as the private-use character U+EF00 + byte,
+// which jq preserves. A real character from U+EF80 to U+EFFF is written as its three bytes, each
+// escaped in the same way, which makes the mapping reversible.
 #pragma once
 
 #include <llvm/ADT/SmallString.h>
@@ -18,7 +18,7 @@ using Buffer = llvm::SmallString<0>;
 /// Appends `bytes` as a JSON string, with its quotes.
 void append_quoted(Buffer& out, std::string_view bytes);
 
-/// Turns the escaped bytes in a decoded JSON string back, in place. Returns the new size.
+/// Restores the escaped bytes in a decoded JSON string, in place. Returns the new size.
 size_t restore_bytes(char* text, size_t size);
 
 }  // namespace profpipe::stream

@@ -16,7 +16,7 @@ inline void write_function(JsonWriter& json, const names::Pool& pool, names::Nam
   }
 }
 
-/// For data that is kept by GUID.
+/// Writes the function with this GUID, by name if the pool knows one.
 inline void write_function(JsonWriter& json, const names::Pool& pool, uint64_t guid) {
   const names::Name name = pool.find(guid);
   if (name == names::Name::kNone) {
@@ -26,10 +26,10 @@ inline void write_function(JsonWriter& json, const names::Pool& pool, uint64_t g
   }
 }
 
-/// Picks the function out of an object's members as they go by.
+/// Collects the fields that name a function while the caller iterates over an object's members.
 class FunctionField {
  public:
-  /// Whether the member was one of its fields.
+  /// Returns whether `member` is `function`, `demangled` or `guid`.
   bool take(const Member& member) {
     if (member.key == "function") {
       text_ = member.value;
@@ -47,7 +47,8 @@ class FunctionField {
     return has_text() ? intern_text(names).name : names.intern_guid(stated_guid());
   }
 
-  /// For data that is kept by GUID. Only a name is interned.
+  /// Returns the GUID, for data that is keyed by GUID. The function is interned only if it has a
+  /// name.
   uint64_t guid(names::Interner& names) const {
     return has_text() ? intern_text(names).guid : stated_guid();
   }

@@ -9,9 +9,10 @@ void InternCopier::append_interned(const Record& record) {
   const Document& document = record.document();
   const std::string_view text = record.text();
   const char* copied = text.data();
-  for (const uint32_t place : document.conventional_keys()) {
-    const Token& value = document.tokens()[place + 1];
-    if (value.type != Token::Type::kString || !is_interned_key(document.tokens()[place])) continue;
+  for (const uint32_t key_index : document.conventional_keys()) {
+    const Token& value = document.tokens()[key_index + 1];
+    if (value.type != Token::Type::kString || !is_interned_key(document.tokens()[key_index]))
+      continue;
     const std::string_view spelling = document.spelling(value);
     const names::StringTable::Added added = spellings_.add(spelling);
     if (added.is_new) {

@@ -12,12 +12,12 @@
 
 namespace profpipe::stream {
 
-/// Copies streams byte for byte, except that strings become numbers or numbers strings again.
+/// Copies streams byte for byte, except that it replaces strings by ids, or ids by their strings.
 class InternCopier {
  public:
   static constexpr size_t kDictionaryBytes = size_t{32} << 20;
 
-  /// The dictionary starts anew at the first record after it has passed `dictionary_bytes`.
+  /// A new dictionary starts at the first record after the current one exceeds `dictionary_bytes`.
   InternCopier(Writer& writer, bool expands, size_t dictionary_bytes = kDictionaryBytes)
       : writer_(writer), expands_(expands), dictionary_bytes_(dictionary_bytes) {}
 

@@ -63,8 +63,8 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
   bool EndArray(size_t) { return close(); }
 
  private:
-  struct Open {
-    uint32_t place;
+  struct OpenContainer {
+    uint32_t index;
     bool is_noted;
   };
 
@@ -77,8 +77,8 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
 
   void note_key() {
     keys_.push_back(static_cast<uint32_t>(tokens_.size()));
-    Open& object = open_[depth_ - 1];
-    if (!std::exchange(object.is_noted, true)) objects_.push_back(object.place);
+    OpenContainer& object = open_[depth_ - 1];
+    if (!std::exchange(object.is_noted, true)) objects_.push_back(object.index);
   }
 
   bool open(Type type) {
@@ -88,7 +88,7 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
   }
 
   bool close() {
-    const uint32_t start = open_[--depth_].place;
+    const uint32_t start = open_[--depth_].index;
     tokens_[start].span = static_cast<uint32_t>(tokens_.size()) - start;
     return true;
   }
@@ -96,7 +96,7 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
   Tokens& tokens_;
   std::vector<uint32_t>& keys_;
   std::vector<uint32_t>& objects_;
-  std::array<Open, kMaxJsonDepth> open_;
+  std::array<OpenContainer, kMaxJsonDepth> open_;
   size_t depth_ = 0;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -146,7 +146,7 @@ void Document::parse(std::string_view line) {
       rapidjson::Reader()
           .Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(input,
                                                                                       tokenizer);
-  if (!result.IsError() && input.Tell() < line.size()) {  // It stops at a NUL.
+  if (!result.IsError() && input.Tell() < line.size()) {  // RapidJSON stops silently at a NUL.
     result.Set(rapidjson::kParseErrorDocumentRootNotSingular, input.Tell());
   }
   if (tokens_.size() > kMaxTokens)
@@ -154,7 +154,8 @@ void Document::parse(std::string_view line) {
                       " keys and values");
   if (result.IsError()) throw_syntax_error(line, result);
 
-  if (scratch_.find('\xee') == std::string::npos) return;  // No stray byte is escaped.
+  // The line has no escaped non-UTF-8 bytes.
+  if (scratch_.find('\xee') == std::string::npos) return;
   for (Token& token : tokens_) {
     if (token.type != Type::kString) continue;
     char* text = scratch_.data() + (token.text.data() - scratch_.data());
@@ -178,7 +179,7 @@ bool Value::boolean() const {
   return token_->type == Type::kTrue;
 }
 
-uint64_t Value::unusual_count() const {
+uint64_t Value::parse_count_slow() const {
   if (is_number()) {
     if (const auto exact = parse_number(token_->text)) return *exact;
     // A long double holds every 64-bit number, so "1.2345e+18" keeps its digits.
@@ -189,7 +190,7 @@ uint64_t Value::unusual_count() const {
   fail("a whole number from 0");
 }
 
-size_t Value::place_among(std::span<const std::string_view> words) const {
+size_t Value::index_among(std::span<const std::string_view> words) const {
   const auto found = std::ranges::find(words, string());
   if (found != words.end()) return found - words.begin();
   std::string listed;
@@ -206,11 +207,11 @@ uint64_t Value::hash() const {
   return *value;
 }
 
-std::optional<uint32_t> Value::parent(size_t own) const {
+std::optional<uint32_t> Value::parent(size_t own_index) const {
   if (is_number() && token_->text == "-1") return std::nullopt;
-  const uint32_t place = number();
-  if (place >= own) fail(own == 0 ? "-1" : concat("-1 or an index below ", own));
-  return place;
+  const uint32_t index = number();
+  if (index >= own_index) fail(own_index == 0 ? "-1" : concat("-1 or an index below ", own_index));
+  return index;
 }
 
 std::optional<Value> Value::find(std::string_view key) const {

@@ -1,7 +1,7 @@
 // One line of JSON, parsed into a flat list of tokens.
 //
-// Tokens remember where they stand in the line, so a filter can change one value and copy the
-// rest byte for byte. A tree of values would allocate per node and forget the spelling.
+// Tokens record their position in the line, so a filter can change one value and copy the rest byte
+// for byte. A tree of values would allocate for each node and lose the original spelling.
 #pragma once
 
 #include <llvm/ADT/SmallVector.h>
@@ -19,10 +19,11 @@ namespace profpipe::stream {
 
 constexpr size_t kMaxJsonDepth = 256;
 
-/// Keys and values in one record. Each takes 24 bytes, however short it is on the line.
+/// The limit on keys and values in one record. Each token takes 24 bytes, however short its text
+/// is.
 constexpr size_t kMaxTokens = 32'000'000;
 
-/// A fault within one record. The reader adds the file and line.
+/// An error within one record. The reader adds the file name and line number to the message.
 class RecordError : public Error {
  public:
   using Error::Error;
@@ -36,7 +37,7 @@ struct Token {
   Type type = Type::kNull;
 };
 
-using Tokens = llvm::SmallVector<Token, 0>;  // Its appends are inlined.
+using Tokens = llvm::SmallVector<Token, 0>;  // Unlike std::vector's, its appends are inlined.
 
 struct Member;
 
@@ -57,35 +58,35 @@ class Value {
     return token_->text;
   }
 
-  /// A whole number from 0, in any spelling. Past 2^64-1 it saturates.
+  /// Returns a non-negative integer in any JSON spelling, such as 1e+17. It saturates at 2^64-1.
   uint64_t count() const {
-    if (!is_number() || token_->text.size() > 19) return unusual_count();
+    if (!is_number() || token_->text.size() > 19) return parse_count_slow();
     uint64_t value = 0;
     for (const char c : token_->text) {
-      if (c < '0' || c > '9') return unusual_count();
+      if (c < '0' || c > '9') return parse_count_slow();
       value = value * 10 + static_cast<unsigned>(c - '0');
     }
     return value;
   }
 
-  /// A whole number from 0 to `most`.
-  uint32_t number(uint32_t most = UINT32_MAX) const {
+  /// Returns an integer from 0 to `max`.
+  uint32_t number(uint32_t max = UINT32_MAX) const {
     const uint64_t value = count();
-    if (value > most) fail(concat("a number up to ", most));
+    if (value > max) fail(concat("a number up to ", max));
     return static_cast<uint32_t>(value);
   }
 
-  /// The enumerator whose word this is.
+  /// Returns the enumerator whose name in `words` equals this string.
   template <typename Enum>
   Enum choice(std::span<const std::string_view> words) const {
-    return static_cast<Enum>(place_among(words));
+    return static_cast<Enum>(index_among(words));
   }
 
-  /// A GUID, hash or checksum: 64 bits as a decimal string.
+  /// Returns a 64-bit GUID, hash or checksum, which the stream spells as a decimal string.
   uint64_t hash() const;
 
-  /// The place of a node's parent in a flat tree, before `own`. Nothing for -1.
-  std::optional<uint32_t> parent(size_t own) const;
+  /// Returns a parent index in a flat tree, which must be below `own_index`, or nullopt for -1.
+  std::optional<uint32_t> parent(size_t own_index) const;
 
   template <typename Item>
   class Range;
@@ -100,8 +101,8 @@ class Value {
   [[noreturn]] void fail(std::string_view expected) const;
 
  private:
-  uint64_t unusual_count() const;
-  size_t place_among(std::span<const std::string_view> words) const;
+  uint64_t parse_count_slow() const;
+  size_t index_among(std::span<const std::string_view> words) const;
 
   const Token* token_;
 };
@@ -150,11 +151,11 @@ class Document {
   Tokens& tokens() { return tokens_; }
   const Tokens& tokens() const { return tokens_; }
 
-  /// The places among the tokens of the keys that mean the same in every kind of record:
-  /// `function`, `demangled`, `guid` and `file`. Filters that know no kinds look at nothing else.
+  /// The token indexes of the keys that mean the same in every kind of record: `function`,
+  /// `demangled`, `guid` and `file`. Filters that are independent of kinds look at nothing else.
   const std::vector<uint32_t>& conventional_keys() const { return keys_; }
 
-  /// The places of the objects that have such a key, each once.
+  /// The token indexes of the objects that have such a key, without repeats.
   const std::vector<uint32_t>& conventional_objects() const { return objects_; }
 
   /// The part of the line that spells a key, string or number.
@@ -162,7 +163,7 @@ class Document {
 
  private:
   std::string_view line_;
-  std::string scratch_;  // A copy of the line, in which strings are unescaped where they stand.
+  std::string scratch_;  // A copy of the line, in which strings are unescaped in place.
   Tokens tokens_;
   std::vector<uint32_t> keys_;
   std::vector<uint32_t> objects_;

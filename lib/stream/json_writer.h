@@ -10,13 +10,14 @@
 
 namespace profpipe::stream {
 
-/// Appends compact JSON to a buffer. Keys are literals of ours and are not escaped.
+/// Appends compact JSON to a buffer. Keys are not escaped, so they must be plain literals.
 class JsonWriter {
  public:
   explicit JsonWriter(Buffer& out) : out_(out) {}
 
   [[gnu::always_inline]] JsonWriter& key(std::string_view key) {
-    // One check for room. The comma is always written, and overwritten if it is not needed.
+    // Resizing once is faster than appending. The comma is always written, and is overwritten if it
+    // is not needed.
     const size_t start = out_.size() + (std::exchange(needs_comma_, false) ? 1 : 0);
     const size_t old_size = out_.size();
     out_.resize_for_overwrite(start + key.size() + 3);
@@ -39,7 +40,7 @@ class JsonWriter {
     append_number(value);
   }
 
-  /// A GUID, hash or checksum, which jq would round as a number.
+  /// Writes a GUID, hash or checksum as a string, because jq would round it as a number.
   void hash(uint64_t value) {
     separate();
     out_ += '"';
@@ -49,20 +50,20 @@ class JsonWriter {
 
   void boolean(bool value) { raw(value ? "true" : "false"); }
 
-  /// A value that is JSON already.
+  /// Writes a value that is already JSON.
   void raw(std::string_view json) {
     separate();
     out_ += json;
   }
 
-  /// A list of strings, numbers and booleans.
+  /// Writes a list of strings, numbers and booleans.
   void row(const auto&... values) {
     begin_array();
     (value(values), ...);
     end_array();
   }
 
-  /// Starts the next value on a line of its own. Not for the stream.
+  /// Starts the next value on a new line. This must not be used within a stream record.
   JsonWriter& new_line() {
     if (std::exchange(needs_comma_, false)) out_ += ',';
     out_ += '\n';

@@ -1,3 +1,4 @@
+// A hash index over an array that is stored elsewhere, and a function for combining hashes.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -15,7 +16,7 @@ inline uint64_t mix(uint64_t a, uint64_t b) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
-/// Finds the elements of an array that the caller keeps. A slot holds only a hash and a position,
+/// Looks up the elements of an array that the caller owns. A slot holds only a hash and a position,
 /// so keys are stored once and the table stays in cache.
 class HashIndex {
  public:
@@ -28,7 +29,7 @@ class HashIndex {
   }
 
   void insert(uint64_t hash, size_t position) {
-    // Half full at most: a second probe is a mispredicted branch.
+    // The table is kept at most half full, because a second probe costs a mispredicted branch.
     if (slots_.size() >= 32 && std::has_single_bit(slots_.size()))
       slots_.reserve(2 * slots_.size());
     slots_.insert({static_cast<uint32_t>(hash), static_cast<uint32_t>(position)});

@@ -5,23 +5,24 @@
 
 namespace profpipe {
 
-/// One thread for each core that this process may use.
+/// Returns the number of cores that this process may use.
 unsigned available_threads();
 
 /// Calls `task(index, worker)` for each index below `count`, on up to `threads` workers numbered
-/// from 0. After a task throws no more are started, and what the lowest index threw is rethrown:
-/// the same error as with one thread.
+/// from 0. After a task throws, no more are started. The exception of the lowest index is rethrown,
+/// so the error is the same as with one thread.
 void for_each_index(size_t count, unsigned threads,
                     const std::function<void(size_t index, unsigned worker)>& task);
 
-/// The steps that each piece of an input goes through. They are given the worker's number.
+/// The stages that each piece of an input passes through. Each stage gets the worker's index.
 struct Stages {
-  std::function<bool(unsigned)> read;   // One worker at a time. False at the end.
-  std::function<void(unsigned)> work;   // Many at once.
-  std::function<void(unsigned)> write;  // One at a time, in the order of reading.
+  std::function<bool(unsigned)> read;   // Runs serially, and returns false at the end of the input.
+  std::function<void(unsigned)> work;   // Runs in parallel.
+  std::function<void(unsigned)> write;  // Runs serially, in the order of reading.
 };
 
-/// Stops after the first piece at which a step throws, and rethrows that.
+/// Passes pieces through `stages` until the input ends. If a stage throws, the earlier pieces are
+/// still written and then the exception is rethrown.
 void run_in_order(unsigned threads, const Stages& stages);
 
 }  // namespace profpipe

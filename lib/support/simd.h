@@ -16,7 +16,7 @@
 
 namespace profpipe::simd {
 
-/// Signed, so bytes past ASCII are below 0. A comparison gives -1 or 0 for each byte.
+/// The bytes are signed, so non-ASCII bytes are negative. A comparison gives -1 or 0 for each byte.
 using Block = signed char __attribute__((vector_size(16)));
 
 inline Block load_block(const char* bytes) {
@@ -25,14 +25,15 @@ inline Block load_block(const char* bytes) {
   return block;
 }
 
-/// In one comparison: the range is first moved to the lowest values.
+/// Tests each byte for the range `low` to `high`. Shifting the range down to the smallest signed
+/// values lets one comparison check both bounds.
 inline Block within(Block bytes, char low, char high) {
   using Unsigned = unsigned char __attribute__((vector_size(sizeof(Block))));
   const Unsigned moved = std::bit_cast<Unsigned>(bytes) + static_cast<unsigned char>(128 - low);
   return std::bit_cast<Block>(moved) < static_cast<signed char>(high - low + 1 - 128);
 }
 
-/// The place of the first byte for which a comparison holds, or 16.
+/// Returns the index of the first byte for which a comparison holds, or 16 if there is none.
 inline size_t first_set(Block mask) {
 #ifdef __SSE2__
   return std::countr_zero(static_cast<unsigned>(_mm_movemask_epi8(std::bit_cast<__m128i>(mask))) |

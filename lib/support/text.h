@@ -34,7 +34,7 @@ constexpr bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-/// The number that is all of `text`, if there is one and it fits.
+/// Parses all of `text` as a number. Returns nullopt if it is not one or does not fit in `Number`.
 template <typename Number = uint64_t>
 std::optional<Number> parse_number(std::string_view text) {
   Number value{};
@@ -44,16 +44,16 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
-/// The word for an enumerator, from a list in the order of the enumeration.
+/// Returns the name of an enumerator. `words` must be in the order of the enumeration.
 template <typename Enum>
 constexpr std::string_view word_for(Enum value, std::span<const std::string_view> words) {
   return words[static_cast<size_t>(value)];
 }
 
-/// "1,234,567".
+/// Formats a number with thousands separators, as in "1,234,567".
 std::string with_commas(uint64_t number);
 
-/// "12.5%". Nothing of nothing is 0%.
+/// Formats `part` as a percentage of `whole`, as in "12.5%". The result is "0.0%" if `whole` is 0.
 std::string percent(uint64_t part, uint64_t whole);
 
 }  // namespace profpipe

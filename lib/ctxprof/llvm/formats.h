@@ -9,11 +9,11 @@
 
 namespace profpipe::ctxprof {
 
-/// Visits each profile in the input: files may have been joined with cat.
+/// Visits each profile in the input. There can be several if files were concatenated.
 void read_ctxprof(io::Input& input, io::Format format,
                   const std::function<void(const Forest&)>& visit);
 
-/// `forest` must be sorted, with one shape for each GUID.
+/// `forest` must be sorted and have one counter layout for each GUID.
 std::string encode_ctxprof(const Forest& forest);
 std::string ctxprof_yaml(const Forest& forest);
 

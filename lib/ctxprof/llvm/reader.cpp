@@ -72,18 +72,19 @@ struct llvm::yaml::MappingTraits<YamlProfile> {
 namespace profpipe::ctxprof {
 namespace {
 
-/// Flattens LLVM's trees. They are nested, so this recurses as LLVM does, on guarded()'s stack.
+/// Converts LLVM's nested trees to a Forest. The conversion recurses as LLVM does, so it must run
+/// on the large stack of guarded().
 class Flattener {
  public:
   explicit Flattener(const std::string& name) : name_(name) {}
 
   Forest flatten(const YamlProfile& profile) {
     for (const YamlRoot& root : profile.roots) {
-      const uint32_t place =
+      const uint32_t index =
           add({Role::kRoot, kNoParent, 0, root.guid, root.entries}, root.counters);
       for (const YamlFlat& flat : root.unhandled)
-        add({Role::kUnhandled, place, 0, flat.guid}, flat.counters);
-      add_callees(root, place, 1);
+        add({Role::kUnhandled, index, 0, flat.guid}, flat.counters);
+      add_callees(root, index, 1);
     }
     for (const YamlFlat& flat : profile.flat)
       add({Role::kFlat, kNoParent, 0, flat.guid}, flat.counters);
@@ -92,11 +93,11 @@ class Flattener {
 
   Forest flatten(const llvm::PGOCtxProfile& profile) {
     for (const auto& [guid, root] : profile.Contexts) {
-      const uint32_t place =
+      const uint32_t index =
           add({Role::kRoot, kNoParent, 0, guid, root.getTotalRootEntryCount()}, root.counters());
       for (const auto& [other, counters] : root.getUnhandled())
-        add({Role::kUnhandled, place, 0, other}, counters);
-      add_callees(root, place, 1);
+        add({Role::kUnhandled, index, 0, other}, counters);
+      add_callees(root, index, 1);
     }
     for (const auto& [guid, counters] : profile.FlatProfiles)
       add({Role::kFlat, kNoParent, 0, guid}, counters);
@@ -119,18 +120,18 @@ class Flattener {
     return {Role::kCallee, parent, static_cast<uint32_t>(callsite), guid};
   }
 
-  void add_callees(const YamlContext& caller, uint32_t place, uint32_t depth) {
+  void add_callees(const YamlContext& caller, uint32_t index, uint32_t depth) {
     for (size_t site = 0; site < caller.callsites.size(); ++site) {
       for (const YamlContext& context : caller.callsites[site])
-        add_callees(context, add(callee(place, site, context.guid, depth), context.counters),
+        add_callees(context, add(callee(index, site, context.guid, depth), context.counters),
                     depth + 1);
     }
   }
 
-  void add_callees(const llvm::PGOCtxProfContext& caller, uint32_t place, uint32_t depth) {
+  void add_callees(const llvm::PGOCtxProfContext& caller, uint32_t index, uint32_t depth) {
     for (const auto& [site, targets] : caller.callsites()) {
       for (const auto& [guid, context] : targets)
-        add_callees(context, add(callee(place, site, guid, depth), context.counters()), depth + 1);
+        add_callees(context, add(callee(index, site, guid, depth), context.counters()), depth + 1);
     }
   }
 
@@ -138,8 +139,8 @@ class Flattener {
   Forest forest_;
 };
 
-/// A profile is its magic and two blocks, each of which states its length. LLVM's reader does not
-/// notice every cut, or anything after the second block.
+/// Takes the bytes of one profile: the magic number and two blocks, each of which states its
+/// length. LLVM's reader misses some truncations and ignores anything after the second block.
 std::string_view take_profile(io::ByteReader& bytes) {
   const std::string_view magic = bytes.bytes(4);
   if (magic != std::string_view(llvm::PGOCtxProfileWriter::ContainerMagic))

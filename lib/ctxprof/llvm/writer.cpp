@@ -12,7 +12,8 @@ namespace {
 
 using llvm::ctx_profile::ContextNode;
 
-/// The nodes as the runtime lays them out, which is all that LLVM's writer takes.
+/// A forest in the memory layout of the profiling runtime, the only input that LLVM's writer
+/// accepts.
 class RuntimeForest {
  public:
   struct Tree {
@@ -21,7 +22,8 @@ class RuntimeForest {
   };
 
   explicit RuntimeForest(const Forest& forest) {
-    // Backwards: a node is made with its next sibling, and must know its number of call sites.
+    // The nodes are built in reverse, because constructing one requires its next sibling and its
+    // number of call sites.
     std::vector<std::vector<ContextNode*>> callsites(forest.size());
     for (size_t i = forest.size(); i-- > 0;) {
       const Node& node = forest[i];
@@ -55,7 +57,7 @@ class RuntimeForest {
   }
 
   llvm::BumpPtrAllocator arena_;
-  std::map<size_t, Tree> trees_;  // By the root's place.
+  std::map<size_t, Tree> trees_;  // Keyed by the index of the root in the forest.
 };
 
 constexpr std::string_view kSubject = "the contextual profile";
@@ -70,8 +72,8 @@ std::string encode_ctxprof(const Forest& forest) {
     llvm::PGOCtxProfileWriter writer(out, std::nullopt, /*IncludeEmpty=*/true);
     if (!runtime.trees().empty()) {
       writer.startContextSection();
-      for (const auto& [place, tree] : runtime.trees())
-        writer.writeContextual(*tree.root, tree.unhandled, forest[place].root_entries);
+      for (const auto& [root_index, tree] : runtime.trees())
+        writer.writeContextual(*tree.root, tree.unhandled, forest[root_index].root_entries);
       writer.endContextSection();
     }
     if (forest.empty() || forest.back().role != Role::kFlat) return;

@@ -10,7 +10,8 @@
 namespace profpipe::io {
 namespace {
 
-/// Fixed, because a signal handler cannot lock. No filter has more than a few outputs at once.
+/// The table has a fixed size because a signal handler cannot take a lock. No filter has more than
+/// a few outputs at once.
 std::array<std::atomic<const char*>, 16> paths;
 
 void remove_and_die(int signal) {

@@ -1,3 +1,4 @@
+// Removes temporary files when a signal terminates the process.
 #pragma once
 
 #include <array>
@@ -8,10 +9,10 @@ namespace profpipe::io {
 
 inline constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT};
 
-/// While it lives, a signal that ends the process first removes a file.
+/// While this object exists, a signal that terminates the process first removes the given file.
 class RemoveOnSignal {
  public:
-  /// `path` must outlive this.
+  /// `path` must outlive this object.
   explicit RemoveOnSignal(const char* path);
   RemoveOnSignal(const RemoveOnSignal&) = delete;
   RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
@@ -21,7 +22,8 @@ class RemoveOnSignal {
   size_t slot_ = 0;
 };
 
-/// For a forked child, whose death must not remove its parent's files.
+/// Cancels all removals. A forked child calls this so that its death leaves its parent's files
+/// alone.
 void remove_nothing_on_signal();
 
 }  // namespace profpipe::io

@@ -1,3 +1,4 @@
+// Temporary files for replacing an output file atomically.
 #pragma once
 
 #include <filesystem>
@@ -10,11 +11,11 @@ namespace profpipe::io {
 
 constexpr std::string_view kTemporaryPrefix = ".profpipe-";
 
-/// A random one with that prefix.
+/// Returns a random file name that starts with kTemporaryPrefix.
 std::string temporary_name();
 
-/// A hidden file beside `target` that either takes its place or goes away, also when a signal
-/// ends the process. Only SIGKILL leaves it behind.
+/// A hidden file next to `target` that is either renamed to `target` or removed, even when a signal
+/// terminates the process. Only SIGKILL leaves it behind.
 class TemporaryFile {
  public:
   explicit TemporaryFile(std::filesystem::path target);

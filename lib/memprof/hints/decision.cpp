@@ -18,13 +18,15 @@ bool is_cold(const Outcome& outcome) { return outcome.type == Type::kCold; }
 
 /// Trims the contexts of an ambiguous call to what cloning needs.
 ///
-/// LLVM builds a trie of the stacks. Ours are sorted, so a node is a range of them and a depth.
+/// LLVM builds a trie of the stacks. Here the stacks are sorted, so a trie node is represented by a
+/// range of contexts and a depth.
 class Trimmer {
  public:
   Trimmer(const Profile& profile, const Settings& settings)
       : profile_(profile), settings_(settings) {}
 
-  /// Gives each its fate, and returns them with the pruned and discarded ones first.
+  /// Assigns a fate to each context and returns the contexts, with the pruned and discarded ones
+  /// first.
   std::vector<Outcome> trim(std::vector<Outcome> contexts) {
     visit_mixed(contexts, 1);
     std::ranges::copy_if(contexts, std::back_inserter(removed_),
@@ -35,8 +37,8 @@ class Trimmer {
  private:
   using Node = std::span<Outcome>;
 
-  /// The first node on a path that has no cold context.
-  struct NotCold {
+  /// The shallowest node on a trie path whose subtree has no cold context.
+  struct NotColdNode {
     Node contexts;
     size_t depth;
   };
@@ -56,7 +58,8 @@ class Trimmer {
     return std::exchange(rest, rest.subspan(size)).first(size);
   }
 
-  /// The contexts of `node` share `depth` frames. One that ends here is in no sum.
+  /// Visits a node whose contexts share `depth` frames and include both cold and non-cold ones. A
+  /// context that ends at this node is left out of the byte totals.
   Bytes visit_mixed(Node node, size_t depth) {
     if (entry_of(node.front(), profile_).stack.size == depth) node = node.subspan(1);
     const size_t first = kept_.size();
@@ -85,19 +88,19 @@ class Trimmer {
 
   void discard(size_t first, Bytes bytes) {
     const double percent = static_cast<double>(bytes.cold) * 100 / static_cast<double>(bytes.total);
-    for (const NotCold& node : std::span(kept_).subspan(first))
+    for (const NotColdNode& node : std::span(kept_).subspan(first))
       remove(node, Fate::kDiscarded, static_cast<float>(percent));
     kept_.resize(first);
   }
 
-  /// One non-cold context is enough to show how deep cloning must go: the deepest.
+  /// Prunes redundant non-cold nodes. The deepest one is enough to show how deep cloning must go.
   void prune(size_t first, size_t child_depth) {
-    const std::span<NotCold> below = std::span(kept_).subspan(first);
-    bool has_one =
-        std::ranges::any_of(below, [&](const NotCold& node) { return node.depth > child_depth; });
+    const std::span<NotColdNode> below = std::span(kept_).subspan(first);
+    bool has_kept_one = std::ranges::any_of(
+        below, [&](const NotColdNode& node) { return node.depth > child_depth; });
     size_t end = first;
-    for (const NotCold& node : below) {
-      if (node.depth > child_depth || !std::exchange(has_one, true)) {
+    for (const NotColdNode& node : below) {
+      if (node.depth > child_depth || !std::exchange(has_kept_one, true)) {
         kept_[end++] = node;
       } else {
         remove(node, Fate::kPruned, 0);
@@ -106,7 +109,7 @@ class Trimmer {
     kept_.resize(end);
   }
 
-  void remove(const NotCold& node, Fate fate, float cold_percent) {
+  void remove(const NotColdNode& node, Fate fate, float cold_percent) {
     for (Outcome& context : node.contexts) {
       context.fate = fate;
       context.cold_percent = cold_percent;
@@ -116,29 +119,31 @@ class Trimmer {
 
   const Profile& profile_;
   const Settings& settings_;
-  std::vector<NotCold> kept_;
+  std::vector<NotColdNode> kept_;
   std::vector<Outcome> removed_;
 };
 
-/// Of twins the larger stays, and of equals a later one that is notcold.
+/// Keeps one context for each stack and moves the others to `duplicates`. The context with more
+/// bytes is kept; on a tie, a later context replaces an earlier one only if the later one is
+/// notcold.
 void split_duplicates(const Site& site, const Profile& profile, const Settings& settings,
-                      std::vector<Outcome>& winners, std::vector<Outcome>& losers) {
+                      std::vector<Outcome>& kept, std::vector<Outcome>& duplicates) {
   for (const Member member : site.members) {
     const Profile::Entry& entry = profile.entries()[member.entry];
     Outcome context{member, classify(entry.counters, settings)};
-    if (winners.empty() || entry_of(winners.back(), profile).hash != entry.hash) {
-      winners.push_back(context);
+    if (kept.empty() || entry_of(kept.back(), profile).hash != entry.hash) {
+      kept.push_back(context);
       continue;
     }
-    const uint64_t ours = bytes_of(context, profile);
-    const uint64_t theirs = bytes_of(winners.back(), profile);
-    if (ours > theirs || (ours == theirs && context.type == Type::kNotCold))
-      std::swap(context, winners.back());
-    losers.emplace_back(context).fate = Fate::kDuplicate;
+    const uint64_t new_bytes = bytes_of(context, profile);
+    const uint64_t kept_bytes = bytes_of(kept.back(), profile);
+    if (new_bytes > kept_bytes || (new_bytes == kept_bytes && context.type == Type::kNotCold))
+      std::swap(context, kept.back());
+    duplicates.emplace_back(context).fate = Fate::kDuplicate;
   }
 }
 
-void give_hint(Decision& decision, Verdict verdict, Type hint) {
+void apply_hint(Decision& decision, Verdict verdict, Type hint) {
   decision.verdict = verdict;
   decision.hint = hint;
   for (Outcome& context : decision.outcomes)
@@ -174,11 +179,11 @@ Decision decide(const Site& site, const Profile& profile, const Settings& settin
   decision.is_all_cold = are_all(Type::kCold);
 
   if (is_dominant(decision, settings.cold_threshold)) {
-    give_hint(decision, Verdict::kDominant, Type::kCold);
+    apply_hint(decision, Verdict::kDominant, Type::kCold);
   } else if (are_all(contexts.front().type)) {
-    give_hint(decision, Verdict::kSingle, contexts.front().type);
+    apply_hint(decision, Verdict::kSingle, contexts.front().type);
   } else if (std::ranges::none_of(contexts, is_cold)) {
-    give_hint(decision, Verdict::kSingle, Type::kNotCold);
+    apply_hint(decision, Verdict::kSingle, Type::kNotCold);
   } else {
     decision.verdict = Verdict::kAmbiguous;
     contexts = Trimmer(profile, settings).trim(std::move(contexts));

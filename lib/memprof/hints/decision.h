@@ -1,4 +1,4 @@
-// What LLVM 22's matching pass does at one allocation call.
+// Reproduces the decision that LLVM 22's MemProf matching pass makes at one allocation call.
 #pragma once
 
 #include <array>
@@ -11,17 +11,20 @@
 
 namespace profpipe::memprof {
 
+/// The result for a call: one hint fits all its contexts (single), it is hinted cold because most
+/// of its bytes are cold (dominant), it needs cloning (ambiguous), or the compile had no such call.
 enum class Verdict : uint8_t { kSingle, kDominant, kAmbiguous, kUnmatched };
 constexpr std::array<std::string_view, 4> kVerdictNames = {"single", "dominant", "ambiguous",
                                                            "unmatched"};
 
+/// The result for one context of a call.
 enum class Fate : uint8_t {
   kHinted,
   kIgnored,    // The call's hint is not the context's own type.
-  kCloning,    // No hint yet: inlining, or cloning at the link, decides.
-  kPruned,     // Not cold, and not needed to tell the cold ones apart.
-  kDiscarded,  // Not cold, below a call that is mostly cold.
-  kDuplicate,  // A twin with the same stack stands for it.
+  kCloning,    // The hint is left to inlining or to cloning at link time.
+  kPruned,     // The context is not cold and is not needed to distinguish the cold ones.
+  kDiscarded,  // The context is not cold but passes through a mostly cold call site.
+  kDuplicate,  // Another context with the same stack is used instead.
   kUnmatched,
 };
 constexpr std::array<std::string_view, 7> kFateNames = {
@@ -31,20 +34,21 @@ struct Outcome {
   Member member;
   Type type = Type::kNotCold;
   Fate fate = Fate::kCloning;
-  float cold_percent = 0;  // Of the call below which it was discarded.
+  float cold_percent = 0;  // For kDiscarded, the cold percentage of that call site.
 };
 
 struct Decision {
   uint32_t depth = 0;
   Verdict verdict = Verdict::kUnmatched;
-  Type hint = Type::kNotCold;  // For a single or dominant call.
+  Type hint = Type::kNotCold;  // Meaningful only for a single or dominant verdict.
 
-  // As LLVM sums them: without duplicates, and with the contexts that count at another site.
+  // The byte totals follow LLVM: they exclude duplicates and include contexts that the report
+  // counts at another site.
   uint64_t cold_bytes = 0;
   uint64_t total_bytes = 0;
   bool is_all_cold = false;
 
-  std::vector<Outcome> outcomes;  // Those that clang reports come in its order.
+  std::vector<Outcome> outcomes;  // The contexts that clang reports are in clang's order.
 
   /// The highest --cold-threshold at which the call is hinted cold, or -1 if there is none.
   int cold_from() const;
@@ -52,7 +56,7 @@ struct Decision {
 
 Decision decide(const Site& site, const Profile& profile, const Settings& settings);
 
-/// For a site that the compile did not have.
+/// Returns the decision for a site that the compile did not contain.
 Decision leave_unmatched(const Site& site, const Profile& profile, const Settings& settings);
 
 }  // namespace profpipe::memprof

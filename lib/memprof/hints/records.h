@@ -8,7 +8,7 @@
 
 namespace profpipe::memprof {
 
-/// One hint record for each context, and then the sweep if the options ask for it.
+/// Writes one hint record for each context, followed by the sweep if the options ask for it.
 void write_hint_records(const Report& report, stream::Writer& writer);
 
 struct HintRecord {
@@ -20,7 +20,7 @@ struct HintRecord {
   Stack stack;
 };
 
-/// False for a record of another kind. File names last as long as the record.
+/// Returns false for a record of another kind. File names in `hint` point into the record.
 bool read_record(const stream::Record& record, names::Interner& names, HintRecord& hint);
 
 /// The threshold of a hint-sweep record, if it is the recommended one.

@@ -67,7 +67,7 @@ class Formatter {
     row(total, "in all");
   }
 
-  /// Thresholds that give the same share a row.
+  /// Consecutive thresholds with the same result are printed as one row.
   void write_sweep() {
     const auto rows = report_.tally.sweep();
     const SweepRow& whole = report_.tally.at_stake();
@@ -169,11 +169,11 @@ class Formatter {
 
   std::string label(const Frame& frame) {
     const std::string name = function_label(frame.function);
-    const std::string place =
+    const std::string location =
         frame.file.empty()
             ? concat("+", frame.offset)
             : concat(" ", frame.file.substr(frame.file.rfind('/') + 1), ":", frame.line);
-    return printable(concat(name, place, ":", frame.column));
+    return printable(concat(name, location, ":", frame.column));
   }
 
   const Report& report_;

@@ -1,3 +1,4 @@
+// The human-readable form of a hint report.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace profpipe::memprof {
 
-/// For a person: the totals, and then the sweep or the largest sites.
+/// Formats the totals, followed by either the threshold sweep or the largest sites.
 std::string format_report(const Report& report, const Warn& warn);
 
 }  // namespace profpipe::memprof

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kMark = " context with id ";
 
-/// Takes a number and the words after it.
+/// Consumes a number followed by `words` from the start of `text`, and returns the number.
 uint64_t take(std::string_view& text, std::string_view words, const io::LineReader& lines) {
   std::string_view rest = text.substr(std::min(text.find(' '), text.size()));
   const std::optional<uint64_t> number = parse_number(text.substr(0, text.size() - rest.size()));
@@ -27,7 +27,7 @@ SiteLog read_site_log(io::Input& input) {
   if (!io::is_text(format)) io::refuse_format(input, format, "the log of a compile");
   SiteLog log{input.name(), {}};
   io::for_each_entry(input, [&](std::string_view line, const io::LineReader& lines) {
-    // Parallel compilers and progress lines can leave several on one line.
+    // Parallel compilers and progress output can put several messages on one line.
     for (size_t mark = 0;
          (mark = line.find(kMark, line.find("MemProf "))) != std::string_view::npos;) {
       line.remove_prefix(mark + kMark.size());

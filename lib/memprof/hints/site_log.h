@@ -1,3 +1,4 @@
+// Reads the messages that clang prints with -memprof-print-match-info.
 #pragma once
 
 #include <cstdint>
@@ -9,14 +10,13 @@
 
 namespace profpipe::memprof {
 
-/// What a compile with -memprof-print-match-info says: for the hash of each context that was
-/// matched, the numbers of inlined frames of the calls that it was matched to.
+/// Maps the hash of each matched context to the inline depths of the calls that it was matched to.
 struct SiteLog {
   std::string name;
   std::map<uint64_t, std::set<uint32_t>> depths;
 };
 
-/// All other lines of the build's log are passed over.
+/// Reads a build log, ignoring every line that is not a match message.
 SiteLog read_site_log(io::Input& input);
 
 }  // namespace profpipe::memprof

@@ -9,7 +9,7 @@ namespace {
 
 using Step = Stacks::Step;
 
-/// Gathers contexts into sites by their first frames.
+/// Groups contexts into sites by their leading frames.
 class Grouper {
  public:
   explicit Grouper(const Profile& profile) : profile_(profile) {}
@@ -55,18 +55,19 @@ class Grouper {
   HashIndex index_;
 };
 
-/// Contexts with one stack, which a finished profile has side by side.
-struct Twins {
+/// A range of profile entries with the same stack. A finished profile keeps such entries adjacent.
+struct SameStackRange {
   uint32_t begin;
   uint32_t end;
 };
 
-void for_each_twins(const Profile& profile, const std::function<void(Twins)>& visit) {
+void for_each_distinct_stack(const Profile& profile,
+                             const std::function<void(SameStackRange)>& visit) {
   const std::vector<Profile::Entry>& entries = profile.entries();
-  for (Twins twins{0, 0}; twins.begin < entries.size(); twins.begin = twins.end) {
-    while (twins.end < entries.size() && entries[twins.end].hash == entries[twins.begin].hash)
-      ++twins.end;
-    visit(twins);
+  for (SameStackRange range{0, 0}; range.begin < entries.size(); range.begin = range.end) {
+    while (range.end < entries.size() && entries[range.end].hash == entries[range.begin].hash)
+      ++range.end;
+    visit(range);
   }
 }
 
@@ -74,29 +75,31 @@ uint32_t inline_depth(const Profile& profile, uint32_t entry) {
   return memprof::inline_depth(profile.stacks().steps(profile.entries()[entry].stack));
 }
 
-/// Twins stay together, at the deepest call that they were all inlined to.
-void add_by_inlining(const Profile& profile, Twins twins, Grouper& grouper) {
+/// Adds contexts with the same stack to one site, at the smallest of their inline depths.
+void add_by_inlining(const Profile& profile, SameStackRange range, Grouper& grouper) {
   uint32_t depth = UINT32_MAX;
-  for (uint32_t i = twins.begin; i < twins.end; ++i)
+  for (uint32_t i = range.begin; i < range.end; ++i)
     depth = std::min(depth, inline_depth(profile, i));
-  for (uint32_t i = twins.begin; i < twins.end; ++i) grouper.add({i, true}, depth);
+  for (uint32_t i = range.begin; i < range.end; ++i) grouper.add({i, true}, depth);
 }
 
-/// A context is stored only under the functions that it was inlined to, so a deep call sees only
-/// some of the twins. The log says that it sees one, whatever their marks say.
-void add_as_logged(const Profile& profile, Twins twins, const std::set<uint32_t>& depths,
+/// Adds contexts with the same stack to the sites at the logged `depths`. LLVM stores a context
+/// only under the functions that it was inlined into, so a deeply inlined call sees only some of
+/// them. The log proves that the call saw at least one, so the most deeply inlined contexts are
+/// always added.
+void add_as_logged(const Profile& profile, SameStackRange range, const std::set<uint32_t>& depths,
                    Grouper& grouper, Grouper& unmatched) {
   uint32_t deepest = 0;
-  for (uint32_t i = twins.begin; i < twins.end; ++i)
+  for (uint32_t i = range.begin; i < range.end; ++i)
     deepest = std::max(deepest, inline_depth(profile, i));
-  for (uint32_t i = twins.begin; i < twins.end; ++i) {
-    const uint32_t reach = inline_depth(profile, i);
+  for (uint32_t i = range.begin; i < range.end; ++i) {
+    const uint32_t own_depth = inline_depth(profile, i);
     bool is_counted = false;
     for (const uint32_t depth : llvm::reverse(depths)) {
-      if (depth <= reach || reach == deepest)
+      if (depth <= own_depth || own_depth == deepest)
         grouper.add({i, !std::exchange(is_counted, true)}, depth);
     }
-    if (!is_counted) unmatched.add({i, true}, reach);
+    if (!is_counted) unmatched.add({i, true}, own_depth);
   }
 }
 
@@ -107,7 +110,8 @@ Sites group_sites(const Profile& profile, Grouping grouping) {
   if (grouping == Grouping::kLeaf) {
     for (uint32_t i = 0; i < profile.entries().size(); ++i) grouper.add({i, true}, 1);
   } else {
-    for_each_twins(profile, [&](Twins twins) { add_by_inlining(profile, twins, grouper); });
+    for_each_distinct_stack(
+        profile, [&](SameStackRange range) { add_by_inlining(profile, range, grouper); });
   }
   return {grouper.finish(), {}};
 }
@@ -116,16 +120,16 @@ Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn)
   Grouper matched(profile);
   Grouper unmatched(profile);
   size_t found = 0;
-  for_each_twins(profile, [&](Twins twins) {
-    const Profile::Entry& first = profile.entries()[twins.begin];
+  for_each_distinct_stack(profile, [&](SameStackRange range) {
+    const Profile::Entry& first = profile.entries()[range.begin];
     const auto listed = log.depths.find(first.hash);
-    if (listed == log.depths.end()) return add_by_inlining(profile, twins, unmatched);
+    if (listed == log.depths.end()) return add_by_inlining(profile, range, unmatched);
     if (*listed->second.rbegin() > first.stack.size) {
       throw Error(log.name, ": context ", first.hash, " is matched with ", *listed->second.rbegin(),
                   " frames, but has only ", first.stack.size);
     }
     ++found;
-    add_as_logged(profile, twins, listed->second, matched, unmatched);
+    add_as_logged(profile, range, listed->second, matched, unmatched);
   });
   if (log.depths.empty()) {
     warn(log.name +

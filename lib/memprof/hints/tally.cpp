@@ -5,9 +5,9 @@
 namespace profpipe::memprof {
 namespace {
 
-void grow(uint64_t& sum, uint64_t bytes) { sum = llvm::SaturatingAdd(sum, bytes); }
+void accumulate(uint64_t& sum, uint64_t bytes) { sum = llvm::SaturatingAdd(sum, bytes); }
 
-/// The place in kPartNames.
+/// Returns the index in kPartNames of the category that a context belongs to.
 size_t part_of(const Hint& hint) {
   const bool is_cold = hint.type == Type::kCold;
   switch (hint.fate) {
@@ -26,19 +26,19 @@ size_t part_of(const Hint& hint) {
 void Tally::add(const Hint& hint) {
   for (Amount* amount : {&total_, &parts_[part_of(hint)]}) {
     ++amount->contexts;
-    grow(amount->bytes, hint.bytes);
+    accumulate(amount->bytes, hint.bytes);
   }
   if (hint.fate == Fate::kDuplicate || hint.fate == Fate::kUnmatched) return;
   const auto side = hint.type == Type::kCold ? &SweepRow::captured : &SweepRow::wrong;
-  grow(at_stake_.*side, hint.bytes);
-  if (hint.cold_from >= 0) grow(gains_[hint.cold_from].*side, hint.bytes);
+  accumulate(at_stake_.*side, hint.bytes);
+  if (hint.cold_from >= 0) accumulate(gains_[hint.cold_from].*side, hint.bytes);
 }
 
 std::array<SweepRow, kOff + 1> Tally::sweep() const {
   std::array<SweepRow, kOff + 1> rows = gains_;
   for (size_t threshold = kOff; threshold > 0; --threshold) {
-    grow(rows[threshold - 1].captured, rows[threshold].captured);
-    grow(rows[threshold - 1].wrong, rows[threshold].wrong);
+    accumulate(rows[threshold - 1].captured, rows[threshold].captured);
+    accumulate(rows[threshold - 1].wrong, rows[threshold].wrong);
   }
   return rows;
 }

@@ -1,4 +1,4 @@
-// Adding up the fates of contexts, so that each byte is in one place.
+// Totals of contexts and bytes by outcome. Every byte is counted in exactly one category.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 
 namespace profpipe::memprof {
 
-/// What became of one context.
+/// The outcome for one context.
 struct Hint {
   Verdict verdict = Verdict::kUnmatched;
   std::optional<Type> hint;
@@ -20,7 +20,7 @@ struct Hint {
   uint64_t bytes = 0;
 };
 
-/// The parts of the total, for a person.
+/// The human-readable names of the categories that make up the total.
 constexpr std::array<std::string_view, 11> kPartNames = {
     "cold, hinted cold",
     "non-cold, ignored at a site hinted cold",
@@ -37,13 +37,13 @@ constexpr std::array<std::string_view, 11> kPartNames = {
 
 struct Amount {
   uint64_t contexts = 0;
-  uint64_t bytes = 0;  // Saturates.
+  uint64_t bytes = 0;  // The sum saturates at 2^64-1.
 };
 
-/// What one --cold-threshold gives. Duplicates and unmatched contexts are in none of these.
+/// The effect of one --cold-threshold value. Duplicate and unmatched contexts are not counted.
 struct SweepRow {
   uint64_t captured = 0;  // Cold bytes at sites that are hinted cold.
-  uint64_t wrong = 0;     // Non-cold bytes at those.
+  uint64_t wrong = 0;     // Non-cold bytes at sites that are hinted cold.
 };
 
 class Tally {
@@ -53,21 +53,22 @@ class Tally {
   const Amount& total() const { return total_; }
   const std::array<Amount, kPartNames.size()>& parts() const { return parts_; }
 
-  /// By threshold.
+  /// Returns one row for each threshold, indexed by threshold.
   std::array<SweepRow, kOff + 1> sweep() const;
 
-  /// All the cold bytes that could be captured, and all the others that could be wronged.
+  /// Returns the upper bounds of a sweep row: all cold bytes and all non-cold bytes.
   const SweepRow& at_stake() const { return at_stake_; }
 
-  /// The highest of the thresholds that capture most while at most `max_wrong` percent of the
-  /// non-cold bytes are made cold.
+  /// Returns the threshold that captures the most cold bytes while hinting at most `max_wrong`
+  /// percent of the non-cold bytes cold. On a tie, the highest threshold wins.
   uint32_t recommend(double max_wrong) const;
 
  private:
   Amount total_;
   std::array<Amount, kPartNames.size()> parts_;
   SweepRow at_stake_;
-  std::array<SweepRow, kOff + 1> gains_;  // What each threshold adds to the one above.
+  // The bytes that each threshold adds to the next higher one.
+  std::array<SweepRow, kOff + 1> gains_;
 };
 
 }  // namespace profpipe::memprof

@@ -17,7 +17,7 @@
 namespace profpipe::memprof {
 namespace {
 
-namespace theirs = llvm::memprof;
+namespace llvm_memprof = llvm::memprof;
 
 constexpr uint64_t kSmallestPage = 4096;
 
@@ -27,17 +27,17 @@ struct Segment {
   std::string build_id;
 };
 
-struct Layout {
+struct RawLayout {
   std::vector<Segment> segments;
   std::set<uint64_t> addresses;
 };
 
-void read_segments(io::ByteReader section, Layout& layout) {
+void read_segments(io::ByteReader section, RawLayout& layout) {
   layout.segments.clear();
   for (uint64_t left = section.u64(); left > 0; --left) {
     const uint64_t start = section.u64();
     const uint64_t end = section.u64();
-    section.u64();  // The offset in the file.
+    section.u64();  // Skip the file offset.
     const uint64_t size = section.u64();
     if (size > MEMPROF_BUILDID_MAX_SIZE)
       section.fail("expected a build ID, found ", size, " bytes");
@@ -48,27 +48,27 @@ void read_segments(io::ByteReader section, Layout& layout) {
 
 void skip_blocks(io::ByteReader section, uint64_t version) {
   for (uint64_t left = section.u64(); left > 0; --left) {
-    section.u64();  // The stack's id.
-    constexpr size_t kHistogramAt = offsetof(theirs::MemInfoBlock, AccessHistogramSize);
+    section.u64();  // Skip the stack id.
+    constexpr size_t kHistogramAt = offsetof(llvm_memprof::MemInfoBlock, AccessHistogramSize);
     const std::string_view block =
-        section.bytes(version == 3 ? kHistogramAt : sizeof(theirs::MemInfoBlock));
+        section.bytes(version == 3 ? kHistogramAt : sizeof(llvm_memprof::MemInfoBlock));
     if (version == 3) continue;
     const uint64_t histogram = llvm::support::endian::read32le(block.data() + kHistogramAt);
     section.bytes(histogram * (version == 4 ? sizeof(uint64_t) : sizeof(uint16_t)));
   }
 }
 
-void read_stacks(io::ByteReader section, Layout& layout) {
+void read_stacks(io::ByteReader section, RawLayout& layout) {
   for (uint64_t left = section.u64(); left > 0; --left) {
-    section.u64();  // The stack's id.
+    section.u64();  // Skip the stack id.
     for (uint64_t frames = section.u64(); frames > 0; --frames)
       layout.addresses.insert(section.u64());
   }
 }
 
 /// A process that dumps its profile several times appends to one file.
-Layout read_layout(std::string_view bytes, const std::string& name) {
-  Layout layout;
+RawLayout read_layout(std::string_view bytes, const std::string& name) {
+  RawLayout layout;
   for (size_t start = 0; start < bytes.size();) {
     io::ByteReader header(bytes.substr(start), name, start);
     if (header.u64() != MEMPROF_RAW_MAGIC_64) header.fail("expected the start of another dump");
@@ -76,7 +76,7 @@ Layout read_layout(std::string_view bytes, const std::string& name) {
     if (version < 3 || version > MEMPROF_RAW_VERSION)
       header.fail("expected version 3 to ", MEMPROF_RAW_VERSION, ", found ", version);
     const uint64_t size = header.u64();
-    if (size < sizeof(theirs::Header) || size > bytes.size() - start)
+    if (size < sizeof(llvm_memprof::Header) || size > bytes.size() - start)
       header.fail("cut short: expected a dump of ", size, " bytes, found ", bytes.size() - start);
     const auto section = [&] {
       const uint64_t offset = std::min(header.u64(), size);
@@ -98,7 +98,8 @@ uint64_t text_address(const llvm::object::ELF64LEObjectFile& file, const std::st
   throw Error(binary, ": expected a linked program, found no executable segment");
 }
 
-/// A GUID is made without the suffixes that a link or splitting adds.
+/// Interns the prefix of `name` that hashes to `guid`. LLVM computes a GUID without the suffixes
+/// that linking or function splitting adds.
 void learn_name(std::string_view name, uint64_t guid, names::Pool& pool) {
   for (size_t end = name.size(); end != std::string_view::npos; end = name.rfind('.')) {
     name = name.substr(0, end);
@@ -110,7 +111,7 @@ void learn_name(std::string_view name, uint64_t guid, names::Pool& pool) {
 
 SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
                           const std::string& binary, names::Pool& pool) {
-  const Layout layout = read_layout(bytes, name);
+  const RawLayout layout = read_layout(bytes, name);
   if (layout.segments.empty()) throw Error(name, ": expected a list of segments, found none");
   const std::string& wanted = layout.segments.front().build_id;
   if (wanted.empty() && binary.empty())
@@ -129,9 +130,10 @@ SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
                 id.empty() ? "none; link with --build-id" : id);
   }
 
-  const uint64_t shift = text_address(*file, binary) - segment->start;
-  // Programs are loaded at whole pages. Otherwise LLVM would name the wrong functions.
-  if (shift % kSmallestPage != 0) {
+  const uint64_t load_bias = text_address(*file, binary) - segment->start;
+  // Programs are loaded at page boundaries. A misaligned bias means that the segments do not
+  // correspond, and LLVM would symbolize the wrong functions.
+  if (load_bias % kSmallestPage != 0) {
     throw Error(
         name, ": its code does not start where that of ", binary,
         " does; link with GNU ld's -z noseparate-code or lld's --no-rosegment, and profile again");
@@ -143,11 +145,11 @@ SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
   for (const uint64_t address : layout.addresses) {
     if (address <= segment->start || address > segment->end) continue;
     const llvm::DIInliningInfo frames =
-        dwarf->getInliningInfoForAddress({address + shift}, wanted_info);
+        dwarf->getInliningInfoForAddress({address + load_bias}, wanted_info);
     for (uint32_t i = 0; i < frames.getNumberOfFrames(); ++i) {
       const llvm::DILineInfo& frame = frames.getFrame(i);
       if (frame.FileName == llvm::DILineInfo::BadString) continue;
-      const uint64_t guid = theirs::getGUID(frame.FunctionName);
+      const uint64_t guid = llvm_memprof::getGUID(frame.FunctionName);
       learn_name(frame.FunctionName, guid, pool);
       source_lines.try_emplace({guid, frame.Line - frame.StartLine, frame.Column},
                                SourceLine{frame.FileName, frame.Line});

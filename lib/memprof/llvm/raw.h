@@ -1,5 +1,5 @@
-// What LLVM's reader of raw MemProf profiles leaves undone: it checks no bounds, and forgets the
-// source places that it looks up.
+// Validates and symbolizes raw MemProf profiles. LLVM's reader does no bounds checking, and
+// discards the source locations that it looks up.
 #pragma once
 
 #include <cstdint>
@@ -17,11 +17,11 @@ struct SourceLine {
   uint32_t line = 0;
 };
 
-/// By a frame's GUID, line offset and column.
+/// Source lines keyed by a frame's GUID, line offset and column.
 using SourceLines = std::map<std::tuple<uint64_t, uint32_t, uint32_t>, SourceLine>;
 
-/// Checks that the profile called `name` is whole and comes from `binary`. Then looks up its
-/// addresses there, and gives the functions' names to `pool`.
+/// Checks that the profile called `name` is complete and was produced by `binary`. Then symbolizes
+/// its addresses and interns the function names in `pool`.
 SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
                           const std::string& binary, names::Pool& pool);
 

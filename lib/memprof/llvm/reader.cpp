@@ -17,48 +17,50 @@
 namespace profpipe::memprof {
 namespace {
 
-namespace theirs = llvm::memprof;
-using Records = std::vector<theirs::GUIDMemProfRecordPair>;
+namespace llvm_memprof = llvm::memprof;
+using Records = std::vector<llvm_memprof::GUIDMemProfRecordPair>;
 
-Counters convert(const theirs::PortableMemInfoBlock& block) {
+Counters convert(const llvm_memprof::PortableMemInfoBlock& block) {
   Counters counters;
   const auto schema = block.getSchema();
-  const auto take = [&](theirs::Meta id, std::string_view name, uint64_t value) {
+  const auto take = [&](llvm_memprof::Meta id, std::string_view name, uint64_t value) {
     if (!schema[llvm::to_underlying(id)]) return;
     const auto* field = std::ranges::find(kFields, name, &Field::llvm_name);
     if (field != kFields.end()) counters.set(field - kFields.begin(), value);
   };
-#define MIBEntryDef(Tag, Name, Type) take(theirs::Meta::Name, #Name, block.get##Name());
+#define MIBEntryDef(Tag, Name, Type) take(llvm_memprof::Meta::Name, #Name, block.get##Name());
 #include <llvm/ProfileData/MIBEntryDef.inc>
 #undef MIBEntryDef
   return counters;
 }
 
-/// Turns LLVM's records of one run, which are by function, into one record for each context.
-class Run {
+/// Converts LLVM's per-function records of one run into one stream record for each context.
+class RunConverter {
  public:
-  Run(const std::string& name, const names::Pool& pool, const SourceLines& source_lines,
-      stream::Writer& writer)
+  RunConverter(const std::string& name, const names::Pool& pool, const SourceLines& source_lines,
+               stream::Writer& writer)
       : name_(name), pool_(pool), source_lines_(source_lines), writer_(writer) {}
 
   void write(const Records& records) {
-    // Of twins clang may take the first, so their order is that under the allocating function.
+    // Among contexts with the same stack, clang may use the first. Their ordinals must therefore
+    // follow the order in the allocating function's record, so those entries are visited first.
     for (const bool allocates : {true, false}) {
-      for (const theirs::GUIDMemProfRecordPair& pair : records) write_contexts(pair, allocates);
+      for (const llvm_memprof::GUIDMemProfRecordPair& pair : records)
+        write_contexts(pair, allocates);
     }
-    for (const theirs::GUIDMemProfRecordPair& pair : records) write_calls(pair);
+    for (const llvm_memprof::GUIDMemProfRecordPair& pair : records) write_calls(pair);
   }
 
  private:
   using Key = std::pair<uint64_t, uint64_t>;
 
-  void convert_stack(const std::vector<theirs::Frame>& frames, Stack& stack) {
+  void convert_stack(const std::vector<llvm_memprof::Frame>& frames, Stack& stack) {
     if (frames.empty() || frames.size() > kMaxFrames) {
       throw Error(name_, ": expected a stack of 1 to ", kMaxFrames, " frames, found ",
                   frames.size());
     }
     stack.clear();
-    for (const theirs::Frame& frame : frames) {
+    for (const llvm_memprof::Frame& frame : frames) {
       if (frame.Column > kMaxColumn) throw Error(name_, ": no column is ", frame.Column);
       stack.push_back({frame.Function, frame.LineOffset, frame.Column, frame.IsInlineFrame});
       const auto source = source_lines_.find({frame.Function, frame.LineOffset, frame.Column});
@@ -68,11 +70,12 @@ class Run {
     }
   }
 
-  /// Equal copies of a context are twins only if one function holds more of them than the
-  /// inlining explains. A function that was inlined into itself holds each one twice.
-  void write_contexts(const theirs::GUIDMemProfRecordPair& pair, bool allocates) {
+  /// Writes the contexts of one function that have not been written yet. LLVM copies a context into
+  /// the record of every function in its inline chain, and twice if a function was inlined into
+  /// itself. Identical entries are distinct contexts only if one record has more than those copies.
+  void write_contexts(const llvm_memprof::GUIDMemProfRecordPair& pair, bool allocates) {
     llvm::DenseMap<Key, uint32_t> copies;
-    for (const theirs::AllocationInfo& info : pair.Record.AllocSites) {
+    for (const llvm_memprof::AllocationInfo& info : pair.Record.AllocSites) {
       if ((info.CallStack.empty() || info.CallStack.front().Function == pair.GUID) != allocates)
         continue;
       convert_stack(info.CallStack, context_.stack);
@@ -82,11 +85,11 @@ class Run {
       for (size_t field = 0; field < kFields.size(); ++field)
         key.second = mix(key.second, context_.counters[field]);
       const auto call = std::span(context_.stack).first(inline_depth(context_.stack));
-      const size_t each =
+      const size_t copies_per_context =
           std::max<size_t>(1, std::ranges::count(call, pair.GUID.value, &Frame::function));
-      if (copies[key]++ / each < written_[key]) continue;
+      if (copies[key]++ / copies_per_context < written_[key]) continue;
       ++written_[key];
-      context_.ordinal = twins_[hash]++;
+      context_.ordinal = next_ordinal_[hash]++;
       write_record(context_, hash, pool_, writer_);
       for_each_call(context_.stack, [&](uint64_t holder, auto frames) {
         implied_calls_.insert({holder, digest_of(frames)});
@@ -94,8 +97,8 @@ class Run {
     }
   }
 
-  void write_calls(const theirs::GUIDMemProfRecordPair& pair) {
-    for (const theirs::CallSiteInfo& info : pair.Record.CallSites) {
+  void write_calls(const llvm_memprof::GUIDMemProfRecordPair& pair) {
+    for (const llvm_memprof::CallSiteInfo& info : pair.Record.CallSites) {
       Call call{pair.GUID, {}, {info.CalleeGuids.begin(), info.CalleeGuids.end()}};
       convert_stack(info.Frames, call.stack);
       if (!call.callees.empty() || !implied_calls_.contains({call.holder, digest_of(call.stack)})) {
@@ -110,7 +113,7 @@ class Run {
   stream::Writer& writer_;
   Context context_;
   llvm::DenseMap<Key, uint32_t> written_;
-  std::unordered_map<uint64_t, uint32_t> twins_;
+  std::unordered_map<uint64_t, uint32_t> next_ordinal_;
   llvm::DenseSet<Key> implied_calls_;
 };
 
@@ -121,12 +124,12 @@ class Reader {
 
   void read_raw(const std::string& binary) {
     source_lines_ = symbolize_raw(bytes_, name_, binary, pool_);
-    const auto reader = value_of(theirs::RawMemProfReader::create(buffer(), binary), name_);
+    const auto reader = value_of(llvm_memprof::RawMemProfReader::create(buffer(), binary), name_);
     Records records;
     bool has_histograms = false;
     for (const auto& [guid, record] : *reader) {
       records.push_back({guid, record});
-      for (const theirs::AllocationInfo& info : record.AllocSites)
+      for (const llvm_memprof::AllocationInfo& info : record.AllocSites)
         has_histograms |= info.Info.getAccessHistogramSize() > 0;
     }
     if (has_histograms) warn_(name_ + ": its access histograms are left out");
@@ -134,7 +137,7 @@ class Reader {
   }
 
   void read_indexed() {
-    check_whole();
+    check_complete();
     const auto reader = value_of(llvm::IndexedInstrProfReader::create(buffer()), name_);
     if (!reader->hasMemoryProfile()) {
       throw Error(name_,
@@ -151,10 +154,10 @@ class Reader {
   void read_yaml() {
     if (bytes_.find("\nMemprofProfile:") != std::string_view::npos)
       throw Error(name_, ": this is the dump of a raw profile; ingest the raw file with --binary");
-    learn_names();
-    for_each_document<theirs::AllMemProfData>(bytes_, name_, [&](const auto& data) {
+    intern_names();
+    for_each_document<llvm_memprof::AllMemProfData>(bytes_, name_, [&](const auto& data) {
       std::unordered_set<uint64_t> seen;
-      for (const theirs::GUIDMemProfRecordPair& pair : data.HeapProfileRecords) {
+      for (const llvm_memprof::GUIDMemProfRecordPair& pair : data.HeapProfileRecords) {
         if (seen.insert(pair.GUID).second) continue;
         throw Error(name_, ": expected one record for each GUID, found two for ",
                     printable(pool_.label(pool_.intern_guid(pair.GUID))));
@@ -168,8 +171,9 @@ class Reader {
     return llvm::MemoryBuffer::getMemBuffer(bytes_, name_, /*RequiresNullTerminator=*/false);
   }
 
-  /// LLVM follows the header's offsets without a look at the file's size.
-  void check_whole() const {
+  /// Rejects a truncated or concatenated file. LLVM follows the header's offsets without checking
+  /// them against the file size.
+  void check_complete() const {
     using llvm::IndexedInstrProf::Header;
     if (bytes_.size() < sizeof(Header)) throw Error(name_, ": cut short within its header");
     const Header header = value_of(
@@ -186,8 +190,9 @@ class Reader {
     }
   }
 
-  /// LLVM hashes a name as it parses it. The pool gives a name back to its GUID.
-  void learn_names() {
+  /// Interns the function names in the YAML text. LLVM's parser keeps only their GUIDs, which the
+  /// pool can then map back to names.
+  void intern_names() {
     constexpr std::string_view kKey = "Function:";
     names::Interner names(pool_);
     for (size_t at = 0; (at = bytes_.find(kKey, at)) != std::string_view::npos;) {
@@ -200,13 +205,15 @@ class Reader {
     }
   }
 
-  void write(const theirs::AllMemProfData& data) {
+  void write(const llvm_memprof::AllMemProfData& data) {
     if (!data.YamlifiedDataAccessProfiles.isEmpty())
       warn_(name_ + ": its data access profile is left out");
     write(data.HeapProfileRecords);
   }
 
-  void write(const Records& records) { Run(name_, pool_, source_lines_, writer_).write(records); }
+  void write(const Records& records) {
+    RunConverter(name_, pool_, source_lines_, writer_).write(records);
+  }
 
   const std::string& name_;
   std::string_view bytes_;

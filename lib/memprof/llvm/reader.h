@@ -1,3 +1,4 @@
+// Reads MemProf profiles through LLVM's libraries.
 #pragma once
 
 #include <string>

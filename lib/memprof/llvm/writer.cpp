@@ -9,9 +9,10 @@
 namespace profpipe::memprof {
 namespace {
 
-namespace theirs = llvm::memprof;
+namespace llvm_memprof = llvm::memprof;
 
-/// LLVM's count has 32 bits. Hints follow from means, so the sums under them shrink with it.
+/// Scales the allocation count down to LLVM's 32 bits, and returns whether that was necessary.
+/// Hints depend on means, so the sums that are divided by the count are scaled with it.
 bool shrink_to_fit(Counters& counters) {
   const uint64_t count = counters[kAllocCount];
   if (count <= UINT32_MAX) return false;
@@ -23,35 +24,35 @@ bool shrink_to_fit(Counters& counters) {
   return true;
 }
 
-theirs::PortableMemInfoBlock convert(const Counters& counters) {
-  theirs::MemInfoBlock block;
-  theirs::MemProfSchema schema;
-  const auto give = [&](theirs::Meta id, size_t field, uint64_t most) -> uint64_t {
+llvm_memprof::PortableMemInfoBlock convert(const Counters& counters) {
+  llvm_memprof::MemInfoBlock block;
+  llvm_memprof::MemProfSchema schema;
+  const auto field_value = [&](llvm_memprof::Meta id, size_t field, uint64_t max) -> uint64_t {
     if (field == kFields.size() || !counters.has(field)) return 0;
     schema.push_back(id);
-    return std::min(counters[field], most);
+    return std::min(counters[field], max);
   };
-#define MIBEntryDef(Tag, Name, Type)                                                 \
-  {                                                                                  \
-    constexpr size_t kField =                                                        \
-        std::ranges::find(kFields, #Name, &Field::llvm_name) - kFields.begin();      \
-    block.Name = give(theirs::Meta::Name, kField, std::numeric_limits<Type>::max()); \
+#define MIBEntryDef(Tag, Name, Type)                                                              \
+  {                                                                                               \
+    constexpr size_t kField =                                                                     \
+        std::ranges::find(kFields, #Name, &Field::llvm_name) - kFields.begin();                   \
+    block.Name = field_value(llvm_memprof::Meta::Name, kField, std::numeric_limits<Type>::max()); \
   }
 #include <llvm/ProfileData/MIBEntryDef.inc>
 #undef MIBEntryDef
-  return theirs::PortableMemInfoBlock(block, schema);
+  return llvm_memprof::PortableMemInfoBlock(block, schema);
 }
 
 /// Stores contexts and calls under functions, as LLVM's reader of raw profiles does.
 class Indexer {
  public:
-  theirs::IndexedMemProfData index(const Profile& profile, const Warn& warn) {
+  llvm_memprof::IndexedMemProfData index(const Profile& profile, const Warn& warn) {
     for (const Call& call : profile.sorted_calls()) add_call(call.holder, call.stack, call.callees);
     size_t shrunk = 0;
     profile.for_each_context([&](const Context& context, uint64_t) {
       Counters counters = context.counters;
       shrunk += shrink_to_fit(counters) ? 1 : 0;
-      const theirs::IndexedAllocationInfo info(add_stack(context.stack), convert(counters));
+      const llvm_memprof::IndexedAllocationInfo info(add_stack(context.stack), convert(counters));
       for (size_t i = 0, depth = inline_depth(context.stack); i < depth; ++i)
         record_of(context.stack[i].function).AllocSites.push_back(info);
       for_each_call(context.stack, [&](uint64_t holder, auto call) { add_call(holder, call, {}); });
@@ -65,16 +66,17 @@ class Indexer {
   }
 
  private:
-  theirs::IndexedMemProfRecord& record_of(uint64_t guid) {
+  llvm_memprof::IndexedMemProfRecord& record_of(uint64_t guid) {
     if (guid >= llvm::DenseMapInfo<uint64_t>::getTombstoneKey())
       throw Error("LLVM's tables cannot hold the GUID ", guid);
     return data_.Records[guid];
   }
 
-  theirs::CallStackId add_stack(std::span<const Frame> stack) {
-    llvm::SmallVector<theirs::FrameId> ids;
+  llvm_memprof::CallStackId add_stack(std::span<const Frame> stack) {
+    llvm::SmallVector<llvm_memprof::FrameId> ids;
     for (const Frame& frame : stack) {
-      // LLVM's ids are BLAKE3 hashes, too slow to make for each use of a frame.
+      // LLVM's frame ids are BLAKE3 hashes, which are too slow to recompute for each use of a
+      // frame.
       const auto [known, is_new] = frames_.try_emplace({frame.function, digest_of({&frame, 1})});
       if (is_new)
         known->second =
@@ -86,12 +88,12 @@ class Indexer {
 
   void add_call(uint64_t holder, std::span<const Frame> stack, llvm::ArrayRef<uint64_t> callees) {
     if (!calls_.insert({holder, digest_of(stack)}).second) return;
-    const theirs::CallStackId id = add_stack(stack);
+    const llvm_memprof::CallStackId id = add_stack(stack);
     record_of(holder).CallSites.emplace_back(id, llvm::SmallVector<uint64_t, 1>(callees));
   }
 
-  theirs::IndexedMemProfData data_;
-  llvm::DenseMap<std::pair<uint64_t, uint64_t>, theirs::FrameId> frames_;
+  llvm_memprof::IndexedMemProfData data_;
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, llvm_memprof::FrameId> frames_;
   llvm::DenseSet<std::pair<uint64_t, uint64_t>> calls_;
 };
 
@@ -105,9 +107,9 @@ std::string encode_memprof(const Profile& profile, const MemProfOptions& options
                            const Warn& warn) {
   const bool has_callees = std::ranges::any_of(
       profile.sorted_calls(), [](const Call& call) { return !call.callees.empty(); });
-  const auto version = static_cast<theirs::IndexedVersion>(
-      options.version.value_or(has_callees ? theirs::Version4 : theirs::Version3));
-  if (has_callees && version < theirs::Version4)
+  const auto version = static_cast<llvm_memprof::IndexedVersion>(
+      options.version.value_or(has_callees ? llvm_memprof::Version4 : llvm_memprof::Version3));
+  if (has_callees && version < llvm_memprof::Version4)
     warn("only version 4 holds the callees of calls, so they are left out");
   for (size_t field = 0; options.has_full_schema && field < kFields.size(); ++field) {
     if (std::ranges::all_of(profile.entries(),
@@ -119,10 +121,10 @@ std::string encode_memprof(const Profile& profile, const MemProfOptions& options
 
   llvm::InstrProfWriter writer(false, 0, 0, false, version, options.has_full_schema);
   check(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
-  std::string fault;
-  const auto note = [&](llvm::Error error) { fault = llvm::toString(std::move(error)); };
+  std::string failure;
+  const auto note = [&](llvm::Error error) { failure = llvm::toString(std::move(error)); };
   if (!writer.addMemProfData(Indexer().index(profile, warn), note))
-    throw Error("cannot write the MemProf profile: ", fault);
+    throw Error("cannot write the MemProf profile: ", failure);
   std::string bytes;
   llvm::raw_string_ostream out(bytes);
   check(writer.write(out));
@@ -130,10 +132,10 @@ std::string encode_memprof(const Profile& profile, const MemProfOptions& options
 }
 
 std::string memprof_yaml(const Profile& profile, const Warn& warn) {
-  theirs::AllMemProfData data;
-  if (theirs::IndexedMemProfData indexed = Indexer().index(profile, warn);
+  llvm_memprof::AllMemProfData data;
+  if (llvm_memprof::IndexedMemProfData indexed = Indexer().index(profile, warn);
       !indexed.Records.empty()) {
-    theirs::MemProfReader reader(std::move(indexed));
+    llvm_memprof::MemProfReader reader(std::move(indexed));
     for (const auto& [guid, record] : reader) data.HeapProfileRecords.push_back({guid, record});
   }
   std::string text;

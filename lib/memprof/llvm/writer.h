@@ -1,3 +1,4 @@
+// Writes indexed and YAML MemProf profiles through LLVM's libraries.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,8 @@
 namespace profpipe::memprof {
 
 struct MemProfOptions {
-  std::optional<uint64_t> version;  // By default LLVM's, unless only a later one holds all.
+  // If unset, LLVM's default version is used unless the profile needs a later one.
+  std::optional<uint64_t> version;
   bool has_full_schema = false;
 };
 

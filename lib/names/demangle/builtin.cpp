@@ -26,18 +26,19 @@ bool has_prefix(std::string_view name, char letter) {
   return (consume(name, "__") || consume(name, "_")) && name.starts_with(letter);
 }
 
-/// A copy, since the D demangler reads the NUL after its argument.
+/// Returns a copy rather than a view, because the D demangler reads the NUL after its argument.
 std::string with_one_underscore(std::string_view name) {
   return std::string(name.substr(name.starts_with("__") ? 1 : 0));
 }
 
-Text adopt(char* text) {
+Text take_c_string(char* text) {
   const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
   return text == nullptr ? Text() : Text(text);
 }
 
-/// A back reference at most doubles the text before it.
-bool is_plainly_harmless(std::string_view name) {
+/// Whether `name` is certain to demangle within the stack and size limits. The bound assumes that
+/// each back reference at most doubles the text before it.
+bool is_safe_in_process(std::string_view name) {
   if (name.size() > kStackSafeLength) return false;
   if (!consume(name, kImport)) consume(name, ".");
   if (is_itanium(name)) return true;
@@ -47,7 +48,8 @@ bool is_plainly_harmless(std::string_view name) {
   return std::ldexp(name.size(), static_cast<int>(references)) < 0x1p24;
 }
 
-/// Folds what stands in angle brackets after a name, but not Rust's "<T as Trait>::f".
+/// Replaces the template arguments after a name with "<...>". Rust's "<T as Trait>::f" is left
+/// alone.
 std::string fold_arguments(std::string_view text) {
   std::string folded;
   size_t depth = 0;
@@ -68,7 +70,7 @@ std::string fold_arguments(std::string_view text) {
   return folded;
 }
 
-void drop_middle(std::string& text, size_t start) {
+void elide_middle(std::string& text, size_t start) {
   if (text.size() - start <= kShortWidth) return;
   size_t from = start + kShortWidth / 3;
   size_t to = text.size() - (kShortWidth - kShortWidth / 3 - 3);
@@ -103,8 +105,8 @@ Text demangle_microsoft(std::string_view name, Style style) {
 Text demangle_rust(std::string_view name, Style style) {
   const bool is_v0 = has_prefix(name, 'R');
   const std::string_view stem = is_v0 ? name.substr(0, name.find('.')) : without_suffixes(name);
-  Text text =
-      is_v0 ? adopt(llvm::rustDemangle(with_one_underscore(stem))) : demangle_legacy_rust(stem);
+  Text text = is_v0 ? take_c_string(llvm::rustDemangle(with_one_underscore(stem)))
+                    : demangle_legacy_rust(stem);
   if (!text) return text;
   const std::string_view suffix =
       name.substr(0, name.find(".llvm.", stem.size())).substr(stem.size());
@@ -122,7 +124,7 @@ bool may_be_mangled(std::string_view word) {
 std::string shortened(std::string_view demangled) {
   std::string text =
       demangled.size() <= kShortWidth ? std::string(demangled) : fold_arguments(demangled);
-  drop_middle(text, 0);
+  elide_middle(text, 0);
   return text;
 }
 
@@ -135,9 +137,10 @@ BuiltinDemangler::BuiltinDemangler(Style style)
 
 Outcome BuiltinDemangler::demangle(std::string_view name, std::string& out) {
   if (!may_be_mangled(name)) return Outcome::kNotMangled;
-  if (is_plainly_harmless(name)) return demangle_unguarded(name, out);
+  if (is_safe_in_process(name)) return demangle_unguarded(name, out);
 
-  // Several times what the largest allowed text takes, so the clock decides nothing.
+  // The time limit is several times what the largest allowed output takes, so the result does not
+  // depend on the speed of the machine.
   const Text answer = worker_.call(name, std::chrono::microseconds(max_demangled_size(name) / 16));
   if (!answer) return Outcome::kTooLarge;
   out.append(*answer, 0, answer->size() - 1);
@@ -148,19 +151,20 @@ Outcome BuiltinDemangler::demangle_unguarded(std::string_view name, std::string&
   const size_t start = out.size();
   if (consume(name, kImport)) {
     out += "import thunk for ";
-  } else if (consume(name, ".")) {  // An entry point on AIX and old PowerPC.
+  } else if (consume(name, ".")) {  // A leading dot marks an entry point on AIX and old PowerPC.
     out += '.';
   }
   const Outcome outcome = demangle_bare(name, out);
   if (outcome != Outcome::kDemangled) out.resize(start);
-  if (style_ == Style::kShort) drop_middle(out, start);
+  if (style_ == Style::kShort) elide_middle(out, start);
   return outcome;
 }
 
 Outcome BuiltinDemangler::demangle_bare(std::string_view name, std::string& out) {
-  const Text text = name.starts_with('?')   ? demangle_microsoft(name, style_)
-                    : has_prefix(name, 'D') ? adopt(llvm::dlangDemangle(with_one_underscore(name)))
-                                            : demangle_rust(name, style_);
+  const Text text = name.starts_with('?') ? demangle_microsoft(name, style_)
+                    : has_prefix(name, 'D')
+                        ? take_c_string(llvm::dlangDemangle(with_one_underscore(name)))
+                        : demangle_rust(name, style_);
   if (!text) return is_itanium(name) ? itanium_.demangle(name, style_, out) : Outcome::kNotMangled;
   if (text->size() > max_demangled_size(name)) return Outcome::kTooLarge;
   out += style_ == Style::kShort ? fold_arguments(*text) : *text;

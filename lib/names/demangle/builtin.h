@@ -1,4 +1,4 @@
-// Demangling one name, in whichever scheme it is.
+// The built-in demangler, which recognizes the mangling scheme of a name by its prefix.
 #pragma once
 
 #include <string>
@@ -10,22 +10,23 @@
 
 namespace profpipe::names {
 
-/// Whether `word` starts as names do in a scheme that we read.
+/// Whether `word` has the prefix of a supported mangling scheme.
 bool may_be_mangled(std::string_view word);
 
-/// The short style of a name that is demangled already, as far as its text allows.
+/// Approximates the short style for a name that is already demangled.
 std::string shortened(std::string_view demangled);
 
-/// Itanium, Rust v0 and legacy, MSVC and D.
+/// Demangles Itanium, Rust (v0 and legacy), MSVC and D names.
 ///
-/// Only LLVM's Itanium printer can be stopped from outside, and none of its parsers. So a name
-/// that is very long, or has enough back references to explode, is tried in a forked copy of this
-/// process, which may crash or run out of time. Nearly all real names are plainly harmless.
+/// Of LLVM's demanglers, only the Itanium printer can be interrupted, and none of the parsers can.
+/// A name that is very long, or has enough back references to expand enormously, is therefore
+/// demangled in a forked worker, which may safely crash or time out. Almost no real name needs
+/// this.
 class BuiltinDemangler {
  public:
   explicit BuiltinDemangler(Style style);
 
-  /// Appends to `out` if it succeeds.
+  /// Appends the demangled name to `out` on success.
   Outcome demangle(std::string_view name, std::string& out);
 
  private:

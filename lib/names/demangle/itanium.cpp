@@ -6,7 +6,7 @@ namespace profpipe::names {
 
 const itanium::Node* itanium::Parser::parse(std::string_view name, bool with_parameters) {
   parser_.reset(name.data(), name.data() + name.size());
-  // reset() leaves these, which after a failure would point into the last tree.
+  // reset() does not clear these lists, which point into the previous tree after a failed parse.
   parser_.ForwardTemplateRefs.clear();
   parser_.OuterTemplateParams.clear();
   return parser_.parse(with_parameters);
@@ -16,7 +16,7 @@ namespace {
 
 using itanium::Node;
 
-/// Leaves out template arguments, return types and ABI tags, and if asked parameters too.
+/// A printer that omits template arguments, return types, ABI tags and, optionally, parameters.
 class FoldingPrinter : public itanium::BoundedPrinter {
  public:
   bool folds_parameters = false;

@@ -8,7 +8,7 @@
 
 namespace profpipe::names {
 
-/// One to four underscores and a Z, which covers Mach-O and blocks.
+/// Whether `name` starts with one to four underscores and a Z, which covers Mach-O and block names.
 constexpr bool is_itanium(std::string_view name) {
   const size_t underscores = name.find_first_not_of('_');
   return underscores >= 1 && underscores <= 4 && name[underscores] == 'Z';
@@ -20,7 +20,7 @@ class ItaniumDemangler {
   ItaniumDemangler();
   ~ItaniumDemangler();
 
-  /// Appends to `out` if it succeeds.
+  /// Appends the demangled name to `out` on success.
   Outcome demangle(std::string_view name, Style style, std::string& out);
 
  private:

@@ -30,21 +30,22 @@ class Arena {
 
 class Parser {
  public:
-  /// Null if `name` is not valid. The tree points into `name` and lasts until the next call.
+  /// Returns null if `name` is invalid. The tree points into `name` and is valid until the next
+  /// call.
   const Node* parse(std::string_view name, bool with_parameters = true);
 
  private:
   ManglingParser<Arena> parser_{nullptr, nullptr};
 };
 
-/// Prints trees, and stops at a budget of size, steps and depth.
+/// Prints a syntax tree, stopping when it exceeds a budget of output size, steps or depth.
 class BoundedPrinter : public OutputBuffer {
  public:
   ~BoundedPrinter() override { std::free(getBuffer()); }
 
   void start(size_t budget) {
     setCurrentPosition(0);
-    *this += ' ';  // Nodes look at the last character even if a stop left none.
+    *this += ' ';  // Nodes inspect the last character, so the buffer must never be empty.
     budget_ = budget;
     steps_ = 0;
   }
@@ -72,7 +73,8 @@ class BoundedPrinter : public OutputBuffer {
  private:
   static constexpr size_t kMaxDepth = 8192;
 
-  // Most nodes are of these two kinds, which are spared two virtual calls each.
+  // Most nodes are identifiers or nested names. Printing them directly saves two virtual calls
+  // each.
   void print_identifier(const Node& node) {
     ++steps_;
     if (!is_over_budget()) *this += static_cast<const NameType&>(node).getName();

@@ -9,10 +9,10 @@ namespace {
 
 using itanium::Node;
 
-/// Names that differ only past this much of one argument list count as alike.
+/// An argument list is truncated at this size, so names that differ only beyond it compare equal.
 constexpr size_t kMaxPieceSize = 16 << 10;
 
-/// For schemes whose tree we do not have: splits at each "::" outside brackets.
+/// Splits demangled text at each "::" outside brackets, for schemes that have no syntax tree.
 Structure split_text(std::string_view text) {
   Structure structure;
   structure.parts.emplace_back();
@@ -21,7 +21,7 @@ Structure split_text(std::string_view text) {
     const char c = text[i];
     if (depth == 0 && text.substr(i).starts_with("::")) {
       if (!text.substr(++i).starts_with(":<"))
-        structure.parts.emplace_back();  // Not Rust's "f::<T>".
+        structure.parts.emplace_back();  // Rust's "f::<T>" is one part.
       continue;
     }
     Structure::Part& part = structure.parts.back();

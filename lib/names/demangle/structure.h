@@ -1,3 +1,5 @@
+// Splits a function name into scopes, base name, template arguments and signature, so that names
+// can be compared part by part.
 #pragma once
 
 #include <memory>
@@ -9,11 +11,13 @@
 
 namespace profpipe::names {
 
-/// A demangled name in pieces. Compiler suffixes, ABI tags and the return type are left out.
+/// The parts of a demangled name. Compiler suffixes, ABI tags and the return type are left out.
 struct Structure {
   struct Part {
-    std::string name;       // "vector", "operator<", "'lambda'"
-    std::string arguments;  // "int, char"; for a function around a local name, its parameters too.
+    std::string name;  // "vector", "operator<", "'lambda'"
+    // The template arguments, such as "int, char". For a function that encloses a local name, its
+    // parameters are included too.
+    std::string arguments;
   };
 
   std::string special;      // "vtable for " and the like.
@@ -26,7 +30,8 @@ class StructureParser {
   StructureParser();
   ~StructureParser();
 
-  /// A name that is not mangled is one part. Without `details`, arguments and signature are empty.
+  /// A name that is not mangled becomes a single part. Without `details`, the arguments and the
+  /// signature are left empty.
   Structure parse(std::string_view name, bool details = true);
 
  private:

@@ -1,3 +1,4 @@
+// The output styles and limits that all demanglers share.
 #pragma once
 
 #include <cstddef>
@@ -14,10 +15,10 @@ enum class Style : uint8_t {
 
 enum class Outcome : uint8_t { kDemangled, kNotMangled, kTooLarge };
 
-/// The short style gives up parameters, and then the middle of the name, to stay within this.
+/// To fit this width, the short style drops the parameters and then the middle of the name.
 constexpr size_t kShortWidth = 100;
 
-/// The longest text that a name may expand to. Substitutions let 400 bytes ask for terabytes.
+/// The longest text that a name may expand to. Substitutions can expand 400 bytes to terabytes.
 constexpr size_t max_demangled_size(std::string_view mangled) {
   return (4 << 20) + 32 * mangled.size();
 }

@@ -12,8 +12,8 @@
 namespace profpipe::names {
 namespace {
 
-constexpr size_t kPieceBytes = size_t{64} << 10;
-constexpr size_t kOutsideBatchBytes = size_t{32} << 20;
+constexpr size_t kChunkBytes = size_t{64} << 10;
+constexpr size_t kExternalBatchBytes = size_t{32} << 20;
 
 using CharacterSet = std::array<bool, 256>;
 
@@ -32,7 +32,7 @@ size_t span_of(std::string_view text, const CharacterSet& set) {
   return std::ranges::find_if_not(text, [&](unsigned char c) { return set[c]; }) - text.begin();
 }
 
-/// span_of(text, kWord), 16 bytes at a time. `text` is not empty.
+/// Computes span_of(text, kWord) 16 bytes at a time. `text` must not be empty.
 size_t word_length(std::string_view text) {
   if (!kWord[static_cast<unsigned char>(text.front())]) return 0;
   size_t length = 0;
@@ -46,14 +46,15 @@ size_t word_length(std::string_view text) {
   return length + span_of(text.substr(length), kWord);
 }
 
-/// MSVC's names end in a letter, digit or @; what follows is the surrounding text's.
+/// An MSVC name ends in a letter, a digit or @. Trailing punctuation belongs to the surrounding
+/// text.
 std::string_view microsoft_word(std::string_view text) {
   const std::string_view word = text.substr(0, span_of(text, kMicrosoftWord));
   return word.substr(0, word.find_last_not_of("?<>-.") + 1);
 }
 
 /// Calls `plain(text)` and `name(word)` for the pieces of `text`, in order.
-void split(std::string_view text, bool is_for_outside, const auto& plain, const auto& name) {
+void split(std::string_view text, bool is_external, const auto& plain, const auto& name) {
   size_t copied = 0;
   size_t microsoft_searched = 0;
   for (size_t at = 0; at < text.size();) {
@@ -63,9 +64,8 @@ void split(std::string_view text, bool is_for_outside, const auto& plain, const 
       microsoft_searched = at + span_of(text.substr(at), kMicrosoftWord);
       if (candidate.find('@') != std::string_view::npos) word = candidate;
     }
-    // An outside demangler may know other schemes, such as Swift's "$s".
-    if (may_be_mangled(word) ||
-        (is_for_outside && (word.starts_with('_') || word.starts_with('$')))) {
+    // An external demangler may know other schemes, such as Swift's "$s".
+    if (may_be_mangled(word) || (is_external && (word.starts_with('_') || word.starts_with('$')))) {
       plain(text.substr(copied, at - copied));
       name(word);
       copied = at + word.size();
@@ -75,15 +75,16 @@ void split(std::string_view text, bool is_for_outside, const auto& plain, const 
   plain(text.substr(copied));
 }
 
-/// Takes whole lines: `wanted` bytes of them, or with `is_prompt` those that have come so far.
-std::string_view take_lines(io::Input& input, size_t wanted, bool is_prompt) {
+/// Consumes at least `wanted` bytes of whole lines, or the rest of the input. With `returns_early`,
+/// it returns the lines that have arrived instead of blocking for more.
+std::string_view take_lines(io::Input& input, size_t wanted, bool returns_early) {
   size_t size = 0;
   for (size_t searched = 0;;) {
     const std::string_view text = input.buffered();
     if (const size_t last = text.substr(searched).rfind('\n'); last != std::string_view::npos)
       size = searched + last + 1;
     searched = text.size();
-    if (size >= wanted || (size > 0 && is_prompt && !input.is_ready())) break;
+    if (size >= wanted || (size > 0 && returns_early && !input.is_ready())) break;
     if (searched - size > io::kMaxLineLength) {
       throw Error(input.name(), ": a line is longer than the limit of ", io::kMaxLineLength >> 20,
                   " MiB");
@@ -122,8 +123,8 @@ struct alignas(64) Worker {
     demangler.trim();
   }
 
-  /// Caching a name costs a third of demangling it, and a symbol table repeats none. So a name is
-  /// cached only when it comes again.
+  /// Whether `word` was seen recently. Caching a name costs a third as much as demangling it, and a
+  /// symbol table repeats no names, so a name is cached only on its second occurrence.
   bool has_seen(std::string_view word) {
     const uint64_t hash = hash_of(word);
     const auto mark = static_cast<uint16_t>(hash >> 48);
@@ -150,7 +151,7 @@ void demangle_text(const std::vector<std::string>& paths, const DemangleOptions&
     io::Input input(path);
     const auto read = [&](unsigned i) {
       workers[i].lines =
-          take_lines(input, is_outside ? kOutsideBatchBytes : kPieceBytes, !is_outside);
+          take_lines(input, is_outside ? kExternalBatchBytes : kChunkBytes, !is_outside);
       return !workers[i].lines.empty();
     };
     const auto write = [&](unsigned i) {

@@ -1,3 +1,4 @@
+// Demangles the names in plain text, as opposed to a stream of records.
 #pragma once
 
 #include <string>
@@ -9,8 +10,9 @@
 
 namespace profpipe::names {
 
-/// Copies text with each mangled word replaced, as llvm-cxxfilt does. What has been read is
-/// written before more is waited for, so it works on a growing log; not so with an outside command.
+/// Copies text and replaces each mangled word, as llvm-cxxfilt does. The built-in demangler writes
+/// what it has read before it waits for more input, so it works on a growing log. An external
+/// command is run on large batches instead.
 void demangle_text(const std::vector<std::string>& paths, const DemangleOptions& options,
                    unsigned threads, io::Output& output, const Warn& warn);
 

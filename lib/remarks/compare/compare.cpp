@@ -13,7 +13,7 @@ namespace profpipe::remarks {
 namespace {
 
 struct Member {
-  uint32_t number;  // In its set.
+  uint32_t number;  // The index of the remark in its Set.
   SourceLocation location;
   std::string_view function;
 };
@@ -23,7 +23,7 @@ struct Group {
   std::vector<Member> after;
 };
 
-std::vector<Group> group_alike(const Set& old_remarks, const Set& new_remarks) {
+std::vector<Group> group_by_fingerprint(const Set& old_remarks, const Set& new_remarks) {
   llvm::DenseMap<Fingerprint, size_t> indexes;
   std::vector<Group> groups;
   Remark remark;
@@ -41,8 +41,8 @@ std::vector<Group> group_alike(const Set& old_remarks, const Set& new_remarks) {
   return groups;
 }
 
-/// Where the lines of each file have gone, going by the remarks that are alike and as many as
-/// before.
+/// Estimates how the lines of each file moved between the builds. The anchors are the remarks whose
+/// fingerprint occurs equally often in both.
 class LineShifts {
  public:
   explicit LineShifts(const std::vector<Group>& groups) {
@@ -59,7 +59,8 @@ class LineShifts {
     }
   }
 
-  /// A line moves with the anchor at or above it, unless only the one below is of its function.
+  /// Shifts a line like the nearest anchor at or above it. The anchor below is used instead if only
+  /// that one belongs to `function`.
   SourceLocation operator()(SourceLocation location, std::string_view function) const {
     const auto file = anchors_.find(location.file);
     if (file == anchors_.end() || location.line == 0) return location;
@@ -77,14 +78,14 @@ class LineShifts {
  private:
   struct Anchor {
     int64_t shift;
-    std::set<std::string_view> functions;  // That have remarks on its line.
+    std::set<std::string_view> functions;  // The functions with remarks on the anchor's line.
   };
 
   std::map<std::string_view, std::map<uint32_t, Anchor>> anchors_;
 };
 
 /// Removes from both sides the members that agree in `key(member, is_old)`.
-void cancel(Group& group, const auto& key) {
+void remove_matching_pairs(Group& group, const auto& key) {
   std::map<decltype(key(Member(), true)), std::array<size_t, 2>> counts;
   for (const Member& member : group.before) ++counts[key(member, true)][0];
   for (const Member& member : group.after) ++counts[key(member, false)][1];
@@ -99,7 +100,7 @@ void cancel(Group& group, const auto& key) {
 }  // namespace
 
 Differences compare(const Set& old_remarks, const Set& new_remarks) {
-  std::vector<Group> groups = group_alike(old_remarks, new_remarks);
+  std::vector<Group> groups = group_by_fingerprint(old_remarks, new_remarks);
   const LineShifts shifted(groups);
   const auto location_now = [&](const Member& member, bool is_old) {
     return is_old ? shifted(member.location, member.function) : member.location;
@@ -108,9 +109,9 @@ Differences compare(const Set& old_remarks, const Set& new_remarks) {
   llvm::DenseMap<Fingerprint, int64_t> missed_gained;
   for (Group& group : groups) {
     if (group.before.size() == group.after.size()) continue;
-    cancel(group, location_now);
-    cancel(group, [](const Member& member, bool) { return member.location.column; });
-    cancel(group, [](const Member&, bool) { return 0; });
+    remove_matching_pairs(group, location_now);
+    remove_matching_pairs(group, [](const Member& member, bool) { return member.location.column; });
+    remove_matching_pairs(group, [](const Member&, bool) { return 0; });
     for (const bool is_old : {true, false}) {
       for (const Member& member : is_old ? group.before : group.after) {
         Remark& changed = differences.remarks.emplace_back();

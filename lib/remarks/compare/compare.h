@@ -1,7 +1,8 @@
 // What changed between the remarks of two builds.
 //
-// Places are no part of what makes two remarks alike, since any edit shifts them. They only decide
-// which of several alike remarks is the one that came or went.
+// Remarks are matched by fingerprint, which leaves out line and column because any edit shifts
+// them. Source locations only decide which of several remarks with one fingerprint was added or
+// removed.
 #pragma once
 
 #include <vector>
@@ -12,15 +13,15 @@
 namespace profpipe::remarks {
 
 struct Differences {
-  /// Those that appeared or vanished, by place. A vanished one is on the line that its code has
-  /// now.
+  /// The added and removed remarks, sorted by source location. A removed remark is moved to the
+  /// line where its code is in the new build.
   std::vector<Remark> remarks;
 
-  /// New missed optimizations, less those that only have other numbers than before.
+  /// The number of new missed optimizations, not counting those in which only numbers changed.
   size_t regressions = 0;
 };
 
-/// The result points into the sets.
+/// The strings in the result point into the two sets.
 Differences compare(const Set& old_remarks, const Set& new_remarks);
 
 }  // namespace profpipe::remarks

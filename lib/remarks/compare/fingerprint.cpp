@@ -11,8 +11,9 @@
 namespace profpipe::remarks {
 namespace {
 
-/// Compilers tell nameless code by a count, as in "3$_0" and "UlvE0_", or by its place, as in
-/// "(lambda at a.cpp:3:20)" and "__omp_offloading_1_2_f_l5".
+/// Appends `text` without the numbers that identify unnamed code. Compilers use either a counter,
+/// as in "3$_0" and "UlvE0_", or a source location, as in "(lambda at a.cpp:3:20)" and
+/// "__omp_offloading_1_2_f_l5".
 void append_without_tags(llvm::StringRef text, llvm::SmallVectorImpl<char>& out) {
   const bool has_counts = text.contains('$') || text.contains("Ul");
   const bool has_locations = text.contains('(') && text.contains(" at ");

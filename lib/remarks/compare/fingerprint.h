@@ -1,4 +1,5 @@
-// What two builds' remarks share if they say the same thing about the same code.
+// Identifies a remark across builds. Two remarks have the same fingerprint if they say the same
+// thing about the same code.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +9,12 @@
 
 namespace profpipe::remarks {
 
-/// A hash of 128 bits, since as text it is mostly long names.
+/// A fingerprint is stored as a 128-bit hash, because its text would consist mostly of long names.
 using Fingerprint = std::pair<uint64_t, uint64_t>;
 
-/// Left out is all that an edit elsewhere changes: lines, columns, hotness, and the numbers that
-/// compilers give to copies and lambdas. `with_numbers` keeps arguments such as costs.
+/// The fingerprint leaves out everything that an unrelated edit changes: lines, columns, hotness,
+/// and the numbers that compilers give to clones and lambdas. `with_numbers` includes numeric
+/// arguments such as costs.
 Fingerprint fingerprint(const Remark& remark, bool with_numbers);
 
 }  // namespace profpipe::remarks

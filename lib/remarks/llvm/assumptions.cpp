@@ -6,18 +6,20 @@
 namespace profpipe::remarks {
 namespace {
 
-using Theirs = llvm::remarks::Type;
+using LlvmType = llvm::remarks::Type;
 
 /// LLVM's types start with Unknown.
-constexpr bool is_next(Type ours, Theirs theirs) {
-  return static_cast<int>(ours) + 1 == static_cast<int>(theirs);
+constexpr bool corresponds(Type ours, LlvmType llvm_type) {
+  return static_cast<int>(ours) + 1 == static_cast<int>(llvm_type);
 }
 
-static_assert(is_next(Type::kPassed, Theirs::Passed) && is_next(Type::kMissed, Theirs::Missed) &&
-              is_next(Type::kAnalysis, Theirs::Analysis) &&
-              is_next(Type::kAnalysisFpCommute, Theirs::AnalysisFPCommute) &&
-              is_next(Type::kAnalysisAliasing, Theirs::AnalysisAliasing) &&
-              is_next(Type::kFailure, Theirs::Failure) && Theirs::Last == Theirs::Failure);
+static_assert(corresponds(Type::kPassed, LlvmType::Passed) &&
+              corresponds(Type::kMissed, LlvmType::Missed) &&
+              corresponds(Type::kAnalysis, LlvmType::Analysis) &&
+              corresponds(Type::kAnalysisFpCommute, LlvmType::AnalysisFPCommute) &&
+              corresponds(Type::kAnalysisAliasing, LlvmType::AnalysisAliasing) &&
+              corresponds(Type::kFailure, LlvmType::Failure) &&
+              LlvmType::Last == LlvmType::Failure);
 
 }  // namespace
 }  // namespace profpipe::remarks

@@ -8,23 +8,23 @@
 namespace profpipe::remarks {
 namespace {
 
-namespace theirs = llvm::remarks;
+namespace llvm_remarks = llvm::remarks;
 
-std::optional<SourceLocation> convert(const std::optional<theirs::RemarkLocation>& location) {
+std::optional<SourceLocation> convert(const std::optional<llvm_remarks::RemarkLocation>& location) {
   if (!location) return std::nullopt;
   return SourceLocation{location->SourceFilePath, location->SourceLine, location->SourceColumn};
 }
 
-void convert(const theirs::Remark& source, Remark& remark) {
+void convert(const llvm_remarks::Remark& source, Remark& remark) {
   remark.clear();
-  remark.type =
-      static_cast<Type>(static_cast<int>(source.RemarkType) - 1);  // After Unknown, the same order.
+  // LLVM's enumeration starts with Unknown and then has the same order as ours.
+  remark.type = static_cast<Type>(static_cast<int>(source.RemarkType) - 1);
   remark.pass = source.PassName;
   remark.name = source.RemarkName;
   remark.function = source.FunctionName;
   remark.location = convert(source.Loc);
   remark.hotness = source.Hotness;
-  for (const theirs::Argument& argument : source.Args)
+  for (const llvm_remarks::Argument& argument : source.Args)
     remark.arguments.push_back({argument.Key, argument.Val, convert(argument.Loc)});
 }
 
@@ -41,14 +41,16 @@ void read_remark_bitstream(io::Input& input, const std::function<void(Remark&)>&
     skip(message);
   };
   guarded(input.name(), [&] {
-    auto parser = theirs::createRemarkParser(theirs::Format::Bitstream, bytes);
+    auto parser = llvm_remarks::createRemarkParser(llvm_remarks::Format::Bitstream, bytes);
     if (!parser) return give_up(llvm::toString(parser.takeError()));
     Remark remark;
     for (;;) {
-      llvm::Expected<std::unique_ptr<theirs::Remark>> next = (*parser)->next();
-      if (next.errorIsA<theirs::EndOfFileError>()) return llvm::consumeError(next.takeError());
+      llvm::Expected<std::unique_ptr<llvm_remarks::Remark>> next = (*parser)->next();
+      if (next.errorIsA<llvm_remarks::EndOfFileError>())
+        return llvm::consumeError(next.takeError());
       if (!next) return give_up(llvm::toString(next.takeError()));
-      if ((*next)->RemarkType == theirs::Type::Unknown) return give_up("a remark has no type");
+      if ((*next)->RemarkType == llvm_remarks::Type::Unknown)
+        return give_up("a remark has no type");
       convert(**next, remark);
       visit(remark);
     }

@@ -10,9 +10,10 @@ namespace profpipe::remarks {
 namespace {
 
 constexpr size_t kMaxRecordSize = size_t{64} << 20;
-constexpr size_t kPieceSize = size_t{128}
-                              << 10;  // It and its records stay in the second-level cache.
-constexpr size_t kLargestPiece = size_t{1} << 20;
+constexpr size_t kPieceSize =
+    size_t{128}  // A piece of this size and its records fit in the second-level cache.
+    << 10;
+constexpr size_t kMaxPieceSize = size_t{1} << 20;
 
 class RecordParser {
  public:
@@ -141,11 +142,11 @@ class RecordParser {
 
   YamlScanner yaml_;
   Remark remark_;
-  int indent_ = 0;  // Of the line that the scanner is on.
+  int indent_ = 0;  // The indentation of the scanner's current line.
   const char* key_at_ = nullptr;
 };
 
-bool says_nothing(std::string_view line) {
+bool is_blank_or_comment(std::string_view line) {
   consume(line, kByteOrderMark);
   line = trim(line);
   return line.empty() || line.front() == '#' || line.front() == '%';
@@ -171,14 +172,15 @@ size_t find_document_start(std::string_view text, size_t from) {
   return found == std::string_view::npos ? found : found + 1;
 }
 
-/// The line that names a record's function, as LLVM writes it. Empty if there is none.
+/// Returns a record's "Function:" line as LLVM writes it, or an empty string if there is none.
 std::string_view function_line(std::string_view document) {
   const size_t start = document.find("\nFunction:");
   if (start == std::string_view::npos) return {};
   return document.substr(start, document.find('\n', start + 1) - start);
 }
 
-/// Where the document at `start` of the buffer ends, which reads as far as that.
+/// Returns the end offset of the document that begins at offset `start` of the input's buffer,
+/// reading more input as needed.
 size_t end_of_document(io::Input& input, size_t start, uint64_t line) {
   for (size_t searched = start;;) {
     const std::string_view text = input.buffered();
@@ -193,7 +195,8 @@ size_t end_of_document(io::Input& input, size_t start, uint64_t line) {
   }
 }
 
-/// The part of a document from "---" to before its "..." line. Empty if it is only comments.
+/// Returns the part of a document from "---" to before its "..." line, or an empty string if the
+/// document has only comments.
 std::string_view record_in(std::string_view document) {
   const char* start = document.data();
   consume(document, kByteOrderMark);
@@ -201,11 +204,11 @@ std::string_view record_in(std::string_view document) {
     const size_t last = document.substr(0, document.size() - 1).rfind('\n') + 1;
     const std::string_view line = document.substr(last);
     document.remove_suffix(line.size());
-    if (says_nothing(line)) continue;
+    if (is_blank_or_comment(line)) continue;
     if (!document.starts_with("---") && !(document.empty() && line.starts_with("---"))) {
       throw YamlError(start, "expected '--- !TAG' to start a record");
     }
-    if (!line.starts_with("...") || !says_nothing(line.substr(3))) {
+    if (!line.starts_with("...") || !is_blank_or_comment(line.substr(3))) {
       throw YamlError(
           start,
           "expected '...' to end the record that starts here, found none; the file is cut short");
@@ -224,7 +227,7 @@ bool YamlSplitter::next(YamlPiece& piece) {
   for (bool is_first = true; end < input_.buffered().size(); is_first = false) {
     const size_t next = end_of_document(input_, end, line_);
     const std::string_view own = function_line(input_.buffered().substr(end, next - end));
-    if (!is_first && (own != function || end > kLargestPiece)) break;
+    if (!is_first && (own != function || end > kMaxPieceSize)) break;
     function = own;
     end = next;
   }

@@ -1,3 +1,4 @@
+// Reads optimization remarks in YAML, in pieces that can be parsed in parallel.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +11,14 @@
 
 namespace profpipe::remarks {
 
-/// Whole records, which can be read apart from the rest of their file.
+/// A run of whole records, which can be parsed independently of the rest of their file.
 struct YamlPiece {
   std::string text;
   uint64_t line = 1;
 };
 
-/// A piece ends where the function changes, so that a loop's verdict stays with its reasons.
+/// Splits an input into pieces. A piece ends where the function changes, so that a missed loop
+/// optimization stays with the remarks that explain it.
 class YamlSplitter {
  public:
   explicit YamlSplitter(io::Input& input) : input_(input) {}
@@ -28,12 +30,12 @@ class YamlSplitter {
   uint64_t line_ = 1;
 };
 
-/// A record that is bad or cut short is an error about the input called `name`; or, if `skip` is
-/// given, that hears of it and the reading goes on.
+/// Visits the remarks in `piece`. A malformed or truncated record throws an Error about the input
+/// called `name`, unless `skip` is given: then `skip` gets the message and reading continues.
 void read_yaml(const YamlPiece& piece, const std::string& name,
                const std::function<void(Remark&)>& visit, const Warn& skip);
 
-/// The same for a whole input.
+/// Like the function above, but reads a whole input.
 void read_yaml(io::Input& input, const std::function<void(Remark&)>& visit, const Warn& skip = {});
 
 }  // namespace profpipe::remarks

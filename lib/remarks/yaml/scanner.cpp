@@ -11,7 +11,7 @@
 namespace profpipe::remarks {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
@@ -100,7 +100,7 @@ std::string_view YamlScanner::key() {
   return trim_end({std::exchange(at_, colon + 1), colon});
 }
 
-/// A line break in a scalar is a space, unless empty lines follow: then it is those.
+/// Folds a line break in a scalar to a space or, if empty lines follow, to one newline for each.
 void YamlScanner::fold_line_break() {
   size_t breaks = 0;
   for (; *at_ == '\n'; ++breaks) {
@@ -117,7 +117,7 @@ void YamlScanner::append_escape() {
       0, 7, 8, 9, 9, 10, 11, 12, 13, 27, ' ', '"', '/', '\\', 0x85, 0xa0, 0x2028, 0x2029};
   const size_t digits = *at_ == 'x' ? 2 : *at_ == 'u' ? 4 : *at_ == 'U' ? 8 : 0;
   unsigned code = 0;
-  if (const size_t known = kLetters.find(*at_); known != kNowhere) {
+  if (const size_t known = kLetters.find(*at_); known != kNotFound) {
     code = kCodes[known];
   } else if (digits == 0 ||
              std::from_chars(at_ + 1, std::min(at_ + 1 + digits, end_), code, 16).ptr !=
@@ -131,8 +131,8 @@ void YamlScanner::append_escape() {
   at_ += 1 + digits;
 }
 
-/// Most of LLVM's strings have no quote but at their ends, as in ''' inlined into ''', and so are
-/// a part of the text as it stands.
+/// Reads a quoted scalar. Most of LLVM's strings have escaped quotes only at their ends, as in '''
+/// inlined into ''', so they can be returned as a view of the input without copying.
 inline std::string_view YamlScanner::quoted() {
   if (*at_ != '\'') return decode_quoted();
   const bool starts_with_quote = at_[1] == '\'' && at_[2] == '\'';
@@ -188,7 +188,7 @@ std::string_view YamlScanner::plain(int indent) {
     }
     decoded_ += run;
     fold_line_break();
-    if (std::string_view(at_, end_of_line()).find(": ") != kNowhere)
+    if (std::string_view(at_, end_of_line()).find(": ") != kNotFound)
       fail("a key no deeper than the one before");
   }
 }
@@ -212,7 +212,7 @@ std::string_view YamlScanner::block(int indent) {
   while (at_ + 1 < end_) {
     const char* line_end = static_cast<const char*>(std::memchr(at_ + 1, '\n', end_ - at_ - 1));
     std::string_view line(at_ + 1, line_end - (line_end[-1] == '\r' ? 1 : 0));
-    if (const size_t depth = line.find_first_not_of(' '); depth != kNowhere) {
+    if (const size_t depth = line.find_first_not_of(' '); depth != kNotFound) {
       if (margin == 0) margin = std::max<size_t>(depth, indent + 1);
       if (depth < margin) break;
       const bool joins = folds && std::exchange(was_plain, depth == margin) && depth == margin;

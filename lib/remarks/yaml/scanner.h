@@ -1,5 +1,5 @@
-// The YAML that remarks are written in: block and flow mappings, and scalars of every style.
-// A general parser takes ten times as long, and LLVM's decodes quoted scalars wrongly.
+// A scanner for the subset of YAML that remarks use: block and flow mappings, and scalars of every
+// style. A general parser takes ten times as long, and LLVM's decodes quoted scalars wrongly.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace profpipe::remarks {
 
-/// A fault at some byte of a record.
+/// A syntax error, with a pointer to the byte of the record where it was found.
 class YamlError : public Error {
  public:
   YamlError(const char* where, const std::string& message) : Error(message), at(where) {}
@@ -20,10 +20,11 @@ class YamlError : public Error {
 
 class YamlScanner {
  public:
-  /// `text` is whole lines. Scalars last until the next start().
+  /// Starts scanning `text`, which must end in a line break. Scalars are valid until the next
+  /// start().
   void start(std::string_view text);
 
-  /// Goes to the first thing on the next line that has one, and returns its column; -1 at the end.
+  /// Moves to the first token of the next line that has one. Returns its column, or -1 at the end.
   int next_line();
 
   /// The column of the cursor, which must be on a line that next_line() went to.
@@ -32,10 +33,10 @@ class YamlScanner {
   /// Skips blanks, and takes `c` if it comes next.
   bool take(char c);
 
-  /// The same within braces or brackets, where line breaks are blanks too.
+  /// Like take(), but for use within braces or brackets, where line breaks count as blanks.
   bool take_in_flow(char c);
 
-  /// Skips blanks and a comment, and says whether that was all.
+  /// Skips blanks and a comment, and returns whether the cursor is then at the end of the line.
   bool at_line_end() { return *at_ == '\n' || (*at_ <= '#' && skip_to_line_end()); }
 
   /// Whether the value that comes next is a mapping and not a scalar.
@@ -43,17 +44,17 @@ class YamlScanner {
 
   const char* position() const { return at_; }
 
-  /// A key and its colon.
+  /// Consumes a key and its colon, and returns the key.
   std::string_view key();
 
-  /// A value that may go on over lines which are indented deeper than `indent`.
+  /// Consumes a scalar, which may continue on lines that are indented deeper than `indent`.
   std::string_view scalar(int indent);
   std::string_view flow_scalar();
 
   [[noreturn]] void fail(std::string_view expected) const;
 
  private:
-  /// The next `a`, `b` or line break.
+  /// Returns a pointer to the next `a`, `b` or line break.
   const char* find_on_line(const char* from, char a, char b) const;
   bool skip_to_line_end();
   void skip_blanks();

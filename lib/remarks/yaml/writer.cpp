@@ -6,12 +6,12 @@
 namespace profpipe::remarks {
 namespace {
 
-constexpr size_t kValueColumn = 17;  // From the start of the key.
+constexpr size_t kValueColumn = 17;  // Counted from the start of the key.
 constexpr size_t kWrapColumn = 70;
 
 size_t column_of(const std::string& out) { return out.size() - (out.rfind('\n') + 1); }
 
-/// Bytes past ASCII stay as they are, since an escape would stand for a character.
+/// Non-ASCII bytes are copied unchanged, because a YAML escape denotes a character and not a byte.
 void append_scalar(std::string_view text, std::string& out, bool in_flow = false) {
   using llvm::yaml::QuotingType;
   QuotingType quoting = llvm::yaml::needsQuotes(text);

@@ -6,7 +6,7 @@
 
 namespace profpipe::remarks {
 
-/// Appends a record, laid out as clang does it.
+/// Appends `remark` as a YAML document, formatted as clang formats it.
 void append_yaml(const Remark& remark, std::string& out);
 
 }  // namespace profpipe::remarks

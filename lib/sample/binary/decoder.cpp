@@ -54,10 +54,10 @@ void BinaryDecoder::read_contexts(io::ByteReader& in) {
   }
 }
 
-inline void BinaryDecoder::open_body(uint32_t place, io::ByteReader& in) {
+inline void BinaryDecoder::open_body(uint32_t body_index, io::ByteReader& in) {
   if (open_.size() > kMaxInlineDepth)
     in.fail("inlined deeper than the limit of ", kMaxInlineDepth, " levels");
-  open_.push_back({place, in.length()});
+  open_.push_back({body_index, in.length()});
 }
 
 void BinaryDecoder::read_metadata(io::ByteReader& in, bool has_attributes) {
@@ -75,7 +75,7 @@ void BinaryDecoder::read_metadata(io::ByteReader& in, bool has_attributes) {
       read_rest({.site = {read_id(in)}});
     } else if (open_.back().inlinees_left-- > 0) {
       const Location site = read_location(in);
-      read_rest({.site = site, .parent = open_.back().place, .name = read_name(in)});
+      read_rest({.site = site, .parent = open_.back().body_index, .name = read_name(in)});
     } else {
       open_.pop_back();
     }
@@ -91,15 +91,16 @@ uint32_t BinaryDecoder::find_metadata(const Body& key) const {
 }
 
 void BinaryDecoder::apply_metadata(uint32_t id) {
-  std::vector<uint32_t> places;
-  places.reserve(function_.bodies.size());
+  std::vector<uint32_t> metadata_indexes;
+  metadata_indexes.reserve(function_.bodies.size());
   for (Body& body : function_.bodies) {
-    const uint32_t place = find_metadata(
-        places.empty() ? Body{.site = {id}} : Body{body.site, places[body.parent], body.name});
-    places.push_back(place);
-    if (place == kNoBody) continue;
-    body.checksum = metadata_[place].checksum;
-    body.attributes = metadata_[place].attributes;
+    const uint32_t body_index = find_metadata(
+        metadata_indexes.empty() ? Body{.site = {id}}
+                                 : Body{body.site, metadata_indexes[body.parent], body.name});
+    metadata_indexes.push_back(body_index);
+    if (body_index == kNoBody) continue;
+    body.checksum = metadata_[body_index].checksum;
+    body.attributes = metadata_[body_index].attributes;
   }
 }
 
@@ -136,17 +137,17 @@ void BinaryDecoder::read_function(io::ByteReader& in) {
   }
 
   for (;;) {
-    const auto place = static_cast<uint32_t>(function_.bodies.size());
+    const auto body_index = static_cast<uint32_t>(function_.bodies.size());
     body.total = in.uleb();
     function_.bodies.push_back(body);
-    read_lines(in, place);
-    open_body(place, in);
+    read_lines(in, body_index);
+    open_body(body_index, in);
     for (; !open_.empty() && open_.back().inlinees_left == 0; open_.pop_back()) {
-      if (has_vtables_) read_vtables(in, open_.back().place);
+      if (has_vtables_) read_vtables(in, open_.back().body_index);
     }
     if (open_.empty()) break;
     --open_.back().inlinees_left;
-    body.parent = open_.back().place;
+    body.parent = open_.back().body_index;
     body.site = read_location(in);
     body.name = read_name(in);
   }

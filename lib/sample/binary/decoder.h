@@ -8,8 +8,8 @@
 
 namespace profpipe::sample {
 
-/// Decodes the tables and functions of a binary profile, wherever its container keeps them.
-/// Tables come first, then metadata, then functions.
+/// Decodes the tables and functions that the binary and extbinary formats share. The caller must
+/// read the tables first, then the metadata, and then the functions.
 class BinaryDecoder {
  public:
   enum class NameEncoding : uint8_t { kText, kMd5Uleb, kMd5Fixed };
@@ -21,19 +21,19 @@ class BinaryDecoder {
   void read_contexts(io::ByteReader& in);
   void read_metadata(io::ByteReader& in, bool has_attributes);
 
-  /// Reads to the end of `in`, and returns how many functions that was.
+  /// Reads functions until the end of `in`, and returns their number.
   uint64_t read_functions(io::ByteReader& in, Sink& sink);
 
  private:
   /// A body whose inlinees are being read.
-  struct Open {
-    uint32_t place;
+  struct OpenBody {
+    uint32_t body_index;
     size_t inlinees_left;
   };
 
   Name read_name(io::ByteReader& in) const;
   uint32_t read_id(io::ByteReader& in) const;
-  void open_body(uint32_t place, io::ByteReader& in);
+  void open_body(uint32_t body_index, io::ByteReader& in);
   void read_function(io::ByteReader& in);
   void read_lines(io::ByteReader& in, uint32_t body);
   void read_vtables(io::ByteReader& in, uint32_t body);
@@ -46,12 +46,13 @@ class BinaryDecoder {
   std::vector<Name> name_table_;
   std::vector<std::vector<Frame>> context_table_;
 
-  // The checksums and attributes of all functions, as one forest. A root has its ID as its offset.
+  // The checksums and attributes of all functions, stored as one forest. A root keeps its name or
+  // context index in `site.offset`.
   std::vector<Body> metadata_;
   HashIndex metadata_index_;
 
   Function function_;
-  std::vector<Open> open_;
+  std::vector<OpenBody> open_;
 };
 
 }  // namespace profpipe::sample

@@ -25,12 +25,12 @@ std::vector<uint32_t> inlinee_counts(const Function& function) {
 }  // namespace
 
 BinaryEncoder::BinaryEncoder(const Profile& profile, const names::Pool& pool, bool with_vtables)
-    : profile_(profile), pool_(pool), with_vtables_(with_vtables), name_places_(pool.size()) {
+    : profile_(profile), pool_(pool), with_vtables_(with_vtables), name_indexes_(pool.size()) {
   const names::Order order(pool);
   names_ = used_names(profile, pool, order);
-  for (uint32_t i = 0; i < names_.size(); ++i) name_places_[names::index(names_[i])] = i;
+  for (uint32_t i = 0; i < names_.size(); ++i) name_indexes_[names::index(names_[i])] = i;
   for (const Function& function : profile.functions) {
-    ids_.push_back(name_places_[names::index(function.root().name)]);
+    ids_.push_back(name_indexes_[names::index(function.root().name)]);
   }
   if ((profile.flags & kContexts) == 0) return;
 
@@ -43,7 +43,7 @@ BinaryEncoder::BinaryEncoder(const Profile& profile, const names::Pool& pool, bo
 }
 
 void BinaryEncoder::put_name(std::string& out, Name name) const {
-  put(out, name_places_[names::index(name)]);
+  put(out, name_indexes_[names::index(name)]);
 }
 
 void BinaryEncoder::put_text(std::string& out, Name name) const {
@@ -76,8 +76,8 @@ std::string BinaryEncoder::name_table(bool as_md5) const {
 std::string BinaryEncoder::context_table() const {
   std::string out;
   put(out, context_order_.size());
-  for (const uint32_t place : context_order_) {
-    const Function& function = profile_.functions[place];
+  for (const uint32_t function_index : context_order_) {
+    const Function& function = profile_.functions[function_index];
     put(out, function.callers.size() + 1);
     for (const Frame& frame : function.callers) {
       put_name(out, frame.name);
@@ -117,8 +117,8 @@ void BinaryEncoder::put_vtables(std::string& out, std::span<const Count> vtables
   }
 }
 
-void BinaryEncoder::put_function(std::string& out, size_t place) const {
-  const Function& function = profile_.functions[place];
+void BinaryEncoder::put_function(std::string& out, size_t function_index) const {
+  const Function& function = profile_.functions[function_index];
   const std::vector<uint32_t> inlinees = inlinee_counts(function);
   std::span<const Count> counts = function.counts;
   std::span<const Count> vtables = function.vtables;
@@ -130,7 +130,7 @@ void BinaryEncoder::put_function(std::string& out, size_t place) const {
       put_vtables(out, open.back().second);
   };
 
-  put(out, function.head, ids_[place]);
+  put(out, function.head, ids_[function_index]);
   for (uint32_t i = 0; i < function.bodies.size(); ++i) {
     const Body& body = function.bodies[i];
     if (i > 0) {
@@ -165,10 +165,10 @@ std::string BinaryEncoder::metadata(bool with_attributes) const {
   const bool with_checksums = (profile_.flags & kProbes) != 0;
   std::string out;
   if (!with_checksums && !with_attributes) return out;
-  for (size_t place = 0; place < profile_.functions.size(); ++place) {
-    const Function& function = profile_.functions[place];
+  for (size_t function_index = 0; function_index < profile_.functions.size(); ++function_index) {
+    const Function& function = profile_.functions[function_index];
     const std::vector<uint32_t> inlinees = inlinee_counts(function);
-    put(out, ids_[place]);
+    put(out, ids_[function_index]);
     for (size_t i = 0; i < function.bodies.size(); ++i) {
       const Body& body = function.bodies[i];
       if (i > 0) {
@@ -177,7 +177,7 @@ std::string BinaryEncoder::metadata(bool with_attributes) const {
       }
       if (with_checksums) put(out, body.checksum);
       if (with_attributes) put(out, body.attributes);
-      if (!context_order_.empty()) break;  // The format has none for the inlinees of a context.
+      if (!context_order_.empty()) break;  // The format has no metadata for a context's inlinees.
       put(out, inlinees[i]);
     }
   }

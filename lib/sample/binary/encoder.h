@@ -7,17 +7,18 @@
 
 namespace profpipe::sample {
 
-/// Encodes the tables and functions of a binary profile, for a container to arrange.
+/// Encodes the tables and functions that the binary and extbinary formats share. The caller
+/// arranges them into a file.
 class BinaryEncoder {
  public:
   struct Functions {
     std::string bodies;
-    std::string offsets;  // clang finds a function only through these.
+    std::string offsets;  // The function offset table, without which clang finds no function.
   };
 
   BinaryEncoder(const Profile& profile, const names::Pool& pool, bool with_vtables);
 
-  /// Those in the name table, in its order.
+  /// Returns the names in the name table, in table order.
   const std::vector<Name>& names() const { return names_; }
 
   std::string summary() const;
@@ -32,15 +33,16 @@ class BinaryEncoder {
   void put_text(std::string& out, Name name) const;
   void put_lines(std::string& out, std::span<const Count> counts) const;
   void put_vtables(std::string& out, std::span<const Count> vtables) const;
-  void put_function(std::string& out, size_t place) const;
+  void put_function(std::string& out, size_t function_index) const;
 
   const Profile& profile_;
   const names::Pool& pool_;
   bool with_vtables_;
   std::vector<Name> names_;
-  std::vector<uint32_t> name_places_;    // By Name.
-  std::vector<uint32_t> context_order_;  // Places of functions; empty without contexts.
-  std::vector<uint32_t> ids_;            // By function: its place among the names or contexts.
+  std::vector<uint32_t> name_indexes_;  // The name table index of each Name.
+  // Function indexes sorted by context, if there are contexts.
+  std::vector<uint32_t> context_order_;
+  std::vector<uint32_t> ids_;  // Each function's index in the name or context table.
 };
 
 }  // namespace profpipe::sample

@@ -26,26 +26,26 @@ constexpr uint64_t kFunctions = 32;
 constexpr uint64_t kCompressed = 1;
 constexpr uint64_t kFlat = 2;
 
-// Flags of one type of section take the upper half.
-constexpr uint64_t own_flag(unsigned bit) { return uint64_t{1} << (32 + bit); }
+// Flags that are specific to one section type use the upper 32 bits.
+constexpr uint64_t section_flag(unsigned bit) { return uint64_t{1} << (32 + bit); }
 
-constexpr uint64_t kSummaryHasVtables = own_flag(5);
-constexpr uint64_t kNamesAreMd5 = own_flag(0);
-constexpr uint64_t kNamesAreFixedLength = own_flag(1);
-constexpr uint64_t kNamesHaveUniqSuffix = own_flag(2);
-constexpr uint64_t kOffsetsAreOrdered = own_flag(0);
-constexpr uint64_t kMetadataHasChecksums = own_flag(0);
-constexpr uint64_t kMetadataHasAttributes = own_flag(1);
+constexpr uint64_t kSummaryHasVtables = section_flag(5);
+constexpr uint64_t kNamesAreMd5 = section_flag(0);
+constexpr uint64_t kNamesAreFixedLength = section_flag(1);
+constexpr uint64_t kNamesHaveUniqSuffix = section_flag(2);
+constexpr uint64_t kOffsetsAreOrdered = section_flag(0);
+constexpr uint64_t kMetadataHasChecksums = section_flag(0);
+constexpr uint64_t kMetadataHasAttributes = section_flag(1);
 
 struct SummaryFlag {
   Flags ours;
   uint64_t theirs;
 };
 constexpr std::array<SummaryFlag, 4> kSummaryFlags = {{
-    {kPartial, own_flag(0)},
-    {kContexts, own_flag(1)},
-    {kFlowSensitive, own_flag(2)},
-    {kPreInlined, own_flag(4)},
+    {kPartial, section_flag(0)},
+    {kContexts, section_flag(1)},
+    {kFlowSensitive, section_flag(2)},
+    {kPreInlined, section_flag(4)},
 }};
 
 }  // namespace profpipe::sample::extbinary

@@ -16,11 +16,11 @@ using NameEncoding = BinaryDecoder::NameEncoding;
 struct SectionType {
   uint64_t type;
   std::string_view name;
-  uint64_t own_flags;  // Those that we understand.
+  uint64_t known_flags;  // The type-specific flags that this reader understands.
 };
 
 constexpr std::array kSectionTypes = std::to_array<SectionType>({
-    {kSummary, "summary", own_flag(6) - own_flag(0)},
+    {kSummary, "summary", section_flag(6) - section_flag(0)},
     {kNames, "name table", kNamesAreMd5 | kNamesAreFixedLength | kNamesHaveUniqSuffix},
     {kContextTable, "context table", 0},
     {kMetadata, "metadata", kMetadataHasChecksums | kMetadataHasAttributes},
@@ -33,7 +33,7 @@ struct Section {
   uint64_t flags;
   uint64_t offset;
   std::string_view stored;
-  std::string place;
+  std::string description;
 };
 
 void read_version(io::ByteReader& in) {
@@ -51,7 +51,7 @@ uint64_t read_summary(io::ByteReader& in) {
   return functions;
 }
 
-/// The sections of known types, after a check that all lie within the file.
+/// Returns the sections of known types, after checking that all sections lie within the file.
 std::vector<Section> read_section_table(std::string_view file, const std::string& name) {
   io::ByteReader in(file, name + ": header");
   read_version(in);
@@ -64,20 +64,20 @@ std::vector<Section> read_section_table(std::string_view file, const std::string
     const uint64_t size = in.u64();
     const auto* known = std::ranges::find(kSectionTypes, type, &SectionType::type);
     const bool is_known = known != kSectionTypes.end();
-    std::string place = is_known ? concat(name, ": ", known->name, " section")
-                                 : concat(name, ": section of type ", type);
+    std::string description = is_known ? concat(name, ": ", known->name, " section")
+                                       : concat(name, ": section of type ", type);
     if (offset > file.size() || size > file.size() - offset) {
-      throw Error(place, ": expected ", counted(size, "byte"), " at byte ", offset,
+      throw Error(description, ": expected ", counted(size, "byte"), " at byte ", offset,
                   ", found a file of only ", file.size(), "; is it cut short?");
     }
     end = std::max(end, offset + size);
     if (!is_known) continue;
-    if (const uint64_t unknown = flags & ~(known->own_flags | kCompressed | kFlat);
+    if (const uint64_t unknown = flags & ~(known->known_flags | kCompressed | kFlat);
         unknown != 0 && size > 0) {
-      throw Error(place, ": unknown flags 0x", std::hex, unknown,
+      throw Error(description, ": unknown flags 0x", std::hex, unknown,
                   "; is it from an LLVM newer than 22?");
     }
-    sections.push_back({type, flags, offset, file.substr(offset, size), std::move(place)});
+    sections.push_back({type, flags, offset, file.substr(offset, size), std::move(description)});
   }
   if (end > 0 && end < file.size()) {
     throw Error(
@@ -92,17 +92,17 @@ uint64_t flags_of(const std::vector<Section>& sections, uint64_t type) {
   return found == sections.end() ? 0 : found->flags;
 }
 
-/// Calls `read` on each section of a type, which it must use up.
+/// Calls `read` on each section of the given type. `read` must consume the whole section.
 void for_each_section(const std::vector<Section>& sections, uint64_t type,
                       const std::function<void(io::ByteReader&)>& read) {
   for (const Section& section : sections) {
     if (section.type != type || section.stored.empty()) continue;
-    io::ByteReader in(section.stored, section.place, section.offset);
+    io::ByteReader in(section.stored, section.description, section.offset);
     std::string inflated;
     if ((section.flags & kCompressed) != 0) {
       const uint64_t size = in.uleb();
-      inflated = io::zlib_decompress(in.bytes(in.uleb()), size, section.place);
-      in = io::ByteReader(inflated, section.place + ", uncompressed");
+      inflated = io::zlib_decompress(in.bytes(in.uleb()), size, section.description);
+      in = io::ByteReader(inflated, section.description + ", uncompressed");
     }
     read(in);
     if (!in.at_end())

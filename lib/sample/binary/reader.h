@@ -11,7 +11,8 @@ namespace profpipe::sample {
 void read_extbinary(std::string_view file, const std::string& name, names::Interner& names,
                     Sink& sink);
 
-/// The same for the older binary format, which cannot say what `flags` its functions have.
+/// Reads a whole file in the older binary format. That format stores no flags, so the caller
+/// supplies `flags`.
 void read_binary(std::string_view file, const std::string& name, names::Interner& names, Sink& sink,
                  Flags flags = 0);
 

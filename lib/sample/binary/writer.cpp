@@ -28,7 +28,8 @@ void compress(Section& section) {
   section.bytes += compressed;
 }
 
-/// The table lists `sections` as given. Their bytes lie in `file_order`, as LLVM leaves them.
+/// Builds the file. The section table is in the order of `sections`, and the contents are in
+/// `file_order`, which reproduces LLVM's layout.
 std::string assemble(const std::vector<Section>& sections, const std::vector<size_t>& file_order) {
   std::string file(io::kExtbinaryMagic);
   io::append_uleb(file, kVersion);

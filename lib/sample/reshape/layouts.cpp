@@ -13,9 +13,9 @@ namespace {
 
 using llvm::SaturatingAdd;
 
-uint64_t reduced(uint64_t count, uint64_t by) { return count - std::min(count, by); }
+uint64_t saturating_subtract(uint64_t count, uint64_t by) { return count - std::min(count, by); }
 
-/// The callers and then the function, whose site is 0.
+/// The frames of a context: the callers, followed by the function itself with a zero call site.
 using ContextKey = std::vector<std::pair<Name, Location>>;
 
 ContextKey key_of(std::span<const Frame> callers, Name name) {
@@ -43,7 +43,8 @@ void flatten_inlinees(const Function& function, std::vector<Function>& flat) {
     Function& caller = flat[first + body.parent];
     caller.counts.push_back({body.site, 0, Name::kNone, entries[i]});
     caller.counts.push_back({body.site, 0, body.name, entries[i]});
-    caller.root().total = SaturatingAdd(reduced(caller.root().total, body.total), entries[i]);
+    caller.root().total =
+        SaturatingAdd(saturating_subtract(caller.root().total, body.total), entries[i]);
   }
   for (const auto list : {&Function::counts, &Function::vtables}) {
     for (const Count& count : function.*list)
@@ -51,7 +52,8 @@ void flatten_inlinees(const Function& function, std::vector<Function>& flat) {
   }
 }
 
-/// The call of an inlined callee is no longer a call. Returns the samples that its line gives up.
+/// Removes the call target for a callee that is being inlined. Returns the number of samples that
+/// this subtracts from the line.
 uint64_t remove_call(Function& caller, Location site, Name callee) {
   const auto [first, last] = std::ranges::equal_range(
       caller.counts, std::pair(0U, site), {},
@@ -68,8 +70,8 @@ uint64_t remove_call(Function& caller, Location site, Name callee) {
   return removed;
 }
 
-/// Appends the bodies of `callee` below the body `parent`, and returns the place of the first.
-uint32_t graft(Function& into, uint32_t parent, const Function& callee) {
+/// Appends the bodies of `callee` below the body `parent`, and returns the index of the first.
+uint32_t append_inlinee(Function& into, uint32_t parent, const Function& callee) {
   const auto first = static_cast<uint32_t>(into.bodies.size());
   for (Body body : callee.bodies) {
     if (body.parent == kNoBody) body.site = callee.callers.back().site;
@@ -86,25 +88,26 @@ uint32_t graft(Function& into, uint32_t parent, const Function& callee) {
 }  // namespace
 
 std::vector<uint64_t> estimate_entries(const Function& function) {
-  struct First {
-    uint64_t place = UINT64_MAX;
+  struct FirstLocation {
+    uint64_t location_key = UINT64_MAX;
     uint64_t count = 0;
   };
-  std::vector<First> lines(function.bodies.size());
-  std::vector<First> calls(function.bodies.size());
+  std::vector<FirstLocation> lines(function.bodies.size());
+  std::vector<FirstLocation> calls(function.bodies.size());
   for (const Count& count : function.counts) {
-    if (count.is_line() && count.location.key() < lines[count.body].place)
+    if (count.is_line() && count.location.key() < lines[count.body].location_key)
       lines[count.body] = {count.location.key(), count.value};
   }
   std::vector<uint64_t> entries(function.bodies.size());
   for (size_t i = entries.size(); i-- > 0;) {
     const Body& body = function.bodies[i];
-    const uint64_t count = lines[i].place < calls[i].place ? lines[i].count : calls[i].count;
+    const uint64_t count =
+        lines[i].location_key < calls[i].location_key ? lines[i].count : calls[i].count;
     entries[i] = std::max<uint64_t>(count, body.total > 0 ? 1 : 0);
     if (i == 0) break;
-    First& call = calls[body.parent];
-    if (body.site.key() < call.place) call = {body.site.key(), 0};
-    if (body.site.key() == call.place) call.count = SaturatingAdd(call.count, entries[i]);
+    FirstLocation& call = calls[body.parent];
+    if (body.site.key() < call.location_key) call = {body.site.key(), 0};
+    if (body.site.key() == call.location_key) call.count = SaturatingAdd(call.count, entries[i]);
   }
   return entries;
 }
@@ -120,7 +123,8 @@ std::vector<Function> flatten(Profile profile) {
   }
   std::vector<Function> flat;
   for (Function& function : profile.functions) flatten_inlinees(std::exchange(function, {}), flat);
-  std::map<Name, uint64_t> checksums;  // For the copies of a function that state none.
+  // These fill in for copies of a function that have no checksum.
+  std::map<Name, uint64_t> checksums;
   for (const Function& function : flat) {
     if (function.root().checksum != 0)
       checksums.emplace(function.root().name, function.root().checksum);
@@ -135,14 +139,15 @@ std::vector<Function> nest(Profile profile) {
   profile.change_flags(0, kContexts);
   std::vector<Function>& contexts = profile.functions;
   std::ranges::stable_sort(contexts, {}, [](const Function& one) { return one.callers.size(); });
-  std::map<ContextKey, size_t> places;
+  std::map<ContextKey, size_t> context_indexes;
   std::vector<std::optional<size_t>> parents(contexts.size());
   for (size_t i = 0; i < contexts.size(); ++i) {
-    places.emplace(key_of(contexts[i]), i);
+    context_indexes.emplace(key_of(contexts[i]), i);
     const std::span<const Frame> callers = contexts[i].callers;
     if (callers.empty()) continue;
-    const auto parent = places.find(key_of(callers.first(callers.size() - 1), callers.back().name));
-    if (parent != places.end()) parents[i] = parent->second;
+    const auto parent =
+        context_indexes.find(key_of(callers.first(callers.size() - 1), callers.back().name));
+    if (parent != context_indexes.end()) parents[i] = parent->second;
   }
 
   for (size_t i = contexts.size(); i-- > 0;) {
@@ -151,20 +156,21 @@ std::vector<Function> nest(Profile profile) {
     Function& caller = contexts[*parent];
     const Body& callee = contexts[i].root();
     caller.root().total =
-        reduced(SaturatingAdd(caller.root().total, callee.total),
-                remove_call(caller, contexts[i].callers.back().site, callee.name));
+        saturating_subtract(SaturatingAdd(caller.root().total, callee.total),
+                            remove_call(caller, contexts[i].callers.back().site, callee.name));
   }
 
   std::vector<Function> nested;
-  std::vector<std::pair<size_t, uint32_t>> homes;  // A function of those, and a body in it.
+  // For each context, the index of its function in `nested` and of its body in that function.
+  std::vector<std::pair<size_t, uint32_t>> destinations;
   for (size_t i = 0; i < contexts.size(); ++i) {
     if (const std::optional<size_t> parent = parents[i]) {
       if (contexts[i].callers.size() >= kMaxInlineDepth)
         throw Error("a context is deeper than the limit of ", kMaxInlineDepth, " levels");
-      const auto [top, body] = homes[*parent];
-      homes.emplace_back(top, graft(nested[top], body, contexts[i]));
+      const auto [top, body] = destinations[*parent];
+      destinations.emplace_back(top, append_inlinee(nested[top], body, contexts[i]));
     } else {
-      homes.emplace_back(nested.size(), 0);
+      destinations.emplace_back(nested.size(), 0);
       nested.emplace_back(std::move(contexts[i])).callers.clear();
     }
   }

@@ -1,5 +1,6 @@
-// The same samples in other trees, by llvm-profdata's rules. Each takes a sorted profile with no
-// conflicts, and gives functions that still have to be summed.
+// Converts between context-sensitive, nested and flat profile layouts by llvm-profdata's rules.
+// Each conversion takes a sorted profile without conflicts, and returns functions that still have
+// to be summed.
 #pragma once
 
 #include <cstdint>
@@ -9,18 +10,19 @@
 
 namespace profpipe::sample {
 
-/// LLVM's guess at how often each body was entered: the count at its first location.
+/// Estimates the entry count of each body as LLVM does, from the count at its first location.
 std::vector<uint64_t> estimate_entries(const Function& function);
 
-/// Each inlinee becomes a function and a call, and each context its last function. Heads are then
-/// stale, unless there were contexts.
+/// Turns each inlinee into a top-level function and a call, and each context into its leaf
+/// function. Unless the profile had contexts, the caller must recompute the head counts.
 std::vector<Function> flatten(Profile profile);
 
-/// Each context is inlined into its caller's, if the profile has that.
+/// Inlines each context into the context of its caller, if the profile has one.
 std::vector<Function> nest(Profile profile);
 
-/// Takes out the contexts with fewer samples than a cold line has. If `merges`, they are summed by
-/// their last `depth` frames and put back; if it also `trims`, only those that are not cold then.
+/// Removes the contexts whose total is below the cold count threshold. With `merges`, they are
+/// truncated to their last `depth` frames and put back. With `trims` as well, they are put back
+/// only if their merged total is no longer cold.
 std::vector<Function> fold_cold_contexts(Profile profile, bool merges, bool trims, size_t depth);
 
 }  // namespace profpipe::sample

@@ -41,12 +41,12 @@ void rewrite(Function& function, const Remapping& remapping, uint32_t mask) {
   for (Count& count : function.vtables) change(count.name, count.location);
 }
 
-/// A name of MSVC's starts with a question mark, and stands for itself.
+/// A pattern that starts with a question mark is an MSVC name, and is matched literally.
 llvm::Regex regex_of(const std::string& pattern) {
   return {pattern.starts_with('?') ? llvm::Regex::escape(pattern) : pattern};
 }
 
-/// Keeps the functions that match, or those that do not.
+/// Keeps the functions that match `pattern` if `wanted` is true, and the others if it is false.
 void select(Profile& profile, const names::Pool& pool, const std::string& pattern, bool wanted) {
   if (pattern.empty()) return;
   const llvm::Regex regex = regex_of(pattern);
@@ -63,8 +63,8 @@ void select(Profile& profile, const names::Pool& pool, const std::string& patter
 }  // namespace
 
 void check_pattern(const std::string& pattern) {
-  if (std::string fault; !regex_of(pattern).isValid(fault))
-    throw UsageError("expected a regular expression, found ", excerpt(pattern), ": ", fault);
+  if (std::string problem; !regex_of(pattern).isValid(problem))
+    throw UsageError("expected a regular expression, found ", excerpt(pattern), ": ", problem);
 }
 
 void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConflict rule,

@@ -14,18 +14,18 @@ enum class Layout : uint8_t { kAsItIs, kNested, kFlat };
 
 struct Reshaping {
   std::string remapping_path;
-  uint32_t discriminator_mask = UINT32_MAX;  // For a flow-sensitive profile.
+  uint32_t discriminator_mask = UINT32_MAX;  // Applies only to a flow-sensitive profile.
   bool merges_cold = false;
   bool trims_cold = false;
   size_t cold_depth = 1;
   Layout layout = Layout::kAsItIs;
-  std::string only;  // Regular expressions.
+  std::string only;  // `only` and `except` are regular expressions that select functions.
   std::string except;
 
   bool operator==(const Reshaping&) const = default;
 };
 
-/// Throws UsageError if it is no regular expression.
+/// Throws UsageError if `pattern` is not a valid regular expression.
 void check_pattern(const std::string& pattern);
 
 /// `rule` settles conflicts before a change of layout. `inputs` names the inputs, for messages.

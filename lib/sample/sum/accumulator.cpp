@@ -18,7 +18,7 @@ void Accumulator::add(const Function& function, uint64_t weight) {
   const std::scoped_lock lock(shard.mutex);
 
   const auto known =
-      shard.index.find(hash, [&](uint32_t i) { return shard.sums[i]->is_for(function); });
+      shard.index.find(hash, [&](uint32_t i) { return shard.sums[i]->has_identity_of(function); });
   if (!known) shard.index.insert(hash, shard.sums.size());
   FunctionSum& sum = *(known ? shard.sums[*known]
                              : shard.sums.emplace_back(std::make_unique<FunctionSum>(function)));

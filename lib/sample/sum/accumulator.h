@@ -13,13 +13,13 @@
 
 namespace profpipe::sample {
 
-/// Sums functions into a profile, in memory that follows the result.
+/// Sums functions into a profile. Memory use is proportional to the result, not to the inputs.
 ///
 /// All threads add into the one result, under a lock per shard of its functions. A result per
 /// thread would need no locks, but as much memory again for every core.
 class Accumulator {
  public:
-  /// The sink for one input. `input` is its place among the inputs.
+  /// The sink for one input. `input` is its index among the inputs.
   class Feed : public Sink {
    public:
     Feed(Accumulator& target, size_t input, uint64_t weight = 1)
@@ -28,7 +28,7 @@ class Accumulator {
     void add(Function& function) override;
     void add_symbol(Name name) override { target_.add_symbol(name); }
 
-    /// Counts only what kind of profile it is from.
+    /// Records only the function's flags, so that incompatible profiles are still detected.
     void skip(const Function& function) {
       target_.note_flags(function.flags, origin_of(input_, function.line));
     }
@@ -41,7 +41,7 @@ class Accumulator {
 
   Accumulator() { std::ranges::fill(first_with_flags_, kNever); }
 
-  /// Adds a function whose bodies have their origins.
+  /// Adds a function. The `origin` of each body must already be set.
   void add(const Function& function, uint64_t weight = 1);
   void add_symbol(Name name);
 
@@ -51,8 +51,8 @@ class Accumulator {
   /// Whether no function has been added or skipped.
   bool is_unused() const { return first_where(0, false) == kNever; }
 
-  /// Gives up the result. `inputs` names the inputs, for messages. Throws if they are of unlike
-  /// kinds.
+  /// Moves the result out. `inputs` names the inputs, for messages. Throws if the inputs mix
+  /// context-sensitive with context-free profiles, or probe-based with line-based ones.
   Profile finish(const names::Pool& pool, const std::vector<std::string>& inputs, const Warn& warn,
                  unsigned threads = 1);
 

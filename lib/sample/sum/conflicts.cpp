@@ -12,13 +12,13 @@
 namespace profpipe::sample {
 namespace {
 
-class Settler {
+class ConflictResolver {
  public:
-  Settler(OnConflict rule, const names::Pool& pool, const std::vector<std::string>& inputs,
-          const Warn& warn)
+  ConflictResolver(OnConflict rule, const names::Pool& pool, const std::vector<std::string>& inputs,
+                   const Warn& warn)
       : rule_(rule), pool_(pool), order_(pool), inputs_(inputs), warn_(warn), details_(warn) {}
 
-  void settle(Profile& profile) {
+  void resolve(Profile& profile) {
     std::vector<Function> all = std::exchange(profile.functions, {});
     std::ranges::sort(all, [&](const Function& a, const Function& b) {
       const auto result = compare_contexts(a, b, order_);
@@ -27,9 +27,9 @@ class Settler {
     for (size_t i = 0; i < all.size(); ++i) {
       Function& kept = profile.functions.emplace_back(std::move(all[i]));
       for (; i + 1 < all.size() && std::is_eq(compare_contexts(kept, all[i + 1], order_)); ++i) {
-        settle_rival(kept, all[i + 1]);
+        resolve_pair(kept, all[i + 1]);
       }
-      settle_inlinees(kept);
+      resolve_inlinees(kept);
     }
     sort_profile(profile, order_);
     report();
@@ -42,51 +42,54 @@ class Settler {
     return std::tie(b.total, a.checksum) < std::tie(a.total, b.checksum);
   }
 
-  bool adopts(const Body& winner) const {
+  bool adopts_checksum(const Body& winner) const {
     return rule_ == OnConflict::kFirst && winner.checksum == 0;
   }
 
-  void settle_rival(Function& kept, const Function& rival) {
-    if (!adopts(kept.root())) {
-      set_aside(excerpt(label(kept, pool_)), kept.root(), rival.root());
+  void resolve_pair(Function& kept, const Function& loser) {
+    if (!adopts_checksum(kept.root())) {
+      report_dropped(excerpt(label(kept, pool_)), kept.root(), loser.root());
       return;
     }
-    kept.root().checksum = rival.root().checksum;
+    kept.root().checksum = loser.root().checksum;
     FunctionSum sum(kept);
     sum.add(kept, 1);
-    sum.add(rival, 1);
+    sum.add(loser, 1);
     kept = std::move(sum.function());
     sort_function(kept, order_);
   }
 
-  /// Calls `visit(winner, rival)` with the places of sibling inlinees that differ only in checksum.
-  void for_each_rival(const Function& function, const auto& visit) const {
+  /// Calls `visit(winner, loser)` with the indexes of sibling inlinees that differ only in
+  /// checksum.
+  void for_each_conflict(const Function& function, const auto& visit) const {
     const auto identity = [&](uint32_t i) {
       const Body& body = function.bodies[i];
       return std::tuple(body.parent, body.site, order_.rank(body.name));
     };
-    std::vector<uint32_t> places(function.bodies.size());
-    std::iota(places.begin(), places.end(), 0);
-    std::ranges::sort(places, [&](uint32_t a, uint32_t b) {
+    std::vector<uint32_t> indexes(function.bodies.size());
+    std::iota(indexes.begin(), indexes.end(), 0);
+    std::ranges::sort(indexes, [&](uint32_t a, uint32_t b) {
       if (identity(a) != identity(b)) return identity(a) < identity(b);
       return wins(function.bodies[a], function.bodies[b]);
     });
-    uint32_t winner = places.front();
-    for (const uint32_t place : llvm::drop_begin(places)) {
-      if (identity(place) == identity(winner)) {
-        visit(winner, place);
+    uint32_t winner = indexes.front();
+    for (const uint32_t index : llvm::drop_begin(indexes)) {
+      if (identity(index) == identity(winner)) {
+        visit(winner, index);
       } else {
-        winner = place;
+        winner = index;
       }
     }
   }
 
-  /// Adding two bodies brings their inlinees together, which can make more to adopt.
+  /// Under kFirst, a winner without a checksum takes the loser's and the two are summed. That
+  /// brings their inlinees together and can expose more such pairs, so the step repeats until none
+  /// is left.
   void adopt_checksums(Function& function) const {
     for (bool changed = rule_ == OnConflict::kFirst; std::exchange(changed, false);) {
-      for_each_rival(function, [&](uint32_t winner, uint32_t rival) {
-        if (!adopts(function.bodies[winner])) return;
-        function.bodies[winner].checksum = function.bodies[rival].checksum;
+      for_each_conflict(function, [&](uint32_t winner, uint32_t loser) {
+        if (!adopts_checksum(function.bodies[winner])) return;
+        function.bodies[winner].checksum = function.bodies[loser].checksum;
         changed = true;
       });
       if (!changed) break;
@@ -95,12 +98,13 @@ class Settler {
     }
   }
 
-  void settle_inlinees(Function& function) {
+  void resolve_inlinees(Function& function) {
     if (std::ranges::all_of(function.bodies, [](const Body& body) { return body.checksum == 0; }))
       return;
     adopt_checksums(function);
     std::vector<uint32_t> beaten_by(function.bodies.size(), kNoBody);
-    for_each_rival(function, [&](uint32_t winner, uint32_t rival) { beaten_by[rival] = winner; });
+    for_each_conflict(function,
+                      [&](uint32_t winner, uint32_t loser) { beaten_by[loser] = winner; });
 
     std::vector<uint32_t> kept = {0};
     for (uint32_t i = 1; i < function.bodies.size(); ++i) {
@@ -108,9 +112,9 @@ class Settler {
       if (beaten_by[body.parent] != kNoBody) {
         beaten_by[i] = beaten_by[body.parent];
       } else if (beaten_by[i] != kNoBody) {
-        set_aside(concat(excerpt(pool_.label(body.name)), " inlined in ",
-                         excerpt(label(function, pool_))),
-                  function.bodies[beaten_by[i]], body);
+        report_dropped(concat(excerpt(pool_.label(body.name)), " inlined in ",
+                              excerpt(label(function, pool_))),
+                       function.bodies[beaten_by[i]], body);
       } else {
         kept.push_back(i);
       }
@@ -118,7 +122,7 @@ class Settler {
     select_bodies(function, kept);
   }
 
-  void set_aside(const std::string& subject, const Body& winner, const Body& loser) {
+  void report_dropped(const std::string& subject, const Body& winner, const Body& loser) {
     const auto variant = [&](const Body& body) {
       return concat(body.checksum, " (", counted(body.total, "sample"), ", ",
                     describe(body.origin, inputs_), ")");
@@ -157,7 +161,7 @@ void settle_conflicts(Profile& profile, OnConflict rule, const names::Pool& pool
     return std::ranges::any_of(function.bodies,
                                [](const Body& body) { return body.checksum != 0; });
   });
-  if (has_checksums) Settler(rule, pool, inputs, warn).settle(profile);
+  if (has_checksums) ConflictResolver(rule, pool, inputs, warn).resolve(profile);
 }
 
 }  // namespace profpipe::sample

@@ -1,5 +1,5 @@
-// Bodies of one function with different CFG checksums. Their probe ids mean different blocks, so
-// they are never added.
+// Resolves conflicts between bodies of one function that have different CFG checksums. Their probe
+// ids refer to different blocks, so their counts are never added.
 #pragma once
 
 #include <string>
@@ -13,11 +13,11 @@ namespace profpipe::sample {
 
 using kind::OnConflict;
 
-/// Leaves one body per function and per inlinee, and warns of the samples set aside. Totals of
-/// callers stay as they are. Under kFail, throws CheckFailed on a conflict.
+/// Keeps one body for each function and inlinee, and warns about the samples that are dropped. The
+/// totals of callers are unchanged. Under kFail, throws CheckFailed on a conflict.
 ///
-/// Of equally heavy bodies the smaller checksum stays. kFirst is LLVM's rule: if the first checksum
-/// is 0, the second body is added to it.
+/// If two bodies have the same total, the smaller checksum wins. kFirst is LLVM's rule, under which
+/// the second body is added to the first if the first has the checksum 0.
 void settle_conflicts(Profile& profile, OnConflict rule, const names::Pool& pool,
                       const std::vector<std::string>& inputs, const Warn& warn);
 

@@ -18,8 +18,8 @@ class FunctionSum {
   /// An empty sum with the identity of `function`.
   explicit FunctionSum(const Function& function);
 
-  /// Whether `function` has the same context, name, checksum and kind.
-  bool is_for(const Function& function) const;
+  /// Whether `function` has the same context, name, checksum, and context and probe flags.
+  bool has_identity_of(const Function& function) const;
 
   /// Adds `function` times `weight`. Inlinees with different checksums stay apart.
   void add(const Function& function, uint64_t weight);
@@ -30,8 +30,8 @@ class FunctionSum {
   Function& function() { return function_; }
 
  private:
-  uint32_t place_of(const Body& body, uint32_t parent);
-  void add_counts(const std::vector<Count>& counts, const uint32_t* places, uint64_t weight,
+  uint32_t find_or_add_body(const Body& body, uint32_t parent);
+  void add_counts(const std::vector<Count>& counts, const uint32_t* body_indexes, uint64_t weight,
                   std::vector<Count>& sums, HashIndex& index);
 
   Function function_;
@@ -41,10 +41,10 @@ class FunctionSum {
   bool saturated_ = false;
 };
 
-/// A hash of what Sum::is_for compares.
+/// Returns a hash that is consistent with FunctionSum::has_identity_of.
 uint64_t identity_hash(const Function& function);
 
-/// `function` with its repeated inlinees, lines and targets added up.
+/// Returns `function` with its repeated inlinees, lines and call targets added up.
 Function without_repeats(const Function& function);
 
 }  // namespace profpipe::sample

@@ -4,41 +4,41 @@
 
 namespace profpipe::sample {
 
-void FlagInference::weigh(Question& question, std::optional<bool> evidence, uint64_t line) const {
-  if (!evidence || evidence == question.answer) return;
-  if (question.answer) {
-    throw Error(input_, ":", line, ": expected ", *evidence ? question.no : question.yes,
-                " as on line ", question.line, ", found ", *evidence ? question.yes : question.no,
+void FlagInference::update(InferredFlag& flag, std::optional<bool> evidence, uint64_t line) const {
+  if (!evidence || evidence == flag.value) return;
+  if (flag.value) {
+    throw Error(input_, ":", line, ": expected ", *evidence ? flag.if_clear : flag.if_set,
+                " as on line ", flag.line, ", found ", *evidence ? flag.if_set : flag.if_clear,
                 "; one file cannot hold unlike profiles");
   }
-  question.answer = evidence;
-  question.line = line;
+  flag.value = evidence;
+  flag.line = line;
 }
 
-void FlagInference::pass_on(Function& function, Name bracketed) {
-  if (contexts_.answer.value_or(true)) {
+void FlagInference::forward(Function& function, Name bracketed) {
+  if (contexts_.value.value_or(true)) {
     function.flags |= kContexts;
   } else if (bracketed != Name::kNone) {
     function.root().name = bracketed;
   }
-  if (probes_.answer.value_or(false)) function.flags |= kProbes;
+  if (probes_.value.value_or(false)) function.flags |= kProbes;
   sink_.add(function);
 }
 
 void FlagInference::add(Function& function, const Evidence& evidence) {
-  weigh(contexts_, evidence.contexts, function.line);
-  weigh(probes_, evidence.probes, function.line);
-  if (!contexts_.answer || !probes_.answer) {
-    waiting_.push_back({function, evidence.bracketed});
+  update(contexts_, evidence.contexts, function.line);
+  update(probes_, evidence.probes, function.line);
+  if (!contexts_.value || !probes_.value) {
+    pending_.push_back({function, evidence.bracketed});
     return;
   }
   finish();
-  pass_on(function, evidence.bracketed);
+  forward(function, evidence.bracketed);
 }
 
 void FlagInference::finish() {
-  for (Waiting& waiting : waiting_) pass_on(waiting.function, waiting.bracketed);
-  waiting_.clear();
+  for (PendingFunction& pending : pending_) forward(pending.function, pending.bracketed);
+  pending_.clear();
 }
 
 }  // namespace profpipe::sample

@@ -1,3 +1,5 @@
+// Infers whether a text profile is context-sensitive or probe-based, which the format does not
+// state.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +12,18 @@
 
 namespace profpipe::sample {
 
-/// Text does not say what kind of profile it is; its functions show it. Some could belong to
-/// either kind: "[vdso]" is a context or a name, and a checksum of 0 may mean none. Those wait
-/// here until another settles the question, so that each reaches the sink with the right flags.
+/// Sets the inferred flags on each function and forwards it to a sink. Some functions are
+/// ambiguous: "[vdso]" can be a context or a name, and a checksum of 0 can mean that there is none.
+/// These are held back until another function decides the flags.
 class FlagInference {
  public:
-  /// What one function shows. Nothing means that it fits both answers.
+  /// What one function implies about each flag. An unset value means that it is consistent with
+  /// both.
   struct Evidence {
     std::optional<bool> contexts;
     std::optional<bool> probes;
-    Name bracketed = Name::kNone;  // With `contexts` open: its name if the answer is no.
+    // If `contexts` is unset, the function's name should the profile turn out to have no contexts.
+    Name bracketed = Name::kNone;
   };
 
   FlagInference(std::string input, Sink& sink) : input_(std::move(input)), sink_(sink) {}
@@ -29,26 +33,26 @@ class FlagInference {
   void finish();
 
  private:
-  struct Question {
-    std::string_view yes;
-    std::string_view no;
-    std::optional<bool> answer = {};
+  struct InferredFlag {
+    std::string_view if_set;
+    std::string_view if_clear;
+    std::optional<bool> value = {};
     uint64_t line = 0;
   };
 
-  struct Waiting {
+  struct PendingFunction {
     Function function;
     Name bracketed;
   };
 
-  void weigh(Question& question, std::optional<bool> evidence, uint64_t line) const;
-  void pass_on(Function& function, Name bracketed);
+  void update(InferredFlag& flag, std::optional<bool> evidence, uint64_t line) const;
+  void forward(Function& function, Name bracketed);
 
   std::string input_;
   Sink& sink_;
-  Question contexts_{"a [context]", "a plain function"};
-  Question probes_{"a function with a !CFGChecksum", "a function without a !CFGChecksum"};
-  std::vector<Waiting> waiting_;
+  InferredFlag contexts_{"a [context]", "a plain function"};
+  InferredFlag probes_{"a function with a !CFGChecksum", "a function without a !CFGChecksum"};
+  std::vector<PendingFunction> pending_;
 };
 
 }  // namespace profpipe::sample

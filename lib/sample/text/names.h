@@ -1,4 +1,4 @@
-// What the text format makes of a name, for its reader and its writer.
+// The rules for names in the text format, shared by its reader and writer.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,8 @@ constexpr bool is_bracketed(std::string_view text) {
   return text.starts_with('[') && text.ends_with(']');
 }
 
-/// Text names a function known only by hash in decimal. No symbol is a number of ten digits.
+/// Parses a name that is a GUID in decimal, which is how the text format writes a function without
+/// a name. No real symbol is a number of ten or more digits.
 inline std::optional<uint64_t> guid_in_text(std::string_view name) {
   return name.size() >= 10 && is_digit(name.front()) ? parse_number(name) : std::nullopt;
 }

@@ -13,11 +13,12 @@
 namespace profpipe::sample {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-/// Removes the number at the start of `text`. False if there is none or it needs over 64 bits.
+/// Consumes the number at the start of `text`. Returns false if there is none or it exceeds 64
+/// bits.
 inline bool take_number(std::string_view& text, uint64_t& value) {
   size_t length = 0;
   value = 0;
@@ -52,7 +53,7 @@ inline size_t indentation(std::string_view line) {
 class TextReader {
  public:
   TextReader(io::Input& input, names::Interner& names, Sink& sink, Flags flags)
-      : lines_(input), names_(names), kind_(input.name(), sink), flags_(flags) {}
+      : lines_(input), names_(names), flag_inference_(input.name(), sink), flags_(flags) {}
 
   void read(const Warn& warn) {
     bool is_cut = false;
@@ -62,12 +63,12 @@ class TextReader {
       read_line();
     }
     end_function();
-    kind_.finish();
+    flag_inference_.finish();
     if (is_cut) warn(lines_.place() + ": no line break at the end; is the file cut short?");
   }
 
  private:
-  struct Open {
+  struct OpenBody {
     uint32_t body;
     bool has_metadata;
   };
@@ -111,8 +112,9 @@ class TextReader {
     }
   }
 
-  /// The body that a line at this depth belongs to.
-  Open& enter(size_t depth) {
+  /// Closes the bodies deeper than `depth`, and returns the one that a line at that depth belongs
+  /// to.
+  OpenBody& enter(size_t depth) {
     if (open_.empty()) fail("a function header NAME:TOTAL:HEAD", line_);
     open_.resize(std::min(open_.size(), depth));
     return open_.back();
@@ -122,12 +124,12 @@ class TextReader {
     if (name.empty()) fail("a name", line_);
     if (const auto guid = guid_in_text(name)) return names_.intern_guid(*guid);
     return names_.intern(name, [&](std::string_view fresh) {
-      if (fresh.find('\0') != kNowhere) fail("a name without NUL bytes", fresh);
+      if (fresh.find('\0') != kNotFound) fail("a name without NUL bytes", fresh);
     });
   }
 
   void end_function() {
-    if (!open_.empty()) kind_.add(function_, evidence_);
+    if (!open_.empty()) flag_inference_.add(function_, evidence_);
     open_.clear();
   }
 
@@ -150,7 +152,7 @@ class TextReader {
   Frame read_frame(std::string_view text) {
     const size_t colon = text.rfind(':');
     Location site;
-    if (colon != kNowhere) {
+    if (colon != kNotFound) {
       std::string_view rest = text.substr(colon + 1);
       if (take_location(rest, site, UINT32_MAX) && rest.empty())
         return {intern(text.substr(0, colon)), site};
@@ -160,7 +162,7 @@ class TextReader {
 
   Name read_context(std::string_view bracketed) {
     std::string_view frames = bracketed.substr(1, bracketed.size() - 2);
-    for (size_t end = 0; (end = frames.find(kFrameSeparator)) != kNowhere;) {
+    for (size_t end = 0; (end = frames.find(kFrameSeparator)) != kNotFound;) {
       function_.callers.push_back(read_frame(frames.substr(0, end)));
       frames.remove_prefix(end + kFrameSeparator.size());
     }
@@ -172,7 +174,7 @@ class TextReader {
     return read_frame(frames).name;
   }
 
-  void read_entry(std::string_view text, const Open& open) {
+  void read_entry(std::string_view text, const OpenBody& open) {
     const std::string_view whole = text;
     Location location;
     if (!take_location(text, location, kMaxOffset)) {
@@ -203,7 +205,7 @@ class TextReader {
                     std::vector<Count>& into) {
     for (text = trim_start(text); !text.empty(); text = trim_start(text)) {
       for (size_t colon = text.find(':');; colon = text.find(':', colon + 1)) {
-        if (colon == kNowhere) fail("NAME:COUNT", text);
+        if (colon == kNotFound) fail("NAME:COUNT", text);
         std::string_view rest = text.substr(colon + 1);
         const std::string_view digits =
             rest.substr(0, std::ranges::find_if_not(rest, is_digit) - rest.begin());
@@ -231,7 +233,7 @@ class TextReader {
         {.site = site, .parent = parent, .name = intern(name), .total = total});
   }
 
-  void read_metadata(std::string_view text, Open& open) {
+  void read_metadata(std::string_view text, OpenBody& open) {
     Body& body = function_.bodies[open.body];
     open.has_metadata = true;
     if (consume(text, "!CFGChecksum:")) {
@@ -252,13 +254,13 @@ class TextReader {
 
   io::LineReader lines_;
   names::Interner& names_;
-  FlagInference kind_;
+  FlagInference flag_inference_;
   Flags flags_;
 
   std::string_view line_;
   Function function_;
   FlagInference::Evidence evidence_;
-  std::vector<Open> open_;  // The function and the inlinees around the current line.
+  std::vector<OpenBody> open_;  // The function and the inlinees around the current line.
 };
 
 }  // namespace

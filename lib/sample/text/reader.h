@@ -6,8 +6,8 @@
 
 namespace profpipe::sample {
 
-/// Reads LLVM's text format a function at a time. Each function also gets `flags`, for what text
-/// cannot say. Repeated entries are left for the sink to add up.
+/// Reads LLVM's text format one function at a time. `flags` supplies the flags that text cannot
+/// express, and is added to each function. Repeated entries are left for the sink to add up.
 void read_text(io::Input& input, names::Interner& names, Sink& sink, const Warn& warn,
                Flags flags = 0);
 

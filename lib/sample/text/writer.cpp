@@ -14,7 +14,7 @@ namespace profpipe::sample {
 namespace {
 
 /// Whether a reader of call targets would end the name early, at ":NUMBER ".
-bool holds_a_count(std::string_view name) {
+bool contains_count(std::string_view name) {
   for (size_t colon = 0; (colon = name.find(':', colon)) != std::string_view::npos;) {
     const size_t end = name.find_first_not_of("0123456789", ++colon);
     if (end != std::string_view::npos && end > colon && is_space(name[end])) return true;
@@ -52,12 +52,13 @@ void check_names(const Function& function, const names::Pool& pool) {
     });
   }
   for (const Count& count : function.counts) {
-    if (!count.is_line()) check(count.name, "a call target", holds_a_count);
+    if (!count.is_line()) check(count.name, "a call target", contains_count);
   }
-  for (const Count& count : function.vtables) check(count.name, "a vtable", holds_a_count);
+  for (const Count& count : function.vtables) check(count.name, "a vtable", contains_count);
 }
 
-/// "[vdso]" is read as a name only beside other names, and "[a @ b]" never.
+/// Rejects names that would be read back as contexts. "[vdso]" is read as a name only if the
+/// profile also has unbracketed names, and "[a @ b]" is always read as a context.
 void check_brackets(const Profile& profile, const names::Pool& pool) {
   if ((profile.flags & kContexts) != 0) return;
   size_t bracketed = 0;
@@ -71,7 +72,7 @@ void check_brackets(const Profile& profile, const names::Pool& pool) {
   }
 }
 
-/// A file is told by its start, which is the first function's name.
+/// Rejects a first function name that would make format detection take the file for another format.
 void check_start(const Profile& profile, const names::Pool& pool) {
   if (profile.functions.empty()) return;
   const std::string name = label(profile.functions.front(), pool);
@@ -94,7 +95,7 @@ class TextWriter {
     for (uint32_t i = 0; i < function.bodies.size(); ++i) {
       const Body& body = function.bodies[i];
       if (i > 0) {
-        while (open_.back().place != body.parent) close_body(function);
+        while (open_.back().body_index != body.parent) close_body(function);
         write_inlinee(body);
       }
       open_.push_back({i, {}});
@@ -110,9 +111,10 @@ class TextWriter {
   }
 
  private:
-  struct Open {
-    uint32_t place;
-    std::vector<std::span<const Count>> vtable_sites;  // Those still to write, the next one last.
+  struct OpenBody {
+    uint32_t body_index;
+    // The sites not yet written, in reverse order.
+    std::vector<std::span<const Count>> vtable_sites;
   };
 
   void put_one(std::string_view text) { buffer_ += text; }
@@ -148,9 +150,10 @@ class TextWriter {
     put("\n");
   }
 
-  /// Vtables follow the line at their location. Those without one wait for its inlinees.
+  /// Vtables are written after the line at their location. Those at a location without a line are
+  /// deferred until the inlinees are written.
   void write_lines(std::span<const Count> counts, std::span<const Count> vtables) {
-    std::vector<std::span<const Count>>& waiting = open_.back().vtable_sites;
+    std::vector<std::span<const Count>>& pending = open_.back().vtable_sites;
     while (!counts.empty()) {
       const std::span<const Count> line = take_line(counts);
       const Location location = line.front().location;
@@ -158,18 +161,18 @@ class TextWriter {
       for (const Count& target : line.subspan(1)) put(" ", target.name, ":", target.value);
       put("\n");
       while (!vtables.empty() && vtables.front().location < location)
-        waiting.push_back(take_site(vtables));
+        pending.push_back(take_site(vtables));
       if (!vtables.empty() && vtables.front().location == location)
         write_vtables(take_site(vtables));
     }
-    while (!vtables.empty()) waiting.push_back(take_site(vtables));
-    std::ranges::reverse(waiting);
+    while (!vtables.empty()) pending.push_back(take_site(vtables));
+    std::ranges::reverse(pending);
   }
 
   void write_vtables_before(Location limit) {
-    std::vector<std::span<const Count>>& waiting = open_.back().vtable_sites;
-    for (; !waiting.empty() && waiting.back().front().location < limit; waiting.pop_back()) {
-      write_vtables(waiting.back());
+    std::vector<std::span<const Count>>& pending = open_.back().vtable_sites;
+    for (; !pending.empty() && pending.back().front().location < limit; pending.pop_back()) {
+      write_vtables(pending.back());
     }
   }
 
@@ -181,7 +184,7 @@ class TextWriter {
   }
 
   void close_body(const Function& function) {
-    const Body& body = function.bodies[open_.back().place];
+    const Body& body = function.bodies[open_.back().body_index];
     write_vtables_before({UINT32_MAX, 0});
     if ((flags_ & kProbes) != 0) start_line("!CFGChecksum: ", body.checksum, "\n");
     if (body.attributes != 0) start_line("!Attributes: ", body.attributes, "\n");
@@ -193,7 +196,7 @@ class TextWriter {
   io::Output& output_;
   llvm::SmallString<0> buffer_;
   Flags flags_ = 0;
-  std::vector<Open> open_;
+  std::vector<OpenBody> open_;
 };
 
 }  // namespace

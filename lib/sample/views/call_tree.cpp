@@ -15,19 +15,20 @@ std::vector<CallNode> call_tree(const Profile& profile) {
   std::vector<CallNode> nodes;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> known;
   const auto child = [&](uint32_t parent, Name name) {
-    const auto [place, is_new] = known.try_emplace({parent, index(name)}, nodes.size());
+    const auto [entry, is_new] = known.try_emplace({parent, index(name)}, nodes.size());
     if (is_new) nodes.push_back({parent, name});
-    return place->second;
+    return entry->second;
   };
-  std::vector<uint32_t> places;
+  std::vector<uint32_t> node_indexes;
   for (const Function& function : profile.functions) {
     uint32_t top = kNoBody;
     for (const Frame& frame : function.callers) top = child(top, frame.name);
-    places.clear();
+    node_indexes.clear();
     for (const Body& body : function.bodies)
-      places.push_back(child(body.parent == kNoBody ? top : places[body.parent], body.name));
+      node_indexes.push_back(
+          child(body.parent == kNoBody ? top : node_indexes[body.parent], body.name));
     for (const Count& count : function.counts) {
-      uint64_t& own = nodes[places[count.body]].own;
+      uint64_t& own = nodes[node_indexes[count.body]].own;
       if (count.is_line()) own = llvm::SaturatingAdd(own, count.value);
     }
   }
@@ -38,10 +39,10 @@ std::vector<CallNode> call_tree(const Profile& profile) {
   }
 
   std::vector<CallNode> kept;
-  places.clear();
+  node_indexes.clear();
   for (CallNode node : nodes) {
-    places.push_back(static_cast<uint32_t>(kept.size()));
-    if (node.parent != kNoBody) node.parent = places[node.parent];
+    node_indexes.push_back(static_cast<uint32_t>(kept.size()));
+    if (node.parent != kNoBody) node.parent = node_indexes[node.parent];
     if (node.total > 0) kept.push_back(node);
   }
   return kept;

@@ -1,3 +1,4 @@
+// A sample profile viewed as a call tree, for flame graphs and pprof.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +9,12 @@
 
 namespace profpipe::sample {
 
-/// A chain of contexts and inlining, whatever the call sites.
+/// A node stands for one chain of context frames and inlinees. Call sites are not distinguished.
 struct CallNode {
   uint32_t parent = kNoBody;
   Name name = Name::kNone;
-  uint64_t own = 0;    // The samples on its lines.
-  uint64_t total = 0;  // With those of the nodes below.
+  uint64_t own = 0;    // The samples on the node's own lines.
+  uint64_t total = 0;  // The samples of the node and all its descendants.
 };
 
 /// A parent comes before its children. Nodes without samples are left out.

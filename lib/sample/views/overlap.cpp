@@ -20,24 +20,26 @@ double share(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// Lines are known by a hash of the way to them.
+/// The sample counts of both profiles. A line is identified by a hash of its context, inline stack
+/// and location.
 struct Tables {
   void add(const Profile& profile, const names::Pool& pool, uint64_t Counts::* side) {
-    std::vector<uint64_t> ways;
+    std::vector<uint64_t> path_hashes;
     for (const Function& function : profile.functions) {
       uint64_t top = 0;
       for (const Frame& frame : function.callers)
         top = mix(mix(top, pool.guid(frame.name)), frame.site.key());
-      ways.clear();
+      path_hashes.clear();
       for (const Body& body : function.bodies) {
         const uint64_t site =
-            mix(body.parent == kNoBody ? top : ways[body.parent], body.site.key());
-        ways.push_back(mix(site + body.checksum, pool.guid(body.name)));
+            mix(body.parent == kNoBody ? top : path_hashes[body.parent], body.site.key());
+        path_hashes.push_back(mix(site + body.checksum, pool.guid(body.name)));
       }
       Counts& own = functions[function.root().name];
       for (const Count& count : function.counts) {
         if (!count.is_line() || count.value == 0) continue;
-        for (Counts* counts : {&all, &own, &lines[mix(ways[count.body], count.location.key())]})
+        for (Counts* counts :
+             {&all, &own, &lines[mix(path_hashes[count.body], count.location.key())]})
           counts->*side = llvm::SaturatingAdd(counts->*side, count.value);
       }
     }
@@ -60,7 +62,7 @@ Overlap overlap(const Profile& before, const Profile& after, const names::Pool& 
   Overlap result{all, 0, 0, {}};
   long double lesser = 0;
   long double greater = 0;
-  for (const auto& [way, line] : tables.lines) {
+  for (const auto& [line_hash, line] : tables.lines) {
     result.by_share += std::min(share(line.before, all.before), share(line.after, all.after));
     lesser += static_cast<long double>(std::min(line.before, line.after));
     greater += static_cast<long double>(std::max(line.before, line.after));

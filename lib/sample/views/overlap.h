@@ -1,4 +1,4 @@
-// How alike two sample profiles are, and where they part.
+// Measures how similar two sample profiles are, and finds the functions that differ most.
 #pragma once
 
 #include <cstdint>
@@ -19,25 +19,27 @@ struct Overlap {
 
   struct Change {
     Name name = Name::kNone;
-    Counts samples;     // On the lines of the function and of what was inlined into it.
-    double points = 0;  // What its share of the profile gained, in percent.
+    Counts samples;     // The samples on the lines of the function and its inlinees.
+    double points = 0;  // The gain in its share of the profile, in percentage points.
   };
 
   Counts samples;
 
-  // In percent, over all lines with their inlining. The first sums the lesser of the two shares,
-  // so the lengths of the runs play no part. The second is llvm-profdata's "sample overlap": the
-  // lesser counts over the greater.
+  // Both overlaps are percentages over all lines, which are distinguished by inline stack.
+  // `by_share` sums the smaller of each line's two shares, so the lengths of the runs do not
+  // matter. `by_count` is llvm-profdata's "sample overlap": the sum of the smaller counts divided
+  // by the sum of the larger.
   double by_share = 0;
   double by_count = 0;
 
   std::vector<Change> changes;  // The largest gain first, and the largest loss last.
 };
 
-/// Both profiles have their names in `pool`. It keeps the `top` gains and losses.
+/// Both profiles must have their names in `pool`. The result lists the `top` largest gains and
+/// losses.
 Overlap overlap(const Profile& before, const Profile& after, const names::Pool& pool, size_t top);
 
-/// The sample-overlap and sample-change records.
+/// Writes the sample-overlap and sample-change records.
 void write_overlap(const Overlap& overlap, const names::Pool& pool, stream::Writer& writer);
 
 std::string format_overlap(const Overlap& overlap, const names::Pool& pool, const Warn& warn);

@@ -15,32 +15,33 @@ namespace {
 /// LLVM recurses through trees, and its YAML reader needs up to a KiB for each level.
 constexpr size_t kStackSize = 64 << 20;
 
-void give_up(void* reason, const char* message, bool /*wants_report*/) {
+void handle_fatal_error(void* reason, const char* message, bool /*wants_report*/) {
   *static_cast<std::string*>(reason) = message;
   llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
 }
 
-/// While it lives, this thread can handle the overflow of its stack.
-class SpareStack {
+/// While this object exists, the thread can handle the signal raised by a stack overflow.
+class AlternateSignalStack {
  public:
-  SpareStack() {
-    const stack_t spare{.ss_sp = memory_.data(), .ss_flags = 0, .ss_size = memory_.size()};
-    sigaltstack(&spare, &old_);
+  AlternateSignalStack() {
+    const stack_t signal_stack{.ss_sp = memory_.data(), .ss_flags = 0, .ss_size = memory_.size()};
+    sigaltstack(&signal_stack, &old_);
     struct sigaction action = {};
     sigaction(SIGSEGV, nullptr, &action);
     action.sa_flags |= SA_ONSTACK;
     sigaction(SIGSEGV, &action, nullptr);
   }
-  SpareStack(const SpareStack&) = delete;
-  SpareStack& operator=(const SpareStack&) = delete;
-  ~SpareStack() { sigaltstack(&old_, nullptr); }
+  AlternateSignalStack(const AlternateSignalStack&) = delete;
+  AlternateSignalStack& operator=(const AlternateSignalStack&) = delete;
+  ~AlternateSignalStack() { sigaltstack(&old_, nullptr); }
 
  private:
   std::vector<char> memory_ = std::vector<char>(64 << 10);
   stack_t old_ = {};
 };
 
-/// std::thread cannot be given a stack's size, and llvm::thread aborts if there is no room for it.
+/// Runs `work` on a new thread with a large stack. It uses pthreads because std::thread cannot set
+/// a stack size, and llvm::thread aborts if the stack cannot be allocated.
 void on_large_stack(const std::string& name, std::function<void()> work) {
   const auto start = [](void* function) -> void* {
     (*static_cast<std::function<void()>*>(function))();
@@ -62,10 +63,10 @@ void guarded(const std::string& name, const std::function<void()>& work) {
   std::string reason = "LLVM's reader crashed on it";
   std::exception_ptr thrown;
   bool survived = false;
-  const llvm::ScopedFatalErrorHandler handler(give_up, &reason);
+  const llvm::ScopedFatalErrorHandler handler(handle_fatal_error, &reason);
   on_large_stack(name, [&] {
     llvm::CrashRecoveryContext::Enable();
-    const SpareStack spare;
+    const AlternateSignalStack signal_stack;
     survived = llvm::CrashRecoveryContext().RunSafely([&] {
       try {
         work();

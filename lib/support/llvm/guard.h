@@ -1,3 +1,4 @@
+// Turns the errors, aborts and crashes of LLVM's readers into exceptions.
 #pragma once
 
 #include <llvm/Support/Error.h>
@@ -13,7 +14,7 @@ namespace profpipe {
 /// input; here that becomes an Error, and whatever `work` had allocated is abandoned.
 void guarded(const std::string& name, const std::function<void()>& work);
 
-/// The value, or else an Error about the input called `name`.
+/// Returns the value, or throws LLVM's error as an Error about the input called `name`.
 template <typename Value>
 Value value_of(llvm::Expected<Value> expected, const std::string& name) {
   if (!expected) throw Error(name, ": ", printable(llvm::toString(expected.takeError())));
