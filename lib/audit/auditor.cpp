@@ -4,46 +4,38 @@
 #include <set>
 
 #include "ctxprof/records.h"
-#include "names/guid.h"
-#include "symbols/records.h"
 
 namespace profpipe::audit {
 
-using stream::Value;
-
-std::string_view Auditor::keep(std::optional<Value> text) {
-  return text ? strings_[strings_.add(text->string()).number] : "";
+std::string_view Auditor::keep(std::string_view text) {
+  return strings_[strings_.add(text).number];
 }
 
-void Auditor::read_symbol(Value fields) {
-  const std::optional<Value> module_name = fields.find("module");
-  const uint32_t module = modules_.add(module_name ? module_name->string() : inputs_.back()).number;
+void Auditor::read_symbol(const symbols::SymbolRecord& symbol) {
+  const uint32_t module = modules_.add(symbol.module().value_or(inputs_.back())).number;
   has_bodies_.resize(modules_.size());
-  const std::string_view name = keep(fields.require("function"));
-  const std::optional<Value> guid = fields.find("guid");
-  Function& function = functions_[guid ? guid->hash() : names::guid_of(name)];
+  const std::string_view name = keep(symbol.name());
+  Function& function = functions_[symbol.guid()];
   if (function.name.empty() || name < function.name) function.name = name;
-  if (const auto demangled = fields.find("demangled")) function.demangled = keep(demangled);
-  const std::string_view file = keep(fields.find("file"));
-  const uint32_t line = fields.find("line") ? fields.require("line").number() : 0;
+  if (const auto demangled = symbol.demangled()) function.demangled = keep(*demangled);
+  const std::string_view file = keep(symbol.file().value_or(""));
+  const uint32_t line = symbol.line().value_or(0);
   if (!file.empty() &&
       (function.file.empty() || std::tie(file, line) < std::tie(function.file, function.line))) {
     function.file = file;
     function.line = line;
   }
 
-  const std::optional<Value> body = fields.find("body");
+  const std::optional<symbols::Body> body = symbol.body();
   if (!body) return;
   has_bodies_[module] = true;
-  is_optimized_ |= fields.find("optimized").has_value();
-  const std::string_view linkage = fields.require("linkage").string();
+  is_optimized_ |= symbol.is_optimized();
+  const std::string_view linkage = symbol.linkage();
   function.is_external |= linkage == "external";
   function.is_borrowed |= linkage == "available_externally";
   function.is_replaceable |= linkage.starts_with("weak") || linkage.starts_with("linkonce") ||
                              (function.is_external && function.is_borrowed);
-  const std::optional<Value> checksum = fields.find("checksum");
-  const Copy copy{symbols::read_body(*body), strings_.add(linkage).number,
-                  checksum ? checksum->hash() : 0};
+  const Copy copy{*body, strings_.add(linkage).number, symbol.checksum()};
   const auto hashes = [](const Copy& one) { return std::pair(one.body.code, one.body.unwinding); };
   auto known = std::ranges::find(function.copies, hashes(copy), hashes);
   if (known == function.copies.end()) known = function.copies.insert(known, copy);
@@ -71,7 +63,7 @@ void Auditor::read(io::Input& input) {
   sample::RecordReader samples(names, *this);
   ctxprof::Forest forest;
   stream::Reader(input).for_each([&](const stream::Record& record) {
-    if (record.kind() == symbols::kSymbolKind) return read_symbol(record.fields());
+    if (record.kind() == symbols::kSymbolKind) return read_symbol(symbols::SymbolRecord(record));
     if (!samples.read(record) && ctxprof::read_record(record, forest, labels_))
       layouts_.add(forest, 1, {inputs_.size() - 1, record.line_number()});
   });

@@ -9,6 +9,7 @@
 #include "ctxprof/counter_layouts.h"
 #include "names/string_table.h"
 #include "sample/records.h"
+#include "symbols/records.h"
 
 namespace profpipe::audit {
 
@@ -43,8 +44,8 @@ class Auditor : private sample::Sink {
     std::vector<Copy> copies = {};
   };
 
-  std::string_view keep(std::optional<stream::Value> text);
-  void read_symbol(stream::Value fields);
+  std::string_view keep(std::string_view text);
+  void read_symbol(const symbols::SymbolRecord& symbol);
   Finding finding_for(uint64_t guid) const;
 
   void add(sample::Function& function) override;

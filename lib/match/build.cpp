@@ -5,7 +5,6 @@
 #include "io/format.h"
 #include "names/name_list.h"
 #include "names/suffix.h"
-#include "stream/function_field.h"
 #include "symbols/records.h"
 
 namespace profpipe::match {
@@ -63,21 +62,18 @@ Build::Function& Build::add_for_loader(Name name) {
 
 void Build::read(const stream::Record& record, bool of_probes) {
   if (record.kind() != symbols::kSymbolKind && record.kind() != symbols::kVtableKind) return;
-  const stream::Value fields = record.fields();
-  const std::optional<stream::Value> line = fields.find("line");
-  const std::optional<stream::Value> optimized = fields.find("optimized");
-  const std::optional<stream::Value> file = fields.find("file");
-  const std::string_view path = file ? file->string() : "";
-  Function function{.line = line ? line->number() : 0,
+  const symbols::SymbolRecord symbol(record);
+  const std::string_view path = symbol.file().value_or("");
+  Function function{.line = symbol.line().value_or(0),
                     .file = static_cast<uint32_t>(names::hash_of(path.substr(path.rfind('/') + 1))),
-                    .is_optimized = optimized && optimized->boolean(),
-                    .outline = symbols::read_outline(fields, of_probes, names_)};
+                    .is_optimized = symbol.is_optimized(),
+                    .outline = symbol.outline(of_probes, names_)};
   function.outline.sites.shrink_to_fit();
   has_outlines_ |= !function.outline.sites.empty();
   for (symbols::Site& site : function.outline.sites) {
     if (site.callee != Name::kNone) site.callee = add_for_loader(site.callee).name;
   }
-  combine(add_for_loader(stream::read_function(fields, names_)), std::move(function), pool_);
+  combine(add_for_loader(symbol.intern_name(names_)), std::move(function), pool_);
 }
 
 /// Inline functions and templates come once from each module that uses them.
@@ -87,9 +83,8 @@ void Build::combine(Function& kept, Function other, const names::Pool& pool) {
   kept.is_contested |=
       !kept.outline.sites.empty() && (kept.line != other.line || kept.file != other.file);
   if (kept.is_optimized && other.is_optimized) {
-    std::vector<symbols::Site>& sites = kept.outline.sites;
-    sites.insert(sites.end(), other.outline.sites.begin(), other.outline.sites.end());
-    std::ranges::sort(sites, {}, [&](const symbols::Site& site) {
+    kept.outline.append(other.outline);
+    std::ranges::sort(kept.outline.sites, {}, [&](const symbols::Site& site) {
       return site.callee == Name::kNone ? 0 : pool.guid(site.callee);
     });
     kept.outline.tidy();

@@ -6,8 +6,8 @@
 #include "match/pairing.h"
 #include "match/report.h"
 #include "match/rewriter.h"
-#include "merge/totals.h"
 #include "sample/records.h"
+#include "sample/sum/accumulator.h"
 
 namespace profpipe::match {
 namespace {
@@ -33,14 +33,19 @@ void run(const Options& options, stream::Writer& writer,
          const std::function<void(const std::string&)>& say, const Warn& warn) {
   names::Pool pool;
   names::Interner interner(pool);
-  merge::Totals totals;
+  sample::Accumulator samples;
+  std::vector<std::string> other_records;
   std::vector<std::string> input_names;
   for (const std::string& path : options.inputs) {
     io::Input input(path);
-    totals.add(input, {.index = input_names.size(), .accepts_native = false}, interner, warn);
+    sample::Accumulator::Feed feed(samples, input_names.size());
+    sample::RecordReader reader(interner, feed);
+    stream::Reader(input).for_each([&](const stream::Record& record) {
+      if (!reader.read(record)) other_records.emplace_back(record.text());
+    });
     input_names.push_back(input.name());
   }
-  sample::Profile stale = totals.samples().finish(pool, input_names, warn);
+  sample::Profile stale = samples.finish(pool, input_names, warn);
 
   const bool has_probes = (stale.flags & sample::kProbes) != 0;
   const Build build(options.symbols, has_probes, pool);
@@ -74,7 +79,7 @@ void run(const Options& options, stream::Writer& writer,
 
   sample::Profile profile = repaired.finish(pool, input_names, warn);
   sample::write_records(profile, pool, writer);
-  totals.write_others(pool, writer, warn);
+  for (const std::string& record : other_records) writer.line(record);
 }
 
 }  // namespace profpipe::match

@@ -24,12 +24,12 @@ void SampleSection::read(const stream::Record& record) {
 
 /// A call that was inlined has no samples of its own, so it gets the entries of the inlinee.
 void SampleSection::add_heat(const sample::Function& function) {
-  std::vector<const stream::Definition*> definitions;
+  std::vector<const symbols::Definition*> definitions;
   definitions.reserve(function.bodies.size());
   for (const sample::Body& body : function.bodies)
     definitions.push_back(definitions_.find(pool_.guid(body.name)));
   const auto add = [&](uint32_t body, sample::Location at, uint64_t samples) {
-    const stream::Definition* definition = definitions[body];
+    const symbols::Definition* definition = definitions[body];
     if (definition == nullptr || samples == 0) return false;
     hot_files_.insert(definition->file);
     uint64_t& sum = heat_[definition->file][definition->line_at(at.offset)];
@@ -84,7 +84,7 @@ void SampleSection::write_flame(Catalog& catalog, JsonWriter& json) {
     places.push_back(count);
     if (node.total <= too_small) continue;
     ++count;
-    const stream::Definition* definition = definitions_.find(pool_.guid(node.name));
+    const symbols::Definition* definition = definitions_.find(pool_.guid(node.name));
     if (definition != nullptr) pool_.intern(definition->name);  // It may have only a hash.
     json.new_line().row(node.parent == sample::kNoBody ? -1 : places[node.parent],
                         catalog.add_function(pool_, node.name), node.own, node.total,

@@ -5,7 +5,7 @@
 #include "sample/sum/gatherer.h"
 #include "site/heat.h"
 #include "site/section.h"
-#include "stream/definitions.h"
+#include "symbols/definitions.h"
 
 namespace profpipe::site {
 
@@ -31,7 +31,7 @@ class SampleSection : public Section {
   Heat& heat_;
   names::Pool pool_;
   sample::Gatherer gatherer_{pool_, "the input"};
-  stream::Definitions definitions_;
+  symbols::Definitions definitions_;
   sample::Profile profile_;
   std::set<std::string_view> hot_files_;
   uint64_t placed_ = 0;

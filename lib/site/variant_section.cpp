@@ -34,7 +34,7 @@ void VariantSection::write(Catalog& catalog, stream::JsonWriter& json) {
       json.row(describe(variant), variant.modules.size(), llvm::join(variant.modules, ", "));
     json.end_array();
     json.key("conflict").begin_array();
-    for (const audit::Sighting& sighting : finding.conflict)
+    for (const auto& sighting : finding.conflict)
       json.row(describe(sighting, finding), sighting.source);
     json.end_array();
     json.key("advice").string(finding.advice());

@@ -2,14 +2,13 @@
 
 #include "io/format.h"
 #include "names/name_list.h"
-#include "stream/reader.h"
 
 namespace profpipe::stream {
 
-GuidNames::GuidNames(const std::vector<std::string>& paths) {
+GuidNames::GuidNames(const std::vector<std::string>& paths, const Visitor& visit) {
   for (const std::string& path : paths) {
     io::Input input(path);
-    load(input);
+    load(input, visit);
   }
 }
 
@@ -33,7 +32,7 @@ void GuidNames::add(std::string_view name, std::optional<uint64_t> stated_guid) 
   }
 }
 
-void GuidNames::load(io::Input& input) {
+void GuidNames::load(io::Input& input, const Visitor& visit) {
   const io::Format format = io::detect_format(input);
   if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
     names::read_name_list(input, [&](std::string_view name, char) {
@@ -45,7 +44,7 @@ void GuidNames::load(io::Input& input) {
     return;
   }
   Reader(input).for_each([&](const Record& record) {
-    definitions_.read(record);
+    if (visit) visit(record);
     const Document& document = record.document();
     for (const uint32_t place : document.conventional_objects()) {
       const Value object(&document.tokens()[place]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,30 +11,29 @@
 
 #include "io/input.h"
 #include "names/string_table.h"
-#include "stream/definitions.h"
+#include "stream/reader.h"
 
 namespace profpipe::stream {
 
 /// Finds the names that GUIDs were made from.
 class GuidNames {
  public:
-  /// Learns the names in lists, in nm's output, or under `function` anywhere in streams.
-  explicit GuidNames(const std::vector<std::string>& paths);
+  using Visitor = std::function<void(const Record&)>;
+
+  /// Learns the names in lists, in nm's output, or under `function` anywhere in streams. Each
+  /// record is also passed to `visit`, if given, because a pipe cannot be read a second time.
+  explicit GuidNames(const std::vector<std::string>& paths, const Visitor& visit = {});
 
   std::optional<std::string_view> find(uint64_t guid);
-
-  /// Those of the symbol records among the names.
-  const Definitions& definitions() const { return definitions_; }
 
   /// How many distinct GUIDs find() has been asked for, with and without success.
   std::string tally() const;
 
  private:
-  void load(io::Input& input);
+  void load(io::Input& input, const Visitor& visit);
   void add(std::string_view name, std::optional<uint64_t> stated_guid);
 
   names::StringTable names_;
-  Definitions definitions_;
   std::unordered_map<uint64_t, std::string_view> by_guid_;
   std::unordered_set<uint64_t> resolved_;
   std::unordered_set<uint64_t> unresolved_;

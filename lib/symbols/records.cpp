@@ -137,12 +137,45 @@ void write_vtable(std::string_view name, std::string_view module, stream::Writer
   });
 }
 
-Outline read_outline(Value fields, bool of_probes, names::Interner& names) {
+std::optional<std::string_view> SymbolRecord::find_string(std::string_view key) const {
+  const std::optional<Value> value = fields_.find(key);
+  return value ? std::optional(value->string()) : std::nullopt;
+}
+
+Name SymbolRecord::intern_name(names::Interner& names) const {
+  return stream::read_function(fields_, names);
+}
+
+uint64_t SymbolRecord::guid() const {
+  const std::optional<Value> value = fields_.find("guid");
+  return value ? value->hash() : names::guid_of(name());
+}
+
+std::optional<uint32_t> SymbolRecord::line() const {
+  const std::optional<Value> value = fields_.find("line");
+  return value ? std::optional(value->number()) : std::nullopt;
+}
+
+bool SymbolRecord::is_optimized() const {
+  const std::optional<Value> value = fields_.find("optimized");
+  return value && value->boolean();
+}
+
+std::optional<Body> SymbolRecord::body() const {
+  const std::optional<Value> value = fields_.find("body");
+  return value ? std::optional(read_body(*value)) : std::nullopt;
+}
+
+uint64_t SymbolRecord::checksum() const {
+  const std::optional<Value> value = fields_.find("checksum");
+  return value ? value->hash() : 0;
+}
+
+Outline SymbolRecord::outline(bool of_probes, names::Interner& names) const {
   const OutlineKeys& keys = of_probes ? kProbeKeys : kLineKeys;
   Outline outline;
-  if (const auto checksum = fields.find("checksum"); checksum && of_probes)
-    outline.checksum = checksum->hash();
-  if (const auto blocks = fields.find(keys.blocks)) {
+  if (of_probes) outline.checksum = checksum();
+  if (const auto blocks = fields_.find(keys.blocks)) {
     for (const Value block : blocks->elements()) {
       const std::optional<Value> loop = block.find("loop");
       const std::optional<Value> percent = block.find("percent");
@@ -151,7 +184,7 @@ Outline read_outline(Value fields, bool of_probes, names::Interner& names) {
            loop && loop->boolean(), static_cast<uint8_t>(percent ? percent->number(100) : 0)});
     }
   }
-  if (const auto sites = fields.find(keys.sites)) {
+  if (const auto sites = fields_.find(keys.sites)) {
     for (const Value place : sites->elements()) read_place(place, keys, names, outline);
   }
   if (!std::ranges::is_sorted(outline.sites, {}, &Site::place))

@@ -17,7 +17,42 @@ void write_vtable(std::string_view name, std::string_view module, stream::Writer
 void write_body(const Body& body, stream::JsonWriter& json);
 Body read_body(stream::Value fields);
 
-/// Reads the outline of a symbol record: that of its probes, or that of its lines.
-Outline read_outline(stream::Value fields, bool of_probes, names::Interner& names);
+/// The reader of `symbol` records, and of `vtable-symbol` records, which have a subset of their
+/// fields. It is a view that lasts as long as the record.
+///
+/// Fields are parsed on request, because the locations are most of a record and only the matcher
+/// needs them. An accessor throws RecordError if its field is malformed, or required and absent.
+class SymbolRecord {
+ public:
+  explicit SymbolRecord(const stream::Record& record) : fields_(record.fields()) {}
+
+  std::string_view name() const { return fields_.require("function").string(); }
+
+  /// Unlike name(), this also accepts a record that identifies its function only by GUID.
+  Name intern_name(names::Interner& names) const;
+
+  /// The GUID that the record states, or else the GUID of its name.
+  uint64_t guid() const;
+
+  std::string_view linkage() const { return fields_.require("linkage").string(); }
+  std::optional<std::string_view> demangled() const { return find_string("demangled"); }
+  std::optional<std::string_view> module() const { return find_string("module"); }
+  std::optional<std::string_view> file() const { return find_string("file"); }
+  std::optional<uint32_t> line() const;
+  bool is_optimized() const;
+  std::optional<Body> body() const;
+
+  /// The checksum of the control flow that pseudo probes use, or 0 if there is none.
+  uint64_t checksum() const;
+
+  /// The function's pseudo probes, or its source locations. Every block index in the result is
+  /// valid: an index outside the list of blocks is an error, and without a list none is kept.
+  Outline outline(bool of_probes, names::Interner& names) const;
+
+ private:
+  std::optional<std::string_view> find_string(std::string_view key) const;
+
+  stream::Value fields_;
+};
 
 }  // namespace profpipe::symbols

@@ -44,6 +44,13 @@ void Outline::tidy() {
   sites = std::move(result);
 }
 
+void Outline::append(const Outline& other) {
+  sites.insert(sites.end(), other.sites.begin(), other.sites.end());
+  if (blocks == other.blocks) return;
+  blocks.clear();
+  for (Site& site : sites) site.block = kNoBlock;
+}
+
 uint64_t local_guid(std::string_view source, std::string_view name) {
   return names::guid_of(concat(source.empty() ? "<unknown>" : source, ";", name));
 }

@@ -36,6 +36,8 @@ struct Block {
   uint32_t parent = kNoBlock;  // The nearest that every path here goes through. It comes earlier.
   bool loops = false;          // Whether it can run more often than its parent.
   uint8_t percent = 0;  // Otherwise, a static guess at how often it runs when its parent does.
+
+  bool operator==(const Block&) const = default;
 };
 
 struct Outline {
@@ -45,6 +47,10 @@ struct Outline {
 
   /// Sorts the sites, and joins what several of them say about one place. Calls keep their order.
   void tidy();
+
+  /// Adds the sites of another copy of the function, and leaves them unsorted. A block index is
+  /// meaningful only in its own list, so the control flow is discarded if the two lists differ.
+  void append(const Outline& other);
 };
 
 /// What tells one definition of a function from another.

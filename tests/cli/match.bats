@@ -56,6 +56,29 @@ main:3:1
   tail -1 expected | prints '{"kind":"note"}'
 }
 
+@test "records of other kinds follow the samples verbatim, in input order" {
+  for owner in net core net; do
+    echo '{"kind":"remark", "type":"missed","pass":"p","name":"N","function":"f","message":"m","owner":"'$owner'"}'
+  done >remarks
+  echo f >names
+  printf 'f:1:1\n 1: 1\n' | ingest >samples
+  cat remarks samples | match --symbols names >out
+  cat samples remarks | cmp - out
+}
+
+@test "optimized copies of a function do not use each other's block indexes" {
+  cat >new <<'END'
+{"kind":"symbol","function":"f","optimized":true,"blocks":[{"parent":-1}],"locations":[{"offset":5,"block":0,"calls":[{"function":"g"}]}]}
+{"kind":"symbol","function":"f","optimized":true,"blocks":[{"parent":-1},{"parent":0}],"locations":[{"offset":6,"block":1,"calls":[{"function":"h"}]},{"offset":7,"block":0}]}
+END
+  printf 'f:99:9\n 1: 9 g:9\n 2: 9 h:9\n' >old
+  repair old >first
+  prints $'f:99:9\n 5: 9 g:9\n 6: 9 h:9' <first
+  tac new >reversed
+  mv reversed new
+  repair old | cmp - first
+}
+
 @test "old symbols place lines that the profile alone cannot" {
   write a.cpp 'int x, y;\nvoid f() {\n  x *= 3;\n  y ^= 5;\n}'
   write b.cpp 'int x, y, z;\nvoid f() {\n  z += 7;\n  x *= 3;\n  y ^= 5;\n}'

@@ -89,7 +89,7 @@ struct Stacks {
   }
 
   names::Pool pool;
-  stream::Definitions definitions;
+  symbols::Definitions definitions;
   sample::Profile profile;
 };
 

@@ -10,14 +10,16 @@
 #include "memprof/records.h"
 #include "stream/guid_names.h"
 #include "support/text.h"
+#include "symbols/definitions.h"
 
 namespace profpipe::memprof {
 namespace {
 
-void add_names(stream::GuidNames& known, Profile& profile, names::Pool& pool) {
+void add_names(stream::GuidNames& known, const symbols::Definitions& definitions, Profile& profile,
+               names::Pool& pool) {
   for (Frame& frame : profile.stacks().frames()) {
     if (const auto name = known.find(frame.function)) pool.intern(*name);
-    if (const stream::Definition* place = known.definitions().find(frame.function);
+    if (const symbols::Definition* place = definitions.find(frame.function);
         place != nullptr && frame.file.empty()) {
       frame.file = place->file;
       frame.line = place->line_at(frame.offset);
@@ -33,11 +35,13 @@ Sites form_sites(const Profile& profile, const ReportOptions& options, const War
 
 void analyze(const ReportOptions& options, const Warn& warn,
              const std::function<void(const Report&)>& write) {
-  stream::GuidNames known(options.name_files);
+  symbols::Definitions definitions;
+  stream::GuidNames known(options.name_files,
+                          [&](const stream::Record& record) { definitions.read(record); });
   names::Pool pool;
   Profile profile = read_profile(options.inputs, pool, warn);
   if (profile.entries().empty()) throw Error("the input has no MemProf contexts");
-  add_names(known, profile, pool);
+  add_names(known, definitions, profile, pool);
   const Report report(profile, pool, form_sites(profile, options, warn), options);
   if (report.tally.total().bytes == UINT64_MAX)
     warn("the total of bytes overflowed, and stays at 2^64-1");

@@ -34,7 +34,7 @@ class Message {
 
 class Encoder {
  public:
-  Encoder(const names::Pool& pool, const stream::Definitions& definitions, bool has_lines)
+  Encoder(const names::Pool& pool, const symbols::Definitions& definitions, bool has_lines)
       : pool_(pool), definitions_(definitions), has_lines_(has_lines) {
     constexpr uint32_t kSampleType = 1;
     constexpr uint32_t kMapping = 3;
@@ -73,7 +73,7 @@ class Encoder {
  private:
   uint32_t text(std::string_view value) { return strings_.add(value).number; }
 
-  uint32_t function(Name name, const stream::Definition* definition) {
+  uint32_t function(Name name, const symbols::Definition* definition) {
     constexpr uint32_t kFunction = 5;
     const auto [id, is_new] = functions_.try_emplace(index(name), functions_.size() + 1);
     if (!is_new) return id->second;
@@ -95,7 +95,7 @@ class Encoder {
     const auto [id, is_new] =
         locations_.try_emplace({index(name), at.offset}, locations_.size() + 1);
     if (!is_new) return id->second;
-    const stream::Definition* definition = definitions_.find(pool_.guid(name));
+    const symbols::Definition* definition = definitions_.find(pool_.guid(name));
     const uint32_t line = definition == nullptr ? at.offset
                           : has_lines_          ? definition->line_at(at.offset)
                                                 : definition->line;
@@ -105,7 +105,7 @@ class Encoder {
   }
 
   const names::Pool& pool_;
-  const stream::Definitions& definitions_;
+  const symbols::Definitions& definitions_;
   bool has_lines_;
   Message profile_;
   names::StringTable strings_;
@@ -116,7 +116,7 @@ class Encoder {
 }  // namespace
 
 std::string encode_pprof(const Profile& profile, const names::Pool& pool,
-                         const stream::Definitions& definitions) {
+                         const symbols::Definitions& definitions) {
   Encoder encoder(pool, definitions, (profile.flags & kProbes) == 0);
   for (const Function& function : profile.functions) encoder.add(function);
   return encoder.finish();

@@ -7,7 +7,7 @@
 #include "names/string_table.h"
 #include "stream/reader.h"
 
-namespace profpipe::stream {
+namespace profpipe::symbols {
 
 struct Definition {
   std::string_view name;
@@ -25,7 +25,7 @@ struct Definition {
 class Definitions {
  public:
   /// Other kinds are passed over.
-  void read(const Record& record);
+  void read(const stream::Record& record);
 
   /// By the hash of a name. Null if no record has it, or two disagree on its line.
   const Definition* find(uint64_t guid) const;
@@ -37,4 +37,4 @@ class Definitions {
   std::unordered_map<uint64_t, Definition> by_guid_;  // The line is 0 where they disagree.
 };
 
-}  // namespace profpipe::stream
+}  // namespace profpipe::symbols
