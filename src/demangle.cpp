@@ -1,6 +1,7 @@
 #include "stream/demangle.h"
 
 #include "cli/command.h"
+#include "names/demangle/command_line.h"
 #include "names/demangle/text.h"
 
 using namespace profpipe;

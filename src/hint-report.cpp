@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "memprof/command_line.h"
 #include "memprof/hints/report.h"
 
 using namespace profpipe;
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
                  options.name_files);
   command.option("top", "N", "Show N sites (default: 20).",
                  [&](const std::string& text) { options.top = cli::whole_number(text, 0); });
-  memprof::add_options(command, options.settings);
+  memprof::add_hint_options(command, options.settings);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (options.sweeps && options.format == Format::kLlvm)

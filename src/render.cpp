@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "names/demangle/command_line.h"
 #include "site/site.h"
 
 using namespace profpipe;

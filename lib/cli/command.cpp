@@ -2,10 +2,6 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
-#include <boost/program_options/options_description.hpp>
-#include <boost/program_options/parsers.hpp>
-#include <boost/program_options/value_semantic.hpp>
-
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
@@ -19,36 +15,12 @@
 namespace profpipe::cli {
 namespace {
 
-namespace po = boost::program_options;
-
 constexpr unsigned kMaxThreads = 1024;
-constexpr size_t kHelpColumn = 30;
-constexpr size_t kHelpWidth = 100;
-
-std::string_view long_name(std::string_view names) { return names.substr(0, names.find(',')); }
-
-std::string_view short_name(std::string_view names) {
-  return names.substr(std::min(names.size(), long_name(names).size() + 1));
-}
 
 bool truth(const std::string& text) {
   if (text == "true" || text == "1") return true;
   if (text == "false" || text == "0") return false;
   throw UsageError("expected true or false, found ", excerpt(text));
-}
-
-void append_help_row(std::string& help, const std::string& head, const std::string& text) {
-  std::string line = head;
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    const bool follows_long_head = line == head && head.size() + 2 > kHelpColumn;
-    if (follows_long_head || line.size() + word.size() >= kHelpWidth) {
-      help += std::exchange(line, "") + "\n";
-    }
-    line.resize(std::max(line.size() + 1, kHelpColumn), ' ');
-    line += word;
-  }
-  help += line + "\n";
 }
 
 void print(const std::string& text) {
@@ -58,7 +30,11 @@ void print(const std::string& text) {
 }  // namespace
 
 void Command::option(std::string names, std::string value_name, std::string help, Take take) {
-  options_.push_back({std::move(names), std::move(value_name), std::move(help), std::move(take)});
+  const size_t comma = std::min(names.find(','), names.size());
+  std::string letter = names.substr(std::min(comma + 1, names.size()));
+  names.resize(comma);
+  options_.push_back({std::move(names), std::move(letter), std::move(value_name), std::move(help),
+                      std::move(take)});
 }
 
 void Command::option(std::string names, std::string value_name, std::string help,
@@ -94,8 +70,8 @@ Command::Group Command::group(const std::function<void()>& add) {
 
 void Command::refuse(Group group, std::string_view where) const {
   for (size_t i = group.first; i < group.second; ++i) {
-    if (options_[i].is_given)
-      throw UsageError("--", long_name(options_[i].names), " does not apply ", where);
+    if (given_.contains(&options_[i]))
+      throw UsageError("--", options_[i].name, " does not apply ", where);
   }
 }
 
@@ -115,64 +91,18 @@ void Command::threads(unsigned& count) {
          });
 }
 
-const Command::Option* Command::find(std::string_view name) const {
-  const auto found = std::ranges::find_if(options_, [&](const Option& option) {
-    return long_name(option.names) == name || std::ranges::count(option.aliases, name) > 0 ||
-           (!name.empty() && short_name(option.names) == name);
-  });
-  return found == options_.end() ? nullptr : &*found;
-}
-
-/// Boost alone would read "-o=x" as the file "=x", and an unknown "-foo" as "-f oo".
-std::pair<std::string, std::string> Command::split(std::string_view word) const {
-  const std::string_view spelling = word.substr(0, word.find('='));
-  std::string_view name = spelling;
-  if (!consume(name, "--") && !consume(name, "-")) return {};
-  const Option* option = find(name);
-  if (option == nullptr) {
-    const bool is_for_boost = name.empty() || (name.size() <= 5 && is_digit(name.back()));  // -j4
-    if (is_for_boost) return {};
-    throw UsageError("unknown option ", excerpt(spelling));
-  }
-  std::string key(long_name(option->names));
-  if (spelling.size() == word.size()) return {key, option->value_name.empty() ? "true" : ""};
-  if (spelling.size() + 1 == word.size())
-    throw UsageError(spelling, ": expected a value after '='");
-  const std::string_view value = word.substr(spelling.size() + 1);
-  if (option->is_prefix && value.starts_with('-')) return split(value);
-  return {key, std::string(value)};
-}
-
-Files Command::parse(const std::vector<std::string>& arguments) const {
-  po::options_description description;
-  for (const Option& option : options_) {
-    description.add_options()(option.names.c_str(), po::value<std::string>());
-  }
-  namespace style = po::command_line_style;
-  std::vector<po::option> words;
-  try {
-    words = po::command_line_parser(arguments)
-                .options(description)
-                .style(style::unix_style & ~(style::allow_guessing | style::allow_sticky))
-                .extra_parser([this](const std::string& word) { return split(word); })
-                .run()
-                .options;
-  } catch (const po::error& error) {
-    throw UsageError(printable(error.what()));
-  }
-
+Files Command::parse(const std::vector<std::string>& words) {
   Files files;
-  for (const po::option& word : words) {
-    if (word.string_key.empty()) {
-      files.push_back(word.value.front());
+  for (const auto& [option, value] : parse_arguments(words, options_)) {
+    if (option == nullptr) {
+      files.push_back(value);
       continue;
     }
     try {
-      const Option& option = *find(word.string_key);
-      option.is_given = true;
-      option.take(word.value.front());
+      given_.insert(option);
+      option->take(value);
     } catch (const UsageError& error) {
-      throw UsageError("--", word.string_key, ": ", error.what());
+      throw UsageError("--", option->name, ": ", error.what());
     }
   }
   return files;
@@ -180,28 +110,18 @@ Files Command::parse(const std::vector<std::string>& arguments) const {
 
 std::string Command::help() const {
   std::string help = concat("Usage: ", usage_.name, " ", usage_.synopsis, "\n\n", usage_.purpose,
-                            "\n\nOptions:\n");
-  for (const Option& option : options_) {
-    const std::string_view letter = short_name(option.names);
-    std::string text = option.help;
-    for (const std::string& alias : option.aliases) text += concat(" Also -", alias, ".");
-    append_help_row(
-        help,
-        concat(letter.empty() ? "      " : concat("  -", letter, ", "), "--",
-               long_name(option.names), option.value_name.empty() ? "" : " ", option.value_name),
-        text);
-  }
+                            "\n\nOptions:\n", describe_options(options_));
   help += "\nExamples:\n";
   for (const std::string_view example : usage_.examples) help += concat("  ", example, "\n");
   return help + concat("\nSee profpipe-", usage_.name, "(1).\n");
 }
 
 int Command::run(int argc, const char* const* argv, const std::function<void(const Files&)>& body) {
-  // Both become write errors, so that we clean up after them.
+  // Both signals become write errors, so that we can clean up after them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  // LLVM's containers would abort.
+  // LLVM's containers would otherwise abort when memory runs out.
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
 
   bool wants_help = false;

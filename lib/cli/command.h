@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "cli/option.h"
 #include "support/error.h"
 
 namespace profpipe::cli {
@@ -33,7 +35,7 @@ class Command {
   void option(std::string names, std::string value_name, std::string help, Take take);
   void option(std::string names, std::string value_name, std::string help, std::string& target);
 
-  /// One that may be repeated.
+  /// An option that may be repeated.
   void option(std::string names, std::string value_name, std::string help, Files& targets);
 
   /// An option without a value. LLVM's `--name=true` and `--name=false` work too.
@@ -56,13 +58,13 @@ class Command {
            });
   }
 
-  /// Another long name for the option that was added last.
+  /// Adds another long name for the option that was added last.
   void alias(std::string name) { options_.back().aliases.push_back(std::move(name)); }
 
   /// A flag that does nothing. `-NAME=-OPTION` is the same as `-OPTION`.
   void prefix(std::string name, std::string help);
 
-  /// The options that `add` adds.
+  /// Calls `add`, and returns the range of the options that it added.
   using Group = std::pair<size_t, size_t>;
   Group group(const std::function<void()>& add);
 
@@ -85,23 +87,12 @@ class Command {
   void say(std::string_view message) const;
 
  private:
-  struct Option {
-    std::string names;
-    std::string value_name;  // Empty for a flag.
-    std::string help;
-    Take take;
-    std::vector<std::string> aliases = {};
-    bool is_prefix = false;
-    mutable bool is_given = false;
-  };
-
-  Files parse(const std::vector<std::string>& arguments) const;
-  std::pair<std::string, std::string> split(std::string_view word) const;
-  const Option* find(std::string_view name) const;
+  Files parse(const std::vector<std::string>& words);
   std::string help() const;
 
   Usage usage_;
   std::vector<Option> options_;
+  std::set<const Option*> given_;
 };
 
 /// The files, or standard input if there are none.

@@ -9,50 +9,16 @@
 namespace profpipe::io {
 namespace {
 
-struct Known {
-  Format format;
-  std::string_view magic;  // Empty for text formats.
-  std::string_view description;
-  std::string_view advice;
-};
-
-constexpr std::string_view kIngest = "pipe it through ingest";
-constexpr std::string_view kSymbols = "pipe it through symbols";
-
-constexpr std::array kKnown = std::to_array<Known>({
-    {Format::kStream, "", "a stream", ""},
-    {Format::kSampleText, "", "a text sample profile", kIngest},
-    {Format::kSampleExtbinary, kExtbinaryMagic, "an extbinary sample profile", kIngest},
-    {Format::kSampleBinary, kBinaryMagic, "a binary sample profile", kIngest},
-    {Format::kSampleGcc, "adcg", "a GCC sample profile", kIngest},
-    {Format::kRemarkBitstream, "RMRK", "bitstream remarks", kIngest},
-    {Format::kRemarkYaml, "", "YAML remarks", kIngest},
-    {Format::kMemProfYaml, "", "a MemProf profile in YAML", kIngest},
-    {Format::kContextualYaml, "", "a contextual profile in YAML", kIngest},
-    {Format::kMemProfRaw, "\x81rforpm\xff", "a raw MemProf profile",
-     "pipe it through ingest --binary FILE"},
-    {Format::kIndexedProfile, "\xfflprofi\x81", "an indexed instrumentation or MemProf profile",
-     kIngest},
-    {Format::kInstrumentationRaw, "\x81rforpl\xff", "a raw instrumentation profile", ""},
-    {Format::kContextualProfile, "CTXP", "a contextual profile", kIngest},
-    {Format::kIrText, "", "LLVM IR", kSymbols},
-    {Format::kBitcode, "BC\xc0\xde", "LLVM bitcode", kSymbols},
-    {Format::kBitcode, "\xde\xc0\x17\x0b", "LLVM bitcode", kSymbols},  // In Apple's wrapper.
-    {Format::kElf, "\177ELF", "an ELF file", kSymbols},
-    {Format::kArchive, "!<arch>\n", "an archive", kSymbols},
-    {Format::kArchive, "!<thin>\n", "an archive", kSymbols},
-    {Format::kGzip, "\x1f\x8b", "gzip data", "pipe it through zcat"},
-});
-
-/// How far to look for the end of the first line that says something.
+/// How far to look for the end of the first significant line.
 constexpr size_t kLookahead = size_t{4} << 20;
 
+/// The first line of a text that is not blank, a comment or the start of a YAML document.
 struct FirstLine {
-  std::string_view text;       // Trimmed. Empty if there is none.
-  std::string_view rest = {};  // From its start, all that has been read.
+  std::string_view text;       // Trimmed. It is empty if there is no such line.
+  std::string_view rest = {};  // All that has been read, from the start of the line.
   uint64_t number = 1;
   bool whole = false;
-  bool follows_marker = false;  // The start of a YAML document.
+  bool follows_marker = false;  // Whether a YAML document has started before it.
 };
 
 FirstLine first_line(std::string_view bytes) {
@@ -86,28 +52,81 @@ bool ends_in_count(std::string_view line) {
   return colon != std::string_view::npos && line[colon] == ':' && colon + 1 < line.size();
 }
 
-/// YAML may also be spelled as JSON.
+/// Whether the text starts with one of these keys of a YAML mapping, which may be spelled as JSON.
 bool starts_with_key(std::string_view line, std::initializer_list<std::string_view> keys) {
   line.remove_prefix(std::min(line.size(), line.find_first_not_of("{\"' \t\r\n")));
   return std::ranges::count(keys, trim_end(line.substr(0, line.find_first_of(":\"'")))) > 0;
 }
 
-Format line_format(const FirstLine& first) {
-  const std::string_view line = first.text;
-  if (line.find('\0') != std::string_view::npos) return Format::kUnknown;
-  if (!first.follows_marker && !starts_object(line) && ends_in_count(line))
-    return Format::kSampleText;
-  if (starts_with_key(first.rest, {"HeapProfileRecords", "DataAccessProfiles", "MemprofProfile"}))
-    return Format::kMemProfYaml;
-  const bool is_empty_profile = line == "{}" && (first.follows_marker || trim(first.rest) == line);
-  if (starts_with_key(first.rest, {"Contexts", "FlatProfiles"}) || is_empty_profile)
-    return Format::kContextualYaml;
-  if (first.follows_marker || line.starts_with("---") || line.starts_with("%YAML"))
-    return Format::kRemarkYaml;
-  if (starts_object(line)) return Format::kStream;
-  if (line.starts_with("; ModuleID") || line.starts_with("source_filename = "))
-    return Format::kIrText;
-  return line.empty() ? Format::kEmpty : Format::kUnknown;
+bool is_sample_text(const FirstLine& line) {
+  return !line.follows_marker && !starts_object(line.text) && ends_in_count(line.text);
+}
+
+bool is_memprof_yaml(const FirstLine& line) {
+  return starts_with_key(line.rest, {"HeapProfileRecords", "DataAccessProfiles", "MemprofProfile"});
+}
+
+bool is_contextual_yaml(const FirstLine& line) {
+  const bool is_empty_profile =
+      line.text == "{}" && (line.follows_marker || trim(line.rest) == line.text);
+  return is_empty_profile || starts_with_key(line.rest, {"Contexts", "FlatProfiles"});
+}
+
+bool is_remark_yaml(const FirstLine& line) {
+  return line.follows_marker || line.text.starts_with("---") || line.text.starts_with("%YAML");
+}
+
+bool is_stream(const FirstLine& line) { return starts_object(line.text); }
+
+bool is_ir_text(const FirstLine& line) {
+  return line.text.starts_with("; ModuleID") || line.text.starts_with("source_filename = ");
+}
+
+/// How a format is recognized, and what a filter that does not read it says.
+struct Signature {
+  Format format;
+  std::string_view description;
+  std::string_view advice;
+  std::string_view magic = {};                  // For a binary format.
+  bool (*matches)(const FirstLine&) = nullptr;  // For a text format.
+};
+
+constexpr std::string_view kIngest = "pipe it through ingest";
+constexpr std::string_view kSymbols = "pipe it through symbols";
+
+/// Of the text formats, the first that matches is taken.
+constexpr std::array kSignatures = std::to_array<Signature>({
+    {Format::kSampleText, "a text sample profile", kIngest, {}, is_sample_text},
+    {Format::kMemProfYaml, "a MemProf profile in YAML", kIngest, {}, is_memprof_yaml},
+    {Format::kContextualYaml, "a contextual profile in YAML", kIngest, {}, is_contextual_yaml},
+    {Format::kRemarkYaml, "YAML remarks", kIngest, {}, is_remark_yaml},
+    {Format::kStream, "a stream", "", {}, is_stream},
+    {Format::kIrText, "LLVM IR", kSymbols, {}, is_ir_text},
+
+    {Format::kSampleExtbinary, "an extbinary sample profile", kIngest, kExtbinaryMagic},
+    {Format::kSampleBinary, "a binary sample profile", kIngest, kBinaryMagic},
+    {Format::kSampleGcc, "a GCC sample profile", kIngest, "adcg"},
+    {Format::kRemarkBitstream, "bitstream remarks", kIngest, "RMRK"},
+    {Format::kMemProfRaw, "a raw MemProf profile", "pipe it through ingest --binary FILE",
+     "\x81rforpm\xff"},
+    {Format::kIndexedProfile, "an indexed instrumentation or MemProf profile", kIngest,
+     "\xfflprofi\x81"},
+    {Format::kInstrumentationRaw, "a raw instrumentation profile", "", "\x81rforpl\xff"},
+    {Format::kContextualProfile, "a contextual profile", kIngest, "CTXP"},
+    {Format::kBitcode, "LLVM bitcode", kSymbols, "BC\xc0\xde"},
+    {Format::kBitcode, "LLVM bitcode", kSymbols, "\xde\xc0\x17\x0b"},  // In Apple's wrapper.
+    {Format::kElf, "an ELF file", kSymbols, "\177ELF"},
+    {Format::kArchive, "an archive", kSymbols, "!<arch>\n"},
+    {Format::kArchive, "an archive", kSymbols, "!<thin>\n"},
+    {Format::kGzip, "gzip data", "pipe it through zcat", "\x1f\x8b"},
+});
+
+Format line_format(const FirstLine& line) {
+  if (line.text.find('\0') != std::string_view::npos) return Format::kUnknown;
+  for (const Signature& signature : kSignatures) {
+    if (signature.matches != nullptr && signature.matches(line)) return signature.format;
+  }
+  return line.text.empty() ? Format::kEmpty : Format::kUnknown;
 }
 
 Format text_format(Input& input) {
@@ -115,7 +134,7 @@ Format text_format(Input& input) {
     const FirstLine line = first_line(bytes);
     if (line.whole || line.text.starts_with("{\"")) return line_format(line);
     const size_t size = bytes.size();
-    if (size > kLookahead) {  // A very long name, or many comments.
+    if (size > kLookahead) {  // It has a very long name, or many comments.
       if (bytes.find('\0') != std::string_view::npos) return Format::kUnknown;
       const Format format = line_format(line);
       return format == Format::kUnknown || format == Format::kEmpty ? Format::kSampleText : format;
@@ -125,39 +144,44 @@ Format text_format(Input& input) {
   }
 }
 
-Format magic_format(std::string_view bytes) {
-  for (const Known& known : kKnown) {
-    if (!known.magic.empty() && bytes.starts_with(known.magic)) return known.format;
+const Signature* signature_by_magic(std::string_view bytes) {
+  for (const Signature& signature : kSignatures) {
+    if (!signature.magic.empty() && bytes.starts_with(signature.magic)) return &signature;
   }
-  return Format::kUnknown;
+  return nullptr;
+}
+
+const Signature* signature_of(Format format) {
+  const auto* found = std::ranges::find(kSignatures, format, &Signature::format);
+  return found == kSignatures.end() ? nullptr : found;
 }
 
 }  // namespace
 
 Format detect_format(Input& input) {
-  const Format by_magic = magic_format(input.peek(kExtbinaryMagic.size()));
-  const bool may_start_a_name = by_magic == Format::kSampleGcc ||
-                                by_magic == Format::kRemarkBitstream ||
-                                by_magic == Format::kContextualProfile;
-  if (by_magic != Format::kUnknown && !may_start_a_name) return by_magic;
-  const Format by_text = text_format(input);
-  return may_start_a_name && by_text != Format::kSampleText ? by_magic : by_text;
+  const Signature* binary = signature_by_magic(input.peek(kExtbinaryMagic.size()));
+  if (binary == nullptr) return text_format(input);
+  // A magic of plain letters can also be the start of a function's name in a text profile.
+  const bool may_be_a_name =
+      std::ranges::all_of(binary->magic, [](char c) { return c >= '0' && c <= 'z'; });
+  if (may_be_a_name && text_format(input) == Format::kSampleText) return Format::kSampleText;
+  return binary->format;
 }
 
 bool is_text(Format format) {
-  const auto* known = std::ranges::find(kKnown, format, &Known::format);
-  return known == kKnown.end() || known->magic.empty();
+  const Signature* signature = signature_of(format);
+  return signature == nullptr || signature->magic.empty();
 }
 
 void refuse_format(Input& input, Format format, std::string_view expected) {
-  const auto* known = std::ranges::find(kKnown, format, &Known::format);
-  if (known == kKnown.end()) {
+  const Signature* signature = signature_of(format);
+  if (signature == nullptr) {
     const FirstLine line = first_line(input.buffered());
     throw Error(input.name(), ":", line.number, ": expected ", expected, ", found ",
                 excerpt(line.text));
   }
-  throw Error(input.name(), ": expected ", expected, ", found ", known->description,
-              known->advice.empty() ? "" : "; ", known->advice);
+  throw Error(input.name(), ": expected ", expected, ", found ", signature->description,
+              signature->advice.empty() ? "" : "; ", signature->advice);
 }
 
 }  // namespace profpipe::io

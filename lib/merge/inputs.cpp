@@ -1,6 +1,5 @@
 #include "merge/inputs.h"
 
-#include "cli/command.h"
 #include "io/files.h"
 #include "io/lines.h"
 #include "support/error.h"
@@ -52,9 +51,9 @@ std::vector<WeightedInput> expand(const InputList& list) {
   for (const std::string& path : list.files) add_files({path}, files);
   for (const WeightedInput& input : list.weighted) add_files(input, files);
   for (const std::string& path : list.lists) add_listed(path, files);
-  cli::Files paths;
-  for (const WeightedInput& file : files) paths.push_back(file.path);
-  cli::check_standard_input({paths, list.lists});
+  if (std::ranges::count(files, "-", &WeightedInput::path) + std::ranges::count(list.lists, "-") >
+      1)
+    throw UsageError("standard input can be read only once");
   return files;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "remarks/yaml/writer.h"
 #include "support/text.h"
 
 namespace profpipe::remarks {
@@ -128,24 +127,6 @@ bool read_record(const stream::Record& record, Remark& remark) {
   });
   if (remark.arguments.empty() && !message.empty()) remark.arguments.push_back({"String", message});
   return true;
-}
-
-void emit_yaml(const std::vector<std::string>& paths, bool allow_empty, io::Output& output) {
-  Remark remark;
-  std::string text;
-  stream::for_each_record(paths, [&](const stream::Record& record) {
-    if (!read_record(record, remark)) return;
-    append_yaml(remark, text);
-    if (text.size() < io::kWriteSize) return;
-    // The last "..." waits, so that if we fail what we wrote is seen to be cut short.
-    const size_t size = text.size() - std::string_view("...\n").size();
-    output.write(std::string_view(text).substr(0, size));
-    text.erase(0, size);
-  });
-  if (text.empty() && !allow_empty)
-    throw Error("the input has no remarks; --allow-empty writes an empty file");
-  output.write(text);
-  output.commit();
 }
 
 }  // namespace profpipe::remarks

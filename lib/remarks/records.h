@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "io/output.h"
 #include "remarks/remark.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
@@ -14,10 +13,7 @@ namespace profpipe::remarks {
 void write_record(const Remark& remark, stream::Writer& writer);
 void append_record(const Remark& remark, stream::Buffer& out);
 
-/// False if the record is of another kind. The remark lasts as long as the record.
+/// Returns false if the record is of another kind. The remark points into the record.
 bool read_record(const stream::Record& record, Remark& remark);
-
-/// Writes the remarks of streams as YAML, in their order.
-void emit_yaml(const std::vector<std::string>& paths, bool allow_empty, io::Output& output);
 
 }  // namespace profpipe::remarks

@@ -1,7 +1,8 @@
 #include "sample/command_line.h"
 
 namespace profpipe::sample {
-void add_reshaping_options(cli::Command& command, Reshaping& how) {
+void add_reshaping_options(cli::Command& command, Options& options) {
+  Reshaping& how = options.reshaping;
   const auto pattern = [](std::string& target) {
     return [&target](const std::string& text) {
       check_pattern(text);
@@ -30,25 +31,13 @@ void add_reshaping_options(cli::Command& command, Reshaping& how) {
                   {"PassLast", UINT32_MAX}});
 }
 
-void add_read_options(cli::Command& command, Flags& assumed) {
+void add_read_options(cli::Command& command, Options& options) {
   command.flag("profile-isfs",
                "Take text and old binary input to have flow-sensitive discriminators.",
-               [&assumed](bool on) { assumed = on ? kFlowSensitive : 0; });
+               [&options](bool on) { options.assumed = on ? kFlowSensitive : 0; });
 }
 
-void add_merging_options(cli::Command& command, WriteOptions& options) {
-  command.choice(
-      "on-conflict",
-      "Which body of a function stays when they differ (default: heaviest); fail gives status 3.",
-      options.on_conflict,
-      {{"heaviest", OnConflict::kHeaviest},
-       {"first", OnConflict::kFirst},
-       {"fail", OnConflict::kFail}});
-  command.flag("allow-empty", "Write a profile even if the input has nothing for it.",
-               options.allow_empty);
-}
-
-void add_file_options(cli::Command& command, WriteOptions& options) {
+void add_file_options(cli::Command& command, Options& options) {
   command.flag("use-md5", "Store MD5 hashes in place of names.", options.md5);
   command.flag("compress-all-sections", "Compress each section with zlib.", options.compress);
   command.flag("split-layout", "Store functions without inlinees apart, for ThinLTO.",
@@ -65,6 +54,21 @@ void add_file_options(cli::Command& command, WriteOptions& options) {
   command.option(
       "output-size-limit", "BYTES", "Leave out the coldest functions until the profile fits.",
       [&options](const std::string& text) { options.size_limit = cli::whole_number(text, 0); });
+}
+
+void check_merge_options(const Options& options, bool is_sharded, bool writes_stream) {
+  const Reshaping& how = options.reshaping;
+  if (is_sharded && (how.layout != Layout::kAsItIs || how.merges_cold || how.trims_cold ||
+                     !how.remapping_path.empty())) {
+    throw UsageError(
+        "--shard sees only a part, and layouts, cold contexts and remapping need the whole");
+  }
+  if (writes_stream &&
+      (options.md5 || options.compress || options.split_layout || options.size_limit != 0)) {
+    throw UsageError(
+        "--use-md5, --compress-all-sections, --split-layout and --output-size-limit are for a "
+        "native profile; add --sample");
+  }
 }
 
 }  // namespace profpipe::sample

@@ -26,7 +26,7 @@ NameCensus count_names(const Profile& profile, const names::Pool& pool) {
 }
 
 /// Text and the old binary format hold only functions.
-void warn_of_losses(const Profile& profile, const WriteOptions& options, const std::string& format,
+void warn_of_losses(const Profile& profile, const Options& options, const std::string& format,
                     const Warn& warn) {
   if (options.md5 || options.compress)
     warn(format + " is neither hashed nor compressed; those options are for extbinary");
@@ -42,7 +42,7 @@ bool has_vtables(const Profile& profile) {
 }
 
 ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& pool,
-                                   const WriteOptions& options, const Warn& warn) {
+                                   const Options& options, const Warn& warn) {
   const NameCensus census = count_names(profile, pool);
   if (census.nameless > 0 && census.named > 0 && !options.md5) {
     warn(counted(census.nameless, "function") +
@@ -61,7 +61,7 @@ ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& po
 }
 
 void encode(const Profile& profile, const names::Pool& pool, NativeFormat format,
-            const WriteOptions& options, io::Output& output, const Warn& warn) {
+            const Options& options, io::Output& output, const Warn& warn) {
   if (format == NativeFormat::kExtbinary)
     return output.write(
         encode_extbinary(profile, pool, extbinary_options(profile, pool, options, warn)));
@@ -83,9 +83,10 @@ void encode(const Profile& profile, const names::Pool& pool, NativeFormat format
     warn(binary + " cannot hold vtables or attributes, which are left out");
 }
 
-/// Drops the coldest functions until it fits. The steps are llvm-profdata's, which may overshoot.
+/// Drops the coldest functions until the file fits. The steps are llvm-profdata's, which may
+/// overshoot.
 void trim_to_size(Profile& profile, const names::Pool& pool, NativeFormat format,
-                  const WriteOptions& options, const Warn& warn) {
+                  const Options& options, const Warn& warn) {
   const size_t at_first = profile.functions.size();
   for (;;) {
     io::StringOutput trial;
@@ -109,7 +110,6 @@ void trim_to_size(Profile& profile, const names::Pool& pool, NativeFormat format
 bool read_native(io::Input& input, io::Format format, names::Interner& names, Sink& sink,
                  const Warn& warn, Flags assumed) {
   switch (format) {
-    case io::Format::kEmpty: return true;
     case io::Format::kSampleText: read_text(input, names, sink, warn, assumed); return true;
     case io::Format::kSampleExtbinary:
       read_extbinary(input.read_all(), input.name(), names, sink);
@@ -121,9 +121,10 @@ bool read_native(io::Input& input, io::Format format, names::Interner& names, Si
   }
 }
 
-void amend(Profile& profile, names::Pool& pool, const WriteOptions& options,
-           const std::vector<std::string>& inputs, const Warn& warn) {
-  reshape(profile, pool, options.reshaping, options.on_conflict, inputs, warn);
+void amend(Profile& profile, const Options& options, const kind::Context& context) {
+  names::Pool& pool = context.pool;
+  reshape(profile, pool, options.reshaping, context.policy.on_conflict, context.inputs,
+          context.warn);
   if (options.partial) profile.change_flags(kPartial);
   if (options.vtables == false) {
     for (Function& function : profile.functions) function.vtables.clear();
@@ -137,15 +138,12 @@ void amend(Profile& profile, names::Pool& pool, const WriteOptions& options,
   sort_profile(profile, names::Order(pool));
 }
 
-void write_native(Profile profile, const names::Pool& pool, const std::vector<std::string>& inputs,
-                  NativeFormat format, const WriteOptions& options, io::Output& output,
-                  const Warn& warn) {
-  if (format != NativeFormat::kText && output.is_terminal())
-    throw UsageError("a binary profile is not for a terminal; use -o FILE");
-  settle_conflicts(profile, options.on_conflict, pool, inputs, warn);
-  if (options.size_limit != 0) trim_to_size(profile, pool, format, options, warn);
-  encode(profile, pool, format, options, output, warn);
-  output.commit();
+void write_native(Profile profile, NativeFormat format, const Options& options,
+                  const kind::Context& context, io::Output& output) {
+  const names::Pool& pool = context.pool;
+  settle_conflicts(profile, context.policy.on_conflict, pool, context.inputs, context.warn);
+  if (options.size_limit != 0) trim_to_size(profile, pool, format, options, context.warn);
+  encode(profile, pool, format, options, output, context.warn);
 }
 
 }  // namespace profpipe::sample

@@ -1,59 +1,59 @@
 #include "survey/compare.h"
 
-#include "remarks/compare/compare.h"
-#include "remarks/records.h"
-#include "remarks/set.h"
-#include "sample/sum/gatherer.h"
-#include "sample/views/overlap.h"
-#include "support/text.h"
+#include <llvm/ADT/StringExtras.h>
+
+#include "kinds/kinds.h"
 
 namespace profpipe::survey {
 namespace {
 
-struct Side {
-  Side(const std::string& path, names::Pool& pool, const Warn& warn)
-      : gatherer(pool, io::input_name(path)),
-        remarks({path}, [&](const stream::Record& record) { gatherer.read(record); }),
-        samples(gatherer.finish(warn)) {}
-
-  sample::Gatherer gatherer;
-  remarks::Set remarks;
-  sample::Profile samples;
-};
-
-struct Comparison {
-  Comparison(const CompareOptions& options, const Warn& warn)
-      : before(options.before, pool, warn),
-        after(options.after, pool, warn),
-        differences(remarks::compare(before.remarks, after.remarks)) {
-    if (before.samples.functions.empty() != after.samples.functions.empty()) {
-      warn("only one side has samples, so they are not compared");
-    } else if (((before.samples.flags ^ after.samples.flags) &
-                (sample::kContexts | sample::kProbes)) != 0) {
-      warn("the samples are of unlike kinds, so they are not compared");
-    } else if (!before.samples.functions.empty()) {
-      overlap = sample::overlap(before.samples, after.samples, pool, options.top);
-    } else if (before.remarks.empty() && after.remarks.empty()) {
-      warn("neither side has samples or remarks, and nothing else is compared");
+/// The finished comparisons of all the kinds that have one.
+class Comparisons {
+ public:
+  Comparisons(const CompareOptions& options, const Warn& warn)
+      : settings_{
+            {io::input_name(options.before), io::input_name(options.after)}, options.top, warn} {
+    std::vector<std::string> plurals;
+    for (const kinds::Kind& kind : kinds::all_kinds()) {
+      if (kind.make_comparison == nullptr) continue;
+      comparisons_.push_back(kind.make_comparison(settings_));
+      plurals.emplace_back(kind.plural);
     }
+    read(kind::kOld, options.before);
+    read(kind::kNew, options.after);
+
+    bool has_any = false;
+    for (const auto& comparison : comparisons_) has_any |= comparison->finish();
+    if (!has_any)
+      warn("neither side has " + llvm::join(plurals, " or ") + ", and nothing else is compared");
   }
 
-  names::Pool pool;
-  Side before;
-  Side after;
-  remarks::Differences differences;
-  std::optional<sample::Overlap> overlap;
-};
+  auto begin() const { return comparisons_.begin(); }
+  auto end() const { return comparisons_.end(); }
 
-std::string format(const remarks::Remark& remark) {
-  std::string line = remark.change == remarks::Change::kAdded ? "+ " : "- ";
-  if (remark.location)
-    line += concat(remark.location->file, ":", remark.location->line, ":", remark.location->column,
-                   ": ");
-  line += concat(word_for(remark.type, remarks::kTypeNames), " ", remark.pass, ": ");
-  for (const remarks::Argument& argument : remark.arguments) line += argument.value;
-  return printable(line) + "\n";
-}
+  size_t regressions() const {
+    size_t count = 0;
+    for (const auto& comparison : comparisons_) count += comparison->regressions();
+    return count;
+  }
+
+ private:
+  void read(kind::Side side, const std::string& path) {
+    io::Input input(path);
+    stream::Reader reader(input);
+    for (const kinds::Kind& kind : kinds::all_kinds()) {
+      if (kind.ignores_repeats) reader.skip_repeats(kind.name);
+    }
+    reader.for_each([&](const stream::Record& record) {
+      for (const auto& comparison : comparisons_) {
+        if (comparison->read(side, record)) return;
+      }
+    });
+  }
+
+  kind::CompareSettings settings_;
+  std::vector<std::unique_ptr<kind::Comparison>> comparisons_;
+};
 
 }  // namespace
 
@@ -61,18 +61,17 @@ void compare(const CompareOptions& options, const Warn& warn) {
   size_t regressions = 0;
   if (options.writes_text) {
     io::write_output(options.output, [&] {
-      const Comparison found(options, warn);
-      std::string text = found.overlap ? format_overlap(*found.overlap, found.pool, warn) : "";
-      for (const remarks::Remark& remark : found.differences.remarks) text += format(remark);
-      regressions = found.differences.regressions;
+      const Comparisons comparisons(options, warn);
+      regressions = comparisons.regressions();
+      std::string text;
+      for (const auto& comparison : comparisons) text += comparison->format();
       return text;
     });
   } else {
     stream::write_stream(options.output, [&](stream::Writer& writer) {
-      const Comparison found(options, warn);
-      if (found.overlap) write_overlap(*found.overlap, found.pool, writer);
-      for (const remarks::Remark& remark : found.differences.remarks) write_record(remark, writer);
-      regressions = found.differences.regressions;
+      const Comparisons comparisons(options, warn);
+      regressions = comparisons.regressions();
+      for (const auto& comparison : comparisons) comparison->write_records(writer);
     });
   }
   if (options.fails_on_regression && regressions > 0)

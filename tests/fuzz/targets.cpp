@@ -65,13 +65,13 @@ std::string written(const std::function<void(stream::Writer&)>& produce) {
   return output.text();
 }
 
-std::string merged(std::string_view bytes, std::optional<sample::NativeFormat> format = {}) {
+std::string merged(std::string_view bytes, std::string_view format = {}) {
   const File input(bytes);
   const File output("");
   merge::Options options;
-  options.inputs.files = {input.path()};
+  options.reading.inputs.files = {input.path()};
   options.output = output.path();
-  options.format = format;
+  if (!format.empty()) options.format = &kinds::format_named(format);
   merge::run(options, ignore);
   return output.contents();
 }
@@ -81,7 +81,7 @@ void merge_and_back(std::string_view bytes) {
   std::string result;
   if (!attempt([&] { result = merged(bytes); })) return;
   promise(merged(result) == result, "a merged stream merges to itself");
-  for (const auto format : {sample::NativeFormat::kText, sample::NativeFormat::kExtbinary}) {
+  for (const auto format : {"text", "extbinary"}) {
     if (attempt([&] { result = merged(bytes, format); })) merged(result);
   }
 }

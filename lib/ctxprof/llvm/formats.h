@@ -1,20 +1,14 @@
-// Contextual profiles in LLVM's bitstream and YAML.
+// What the table of formats needs of contextual profiles.
 #pragma once
 
-#include <functional>
-#include <string>
-
-#include "ctxprof/forest.h"
-#include "io/format.h"
+#include "kind/conversion.h"
 
 namespace profpipe::ctxprof {
 
-/// Visits each profile in the input. There can be several if files were concatenated.
-void read_ctxprof(io::Input& input, io::Format format,
-                  const std::function<void(const Forest&)>& visit);
+/// Reads bitstream and YAML profiles.
+kind::Importer make_importer(const kind::Ingestion& ingestion);
 
-/// `forest` must be sorted and have one counter layout for each GUID.
-std::string encode_ctxprof(const Forest& forest);
-std::string ctxprof_yaml(const Forest& forest);
+void emit_bitstream(const kind::Emission& emission);
+void emit_yaml(const kind::Emission& emission);
 
 }  // namespace profpipe::ctxprof

@@ -1,7 +1,7 @@
 #include <llvm/ProfileData/PGOCtxProfReader.h>
 #include <llvm/Support/Endian.h>
 
-#include "ctxprof/llvm/formats.h"
+#include "ctxprof/llvm/native.h"
 #include "io/bytes.h"
 #include "support/llvm/guard.h"
 #include "support/llvm/yaml.h"

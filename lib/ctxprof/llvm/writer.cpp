@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ctxprof/llvm/formats.h"
+#include "ctxprof/llvm/native.h"
 #include "support/llvm/guard.h"
 
 namespace profpipe::ctxprof {

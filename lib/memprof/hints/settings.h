@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "cli/command.h"
 #include "memprof/counters.h"
 
 namespace profpipe::memprof {
@@ -13,7 +12,7 @@ namespace profpipe::memprof {
 enum class Type : uint8_t { kNotCold, kCold, kHot };
 constexpr std::array<std::string_view, 3> kTypeNames = {"notcold", "cold", "hot"};
 
-/// A threshold from here up turns its rule off.
+/// A threshold of this many percent or more turns its rule off.
 constexpr uint32_t kOff = 100;
 
 struct Settings {
@@ -26,10 +25,7 @@ struct Settings {
   bool keeps_not_cold = false;
 };
 
-/// Adds each under a short name and under LLVM's.
-void add_options(cli::Command& command, Settings& settings);
-
-/// In LLVM's 32-bit arithmetic, whose rounding decides some cases.
+/// Classifies a context in 32-bit floating point, as LLVM does, since rounding decides some cases.
 Type classify(const Counters& counters, const Settings& settings);
 
 /// LLVM's test of a share of cold bytes. Its products wrap, and so do ours.

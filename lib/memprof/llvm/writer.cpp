@@ -103,8 +103,7 @@ void check(llvm::Error error) {
 
 }  // namespace
 
-std::string encode_memprof(const Profile& profile, const MemProfOptions& options,
-                           const Warn& warn) {
+std::string encode_memprof(const Profile& profile, const Options& options, const Warn& warn) {
   const bool has_callees = std::ranges::any_of(
       profile.sorted_calls(), [](const Call& call) { return !call.callees.empty(); });
   const auto version = static_cast<llvm_memprof::IndexedVersion>(

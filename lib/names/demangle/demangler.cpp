@@ -13,15 +13,6 @@ bool fits_a_line(std::string_view name) {
 
 }  // namespace
 
-void add_demangler_option(cli::Command& command, DemangleOptions& options) {
-  command.option("demangler", "CMD",
-                 "Demangle with a shell command that answers each line with a line.",
-                 [&options](const std::string& text) {
-                   if (text.empty()) throw UsageError("expected a command");
-                   options.command = text;
-                 });
-}
-
 Demangler::Demangler(const DemangleOptions& options, Warn warn)
     : command_(options.command),
       builtin_(options.style.value_or(Style::kFull)),

@@ -5,19 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
 #include "names/demangle/builtin.h"
 #include "names/string_table.h"
+#include "support/error.h"
 
 namespace profpipe::names {
 
 struct DemangleOptions {
   std::optional<Style> style;
-  std::string command;  // A shell command to use in place of our own schemes.
+  std::string command;  // A shell command to use in place of the built-in demangler.
 };
-
-/// Adds --demangler.
-void add_demangler_option(cli::Command& command, DemangleOptions& options);
 
 /// Gives readable names, and works out each distinct one once.
 ///

@@ -17,9 +17,9 @@ struct alignas(64) Job {
   YamlPiece piece;
   stream::Buffer records;
   std::vector<std::string> skipped;
-  std::exception_ptr failure;  // It waits until the records before it are written.
+  std::exception_ptr failure;  // It is thrown once the records before it are written.
 
-  void convert(const IngestOptions& options) {
+  void convert(const Options& options) {
     records.clear();
     skipped.clear();
     Annotator annotator(options.build_directory);
@@ -38,15 +38,14 @@ struct alignas(64) Job {
 
 }  // namespace
 
-void ingest_yaml(io::Input& first, const std::function<io::Input*()>& next,
-                 const IngestOptions& options, stream::Writer& writer, const Warn& warn) {
-  std::vector<Job> jobs(options.threads);
+void ingest_yaml(io::Input& first, const Options& options, const kind::Ingestion& ingestion) {
+  std::vector<Job> jobs(ingestion.threads);
   io::Input* input = &first;
   std::optional<YamlSplitter> splitter(first);
-  FewWarnings skipped(warn);
+  FewWarnings skipped(ingestion.warn);
   const auto read = [&](unsigned worker) {
     while (input != nullptr && !splitter->next(jobs[worker].piece)) {
-      if (input = next(); input != nullptr) splitter.emplace(*input);
+      if (input = ingestion.next_alike(); input != nullptr) splitter.emplace(*input);
     }
     if (input != nullptr) jobs[worker].name = input->name();
     return input != nullptr;
@@ -54,10 +53,10 @@ void ingest_yaml(io::Input& first, const std::function<io::Input*()>& next,
   const auto write = [&](unsigned worker) {
     const Job& job = jobs[worker];
     for (const std::string& message : job.skipped) skipped(message);
-    writer.verbatim(job.records.str());
+    ingestion.writer.verbatim(job.records.str());
     if (job.failure) std::rethrow_exception(job.failure);
   };
-  run_in_order(options.threads,
+  run_in_order(ingestion.threads,
                {read, [&](unsigned worker) { jobs[worker].convert(options); }, write});
   skipped.finish("records skipped");
 }

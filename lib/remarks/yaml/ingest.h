@@ -1,23 +1,14 @@
+// Turning remark YAML into records on several threads, in the order of the input.
 #pragma once
 
-#include <functional>
-#include <string>
-
 #include "io/input.h"
-#include "stream/writer.h"
-#include "support/error.h"
+#include "kind/conversion.h"
+#include "remarks/options.h"
 
 namespace profpipe::remarks {
 
-struct IngestOptions {
-  bool keeps_going = false;     // Past a remark that is bad or cut short.
-  std::string build_directory;  // That relative paths start from.
-  unsigned threads = 1;
-};
-
-/// Writes the records of `first`, and of each input that `next` gives until it gives null. An input
-/// need only last until the next call. A build has many small files, which share the threads.
-void ingest_yaml(io::Input& first, const std::function<io::Input*()>& next,
-                 const IngestOptions& options, stream::Writer& writer, const Warn& warn);
+/// Writes the records of `first`, and of all the YAML files that directly follow it. A build has
+/// many small files, which thus share the threads.
+void ingest_yaml(io::Input& first, const Options& options, const kind::Ingestion& ingestion);
 
 }  // namespace profpipe::remarks

@@ -3,47 +3,59 @@
 #include <random>
 
 #include "../support.h"
-#include "merge/totals.h"
+#include "merge/reading.h"
 #include "sample/native.h"
 #include "sample/records.h"
+#include "sample/sum/profile_sum.h"
 
 namespace profpipe::testing {
 
 /// Merges inputs of any format in memory. They are called "in".
 class Merged {
  public:
+  Merged() = default;
+
   explicit Merged(const std::vector<std::string>& inputs) : names_(inputs.size(), "in") {
     names::Interner interner(pool);
-    merge::Totals totals;
     for (size_t i = 0; i < inputs.size(); ++i) {
       io::Input in = input(inputs[i]);
-      totals.add(in, {.index = i}, interner, warnings.warn);
+      add(in, interner, i);
     }
-    profile = totals.samples().finish(pool, names_, warnings.warn);
+    finish();
   }
 
-  std::string text(const sample::WriteOptions& options = {}) {
+  void add(io::Input& in, names::Interner& interner, size_t index = 0) {
+    merge::add_input(in, {interner, warnings.warn, index}, {&sum_}, true);
+  }
+  void finish(unsigned threads = 1) {
+    profile = sum_.take({policy, pool, names_, warnings.warn, threads});
+  }
+
+  std::string text(const sample::Options& options = {}) {
     return native(sample::NativeFormat::kText, options);
   }
-  std::string extbinary(const sample::WriteOptions& options = {}) {
+  std::string extbinary(const sample::Options& options = {}) {
     return native(sample::NativeFormat::kExtbinary, options);
   }
   std::string stream() {
     return written([&](stream::Writer& writer) { sample::write_records(profile, pool, writer); });
   }
 
+  kind::Policy policy;
   names::Pool pool;
   Warnings warnings;
   sample::Profile profile;
 
  private:
-  std::string native(sample::NativeFormat format, const sample::WriteOptions& options) {
+  std::string native(sample::NativeFormat format, const sample::Options& options) {
     io::StringOutput output;
-    sample::write_native(profile, pool, names_, format, options, output, warnings.warn);
+    sample::write_native(profile, format, options, {policy, pool, names_, warnings.warn}, output);
     return output.text();
   }
 
-  std::vector<std::string> names_;
+  std::vector<std::string> names_ = {"in"};
+  sample::Options defaults_;
+  sample::ProfileSum sum_{defaults_};
 };
 
 inline std::string normal_text(const std::string& text) { return Merged({text}).text(); }

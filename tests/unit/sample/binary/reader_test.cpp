@@ -9,8 +9,8 @@ namespace {
 const std::string kText =
     "f:9:1\n 1: 3 g:2\n 1: vtables A:1 \n 2: h:2\n  1: 2\n  !CFGChecksum: 4\n !CFGChecksum: 3\n";
 
-sample::WriteOptions compressed() {
-  sample::WriteOptions options;
+sample::Options compressed() {
+  sample::Options options;
   options.compress = true;
   return options;
 }
@@ -64,20 +64,16 @@ TEST(BinaryReader, DepthHasALimitAndNeedsNoStack) {
 // Under AddressSanitizer a pointer into the freed buffer stops the test; without, it reads '?'.
 TEST(Readers, NothingPointsIntoAReleasedInput) {
   for (const std::string& bytes : {kText, Merged({kText}).extbinary(), Merged({kText}).stream()}) {
-    names::Pool pool;
-    names::Interner interner(pool);
-    merge::Totals totals;
-    Warnings warnings;
+    Merged merged;
+    names::Interner interner(merged.pool);
     for (int copy = 0; copy < 2; ++copy) {
       io::Input in = input(bytes);
       const std::string_view buffer = in.read_all();
-      totals.add(in, {}, interner, warnings.warn);
+      merged.add(in, interner);
       std::fill_n(const_cast<char*>(buffer.data()), buffer.size(), '?');
     }
-    sample::Profile profile = totals.samples().finish(pool, {"in"}, warnings.warn);
-    EXPECT_EQ(
-        written([&](stream::Writer& writer) { sample::write_records(profile, pool, writer); }),
-        Merged({kText, kText}).stream());
+    merged.finish();
+    EXPECT_EQ(merged.stream(), Merged({kText, kText}).stream());
   }
 }
 

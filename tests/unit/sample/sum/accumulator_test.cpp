@@ -18,7 +18,7 @@ INSTANTIATE_TEST_SUITE_P(Profiles, EachKind,
 TEST_P(EachKind, EveryFormatGivesTheProfileBack) {
   for (int round = 0; round < 40; ++round) {
     Merged original({random_profile(random, GetParam())});
-    sample::WriteOptions options;
+    sample::Options options;
     options.compress = round % 2 == 0;
     options.split_layout = round % 3 == 0 && (GetParam() & sample::kContexts) == 0;
     for (const std::string& bytes :
@@ -43,14 +43,13 @@ TEST_P(EachKind, OrderGroupingAndThreadsChangeNothing) {
             .stream(),
         whole.stream());
 
-    Merged threaded({});
-    merge::Totals totals;
+    Merged threaded;
     for_each_index(inputs.size(), 3, [&](size_t i, unsigned) {
       names::Interner interner(threaded.pool);
       io::Input in = input(inputs[i]);
-      totals.add(in, {}, interner, {});
+      threaded.add(in, interner);
     });
-    threaded.profile = totals.samples().finish(threaded.pool, {"in"}, threaded.warnings.warn, 3);
+    threaded.finish(3);
     ASSERT_EQ(threaded.stream(), whole.stream());
   }
 }
@@ -66,9 +65,9 @@ std::string with_inlinee(int samples, int checksum) {
 }
 
 std::string settled(const std::vector<std::string>& inputs, OnConflict rule) {
-  sample::WriteOptions options;
-  options.on_conflict = rule;
-  return Merged(inputs).text(options);
+  Merged merged(inputs);
+  merged.policy.on_conflict = rule;
+  return merged.text();
 }
 
 TEST(Conflicts, AnInlineeIsSetAsideWhileItsCallerGrows) {

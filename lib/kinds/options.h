@@ -1,0 +1,18 @@
+#pragma once
+
+#include "kind/policy.h"
+#include "memprof/options.h"
+#include "remarks/options.h"
+#include "sample/options.h"
+
+namespace profpipe::kinds {
+
+/// The options of every kind. The rows of the two tables hand each kind its own.
+struct Options {
+  kind::Policy policy;
+  sample::Options sample;
+  remarks::Options remarks;
+  memprof::Options memprof;
+};
+
+}  // namespace profpipe::kinds

@@ -1,0 +1,15 @@
+// What the table of formats needs of MemProf profiles.
+#pragma once
+
+#include "kind/conversion.h"
+#include "memprof/options.h"
+
+namespace profpipe::memprof {
+
+/// Reads raw, indexed and YAML profiles.
+kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion);
+
+void emit_indexed(const Options& options, const kind::Emission& emission);
+void emit_yaml(const kind::Emission& emission);
+
+}  // namespace profpipe::memprof

@@ -1,0 +1,15 @@
+// What the table of formats needs of remarks.
+#pragma once
+
+#include "kind/conversion.h"
+#include "remarks/options.h"
+
+namespace profpipe::remarks {
+
+/// Reads YAML and bitstream remarks.
+kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion);
+
+/// Writes the remarks of streams as YAML, in their order.
+void emit_yaml(const kind::Emission& emission);
+
+}  // namespace profpipe::remarks
