@@ -76,8 +76,9 @@ class Importers {
 
 }  // namespace
 
-void run(const std::vector<std::string>& paths, const kinds::Options& options, unsigned threads,
-         stream::Writer& writer, const Warn& warn) {
+void run(const std::vector<std::string>& paths, const std::vector<std::string>& binaries,
+         const kinds::Options& options, unsigned threads, stream::Writer& writer,
+         const Warn& warn) {
   FileQueue files(select_files(paths, warn));
   bool has_advanced = false;
   const auto next_alike = [&] {
@@ -86,7 +87,7 @@ void run(const std::vector<std::string>& paths, const kinds::Options& options, u
     has_advanced = files.format() != format || files.input() == nullptr;
     return has_advanced ? nullptr : files.input();
   };
-  const kind::Ingestion ingestion{writer, warn, threads, files.opened(), next_alike};
+  const kind::Ingestion ingestion{writer, warn, threads, binaries, files.opened(), next_alike};
   Importers importers(options, ingestion);
   for (files.advance(); files.input() != nullptr;) {
     importers.read(*files.input(), files.format());

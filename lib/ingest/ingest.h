@@ -10,7 +10,7 @@
 namespace profpipe::ingest {
 
 /// Writes the records of each file, and of the files below each directory, in their own order.
-void run(const std::vector<std::string>& paths, const kinds::Options& options, unsigned threads,
-         stream::Writer& writer, const Warn& warn);
+void run(const std::vector<std::string>& paths, const std::vector<std::string>& binaries,
+         const kinds::Options& options, unsigned threads, stream::Writer& writer, const Warn& warn);
 
 }  // namespace profpipe::ingest

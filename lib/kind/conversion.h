@@ -18,6 +18,9 @@ struct Ingestion {
   const Warn& warn;
   unsigned threads = 1;
 
+  /// The programs and shared libraries that raw profiles come from.
+  const std::vector<std::string>& binaries;
+
   /// The names of the files opened so far. The last is the one being read.
   const std::vector<std::string>& inputs;
 

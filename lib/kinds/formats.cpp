@@ -5,6 +5,7 @@
 #include "ctxprof/llvm/formats.h"
 #include "memprof/command_line.h"
 #include "memprof/llvm/formats.h"
+#include "memprof/llvm/reader.h"
 #include "remarks/command_line.h"
 #include "remarks/llvm/formats.h"
 #include "sample/command_line.h"
@@ -36,7 +37,9 @@ constexpr auto kMemProf = &Options::memprof;
 
 constexpr auto kImportSamples = importer<kSample, sample::make_importer>;
 constexpr auto kImportRemarks = importer<kRemarks, remarks::make_importer>;
-constexpr auto kImportMemProf = importer<kMemProf, memprof::make_importer>;
+constexpr auto kImportMemProf = +[](const Options&, const kind::Ingestion& ingestion) {
+  return memprof::make_importer(ingestion);
+};
 constexpr auto kImportContexts = +[](const Options&, const kind::Ingestion& ingestion) {
   return ctxprof::make_importer(ingestion);
 };
@@ -45,7 +48,6 @@ constexpr OptionGroup kSampleReading = group<kSample, sample::add_read_options>;
 constexpr OptionGroup kSampleFile = group<kSample, sample::add_file_options>;
 constexpr OptionGroup kReshaping = group<kSample, sample::add_reshaping_options>;
 constexpr OptionGroup kRemarkReading = group<kRemarks, remarks::add_read_options>;
-constexpr OptionGroup kMemProfReading = group<kMemProf, memprof::add_read_options>;
 constexpr OptionGroup kMemProfFile = group<kMemProf, memprof::add_file_options>;
 
 }  // namespace
@@ -92,9 +94,7 @@ const std::vector<Format>& all_formats() {
        .make_importer = kImportRemarks,
        .read_options = {kRemarkReading}},
 
-      {.signature = kMemProfRaw,
-       .make_importer = kImportMemProf,
-       .read_options = {kMemProfReading}},
+      {.signature = kMemProfRaw, .make_importer = kImportMemProf},
       {.signature = kIndexedProfile,
        .make_importer = kImportMemProf,
        .name = "memprof",

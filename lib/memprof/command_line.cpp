@@ -4,12 +4,6 @@
 
 namespace profpipe::memprof {
 
-void add_read_options(cli::Command& command, Options& options) {
-  command.option("binary", "FILE", "The program that raw MemProf profiles come from.",
-                 options.binary);
-  command.alias("profiled-binary");
-}
-
 void add_file_options(cli::Command& command, Options& options) {
   command.option(
       "memprof-version", "N", "Write version 2, 3 (default) or 4 of a MemProf profile.",

@@ -7,7 +7,6 @@
 
 namespace profpipe::memprof {
 
-void add_read_options(cli::Command& command, Options& options);
 void add_file_options(cli::Command& command, Options& options);
 
 /// Adds each setting of LLVM's matching pass, under a short name and under LLVM's.

@@ -91,3 +91,25 @@ context() {
   emit --format memprof-yaml --allow-empty /dev/null | ingest | cmp - /dev/null
   fails 1 'found a MemProf profile in YAML; pipe it through ingest' hint-report "$SITE"
 }
+
+@test "every --binary is used: the libraries of one run, and the programs of several" {
+  local flags=(-gmlt -fdebug-info-for-profiling -fno-omit-frame-pointer -fmemory-profile -Xlinker --build-id)
+  write arena.cpp 'int *arena(int n) { return new int[n]; }'
+  clang++ "${flags[@]}" -fPIC -shared arena.cpp -o libarena.so
+  for size in 10 20; do
+    write "p$size.cpp" "int *arena(int);\nint main() { delete[] arena($size); delete new short; }"
+    clang++ "${flags[@]}" "p$size.cpp" ./libarena.so -o "p$size"
+    MEMPROF_OPTIONS=log_path=raw$size "./p$size"
+  done
+  stacks() { jq -r '[.total_size, .frames[].function] | join(" ")' | sort; }
+  ingest raw* --binary p10 --binary libarena.so --binary p20 | stacks |
+    prints '2 main\n2 main\n40 _Z5arenai main\n80 _Z5arenai main'
+  warns 'p20: no raw MemProf profile has its build ID' ingest raw10.* --binary p10 --binary p20 | stacks |
+    prints '2 main\n40 main'
+  warns "the program's frames are left out" ingest raw20.* --binary p10 --binary libarena.so | stacks |
+    prints '80 _Z5arenai'
+  llvm-strip libarena.so -o stripped.so
+  warns 'stripped.so: no line tables' ingest raw10.* --binary p10 --binary stripped.so
+  ingest raw10.* --binary stripped.so --binary libarena.so --binary p10 | stacks | prints '2 main\n40 _Z5arenai main'
+  fails 1 "no --binary has its program's build ID" ingest raw20.* --binary p10 --binary "$(command -v opt)"
+}

@@ -1,7 +1,6 @@
 #include "memprof/llvm/formats.h"
 
 #include "memprof/kind.h"
-#include "memprof/llvm/reader.h"
 #include "memprof/llvm/writer.h"
 
 namespace profpipe::memprof {
@@ -15,12 +14,6 @@ const Profile& sum_inputs(Sum& sum, const kind::Emission& emission) {
 }
 
 }  // namespace
-
-kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion) {
-  return {[&](io::Input& input, io::Format format) {
-    ingest_memprof(input, format, options.binary, ingestion.writer, ingestion.warn);
-  }};
-}
 
 void emit_indexed(const Options& options, const kind::Emission& emission) {
   Sum sum;

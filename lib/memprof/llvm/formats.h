@@ -6,9 +6,6 @@
 
 namespace profpipe::memprof {
 
-/// Reads raw, indexed and YAML profiles.
-kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion);
-
 void emit_indexed(const Options& options, const kind::Emission& emission);
 void emit_yaml(const kind::Emission& emission);
 

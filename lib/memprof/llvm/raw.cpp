@@ -1,39 +1,19 @@
 #include "memprof/llvm/raw.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/DebugInfo/DWARF/DWARFContext.h>
-#include <llvm/Object/BuildID.h>
-#include <llvm/Object/ELFObjectFile.h>
-#include <llvm/ProfileData/MemProf.h>
 
 #include <algorithm>
-#include <llvm/ProfileData/MemProfData.inc>
-#include <set>
+#include <cstring>
 
 #include "io/bytes.h"
-#include "names/guid.h"
-#include "support/llvm/guard.h"
 
 namespace profpipe::memprof {
 namespace {
 
-namespace llvm_memprof = llvm::memprof;
+using llvm::memprof::MemInfoBlock;
 
-constexpr uint64_t kSmallestPage = 4096;
-
-struct Segment {
-  uint64_t start;
-  uint64_t end;
-  std::string build_id;
-};
-
-struct RawLayout {
+std::vector<Segment> read_segments(io::ByteReader section) {
   std::vector<Segment> segments;
-  std::set<uint64_t> addresses;
-};
-
-void read_segments(io::ByteReader section, RawLayout& layout) {
-  layout.segments.clear();
   for (uint64_t left = section.u64(); left > 0; --left) {
     const uint64_t start = section.u64();
     const uint64_t end = section.u64();
@@ -42,33 +22,50 @@ void read_segments(io::ByteReader section, RawLayout& layout) {
     if (size > MEMPROF_BUILDID_MAX_SIZE)
       section.fail("expected a build ID, found ", size, " bytes");
     const std::string_view id = section.bytes(MEMPROF_BUILDID_MAX_SIZE).substr(0, size);
-    layout.segments.push_back({start, end, llvm::toHex(id, /*LowerCase=*/true)});
+    segments.push_back({start, end, llvm::toHex(id, /*LowerCase=*/true)});
   }
+  return segments;
 }
 
-void skip_blocks(io::ByteReader section, uint64_t version) {
+/// The two greatest values are reserved in LLVM's hash tables.
+uint64_t read_key(io::ByteReader& section, std::string_view what) {
+  const uint64_t key = section.u64();
+  if (key >= UINT64_MAX - 1) section.fail("expected ", what, ", found 0x", std::hex, key);
+  return key;
+}
+
+void read_blocks(io::ByteReader section, uint64_t version, RawProfile& profile) {
+  constexpr size_t kHistogramAt = offsetof(MemInfoBlock, AccessHistogramSize);
   for (uint64_t left = section.u64(); left > 0; --left) {
-    section.u64();  // Skip the stack id.
-    constexpr size_t kHistogramAt = offsetof(llvm_memprof::MemInfoBlock, AccessHistogramSize);
-    const std::string_view block =
-        section.bytes(version == 3 ? kHistogramAt : sizeof(llvm_memprof::MemInfoBlock));
+    const uint64_t id = read_key(section, "a stack id");
+    const std::string_view bytes =
+        section.bytes(version == 3 ? kHistogramAt : sizeof(MemInfoBlock));
+    MemInfoBlock block;
+    std::memcpy(static_cast<void*>(&block), bytes.data(), kHistogramAt);
+    if (const auto [known, is_new] = profile.blocks.insert({id, block}); !is_new)
+      known->second.Merge(block);
     if (version == 3) continue;
-    const uint64_t histogram = llvm::support::endian::read32le(block.data() + kHistogramAt);
+    const uint64_t histogram = llvm::support::endian::read32le(bytes.data() + kHistogramAt);
     section.bytes(histogram * (version == 4 ? sizeof(uint64_t) : sizeof(uint16_t)));
+    profile.had_histograms |= histogram > 0;
   }
 }
 
-void read_stacks(io::ByteReader section, RawLayout& layout) {
+void read_stacks(io::ByteReader section, RawProfile& profile) {
   for (uint64_t left = section.u64(); left > 0; --left) {
-    section.u64();  // Skip the stack id.
+    const uint64_t id = read_key(section, "a stack id");
+    llvm::SmallVector<uint64_t> stack;
     for (uint64_t frames = section.u64(); frames > 0; --frames)
-      layout.addresses.insert(section.u64());
+      stack.push_back(read_key(section, "an address"));
+    if (profile.stacks.try_emplace(id, stack).first->second != stack)
+      section.fail("expected one stack with the id ", id, ", found two");
   }
 }
 
-/// A process that dumps its profile several times appends to one file.
-RawLayout read_layout(std::string_view bytes, const std::string& name) {
-  RawLayout layout;
+}  // namespace
+
+RawProfile parse_raw(std::string_view bytes, const std::string& name) {
+  RawProfile profile;
   for (size_t start = 0; start < bytes.size();) {
     io::ByteReader header(bytes.substr(start), name, start);
     if (header.u64() != MEMPROF_RAW_MAGIC_64) header.fail("expected the start of another dump");
@@ -76,90 +73,26 @@ RawLayout read_layout(std::string_view bytes, const std::string& name) {
     if (version < 3 || version > MEMPROF_RAW_VERSION)
       header.fail("expected version 3 to ", MEMPROF_RAW_VERSION, ", found ", version);
     const uint64_t size = header.u64();
-    if (size < sizeof(llvm_memprof::Header) || size > bytes.size() - start)
+    if (size < sizeof(llvm::memprof::Header) || size > bytes.size() - start)
       header.fail("cut short: expected a dump of ", size, " bytes, found ", bytes.size() - start);
     const auto section = [&] {
       const uint64_t offset = std::min(header.u64(), size);
       return io::ByteReader(bytes.substr(start + offset, size - offset), name, start + offset);
     };
-    read_segments(section(), layout);
-    skip_blocks(section(), version);
-    read_stacks(section(), layout);
+    std::vector<Segment> segments = read_segments(section());
+    if (start > 0 && segments != profile.segments)
+      header.fail("expected the segments of the first dump; give the runs as separate files");
+    profile.segments = std::move(segments);
+    read_blocks(section(), version, profile);
+    read_stacks(section(), profile);
     start += size;
   }
-  return layout;
-}
-
-uint64_t text_address(const llvm::object::ELF64LEObjectFile& file, const std::string& binary) {
-  for (const auto& header : value_of(file.getELFFile().program_headers(), binary)) {
-    if (header.p_type == llvm::ELF::PT_LOAD && (header.p_flags & llvm::ELF::PF_X) != 0)
-      return header.p_vaddr;
+  if (profile.segments.empty()) throw Error(name, ": expected a list of segments, found none");
+  for (const auto& [id, block] : profile.blocks) {
+    if (!profile.stacks.contains(id))
+      throw Error(name, ": expected a stack with the id ", id, ", found none");
   }
-  throw Error(binary, ": expected a linked program, found no executable segment");
-}
-
-/// Interns the prefix of `name` that hashes to `guid`. LLVM computes a GUID without the suffixes
-/// that linking or function splitting adds.
-void learn_name(std::string_view name, uint64_t guid, names::Pool& pool) {
-  for (size_t end = name.size(); end != std::string_view::npos; end = name.rfind('.')) {
-    name = name.substr(0, end);
-    if (names::guid_of(name) == guid) pool.intern(name);
-  }
-}
-
-}  // namespace
-
-SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
-                          const std::string& binary, names::Pool& pool) {
-  const RawLayout layout = read_layout(bytes, name);
-  if (layout.segments.empty()) throw Error(name, ": expected a list of segments, found none");
-  const std::string& wanted = layout.segments.front().build_id;
-  if (wanted.empty() && binary.empty())
-    throw Error(name, ": the program has no build ID; link with --build-id, and profile again");
-  if (binary.empty())
-    throw Error(name, ": a raw profile needs --binary, the program with build ID ", wanted);
-
-  const auto owner = value_of(llvm::object::ObjectFile::createObjectFile(binary), binary);
-  const auto* file = llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(owner.getBinary());
-  if (file == nullptr) throw Error(binary, ": expected a 64-bit ELF program");
-  const std::string id = llvm::toHex(llvm::object::getBuildID(file), /*LowerCase=*/true);
-  const auto segment = std::ranges::find(layout.segments, id, &Segment::build_id);
-  if (id.empty() || segment == layout.segments.end()) {
-    throw Error(name, ": ", binary, " is the wrong binary: expected build ID ",
-                wanted.empty() ? "none" : wanted, ", found ",
-                id.empty() ? "none; link with --build-id" : id);
-  }
-
-  const uint64_t load_bias = text_address(*file, binary) - segment->start;
-  // Programs are loaded at page boundaries. A misaligned bias means that the segments do not
-  // correspond, and LLVM would symbolize the wrong functions.
-  if (load_bias % kSmallestPage != 0) {
-    throw Error(
-        name, ": its code does not start where that of ", binary,
-        " does; link with GNU ld's -z noseparate-code or lld's --no-rosegment, and profile again");
-  }
-  const std::unique_ptr<llvm::DWARFContext> dwarf = llvm::DWARFContext::create(*file);
-  const llvm::DILineInfoSpecifier wanted_info(
-      llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, llvm::DINameKind::LinkageName);
-  SourceLines source_lines;
-  for (const uint64_t address : layout.addresses) {
-    if (address <= segment->start || address > segment->end) continue;
-    const llvm::DIInliningInfo frames =
-        dwarf->getInliningInfoForAddress({address + load_bias}, wanted_info);
-    for (uint32_t i = 0; i < frames.getNumberOfFrames(); ++i) {
-      const llvm::DILineInfo& frame = frames.getFrame(i);
-      if (frame.FileName == llvm::DILineInfo::BadString) continue;
-      const uint64_t guid = llvm_memprof::getGUID(frame.FunctionName);
-      learn_name(frame.FunctionName, guid, pool);
-      source_lines.try_emplace({guid, frame.Line - frame.StartLine, frame.Column},
-                               SourceLine{frame.FileName, frame.Line});
-    }
-  }
-  if (source_lines.empty()) {
-    throw Error(binary, ": no line tables for the addresses in ", name,
-                "; its own code allocates nothing, or it was stripped or built without -gmlt");
-  }
-  return source_lines;
+  return profile;
 }
 
 }  // namespace profpipe::memprof

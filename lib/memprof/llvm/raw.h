@@ -1,28 +1,36 @@
-// Validates and symbolizes raw MemProf profiles. LLVM's reader does no bounds checking, and
-// discards the source locations that it looks up.
+// Parses raw MemProf profiles. LLVM's own parser does no bounds checking.
 #pragma once
 
+#include <llvm/ProfileData/MemProfReader.h>
+
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
-#include <tuple>
-
-#include "names/pool.h"
+#include <vector>
 
 namespace profpipe::memprof {
 
-struct SourceLine {
-  std::string file;
-  uint32_t line = 0;
+/// The code of a program or shared library, as it was mapped into the profiled process.
+struct Segment {
+  uint64_t start;
+  uint64_t end;
+  std::string build_id;
+
+  bool operator==(const Segment&) const = default;
 };
 
-/// Source lines keyed by a frame's GUID, line offset and column.
-using SourceLines = std::map<std::tuple<uint64_t, uint32_t, uint32_t>, SourceLine>;
+struct RawProfile {
+  std::vector<Segment> segments;  // The program comes first.
 
-/// Checks that the profile called `name` is complete and was produced by `binary`. Then symbolizes
-/// its addresses and interns the function names in `pool`.
-SourceLines symbolize_raw(std::string_view bytes, const std::string& name,
-                          const std::string& binary, names::Pool& pool);
+  // Both are keyed by the runtime's stack id.
+  llvm::MapVector<uint64_t, llvm::memprof::MemInfoBlock> blocks;
+  llvm::memprof::CallStackMap stacks;
+
+  bool had_histograms = false;  // The blocks are stored without them.
+};
+
+/// Parses the profile called `name`. A process that dumps its profile several times appends to one
+/// file, and those dumps are summed.
+RawProfile parse_raw(std::string_view bytes, const std::string& name);
 
 }  // namespace profpipe::memprof

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "memprof/llvm/raw.h"
+#include "memprof/llvm/symbolizer.h"
 #include "memprof/records.h"
 #include "support/llvm/guard.h"
 #include "support/llvm/yaml.h"
@@ -122,18 +122,12 @@ class Reader {
   Reader(io::Input& input, stream::Writer& writer, const Warn& warn)
       : name_(input.name()), bytes_(input.read_all()), writer_(writer), warn_(warn) {}
 
-  void read_raw(const std::string& binary) {
-    source_lines_ = symbolize_raw(bytes_, name_, binary, pool_);
-    const auto reader = value_of(llvm_memprof::RawMemProfReader::create(buffer(), binary), name_);
-    Records records;
-    bool has_histograms = false;
-    for (const auto& [guid, record] : *reader) {
-      records.push_back({guid, record});
-      for (const llvm_memprof::AllocationInfo& info : record.AllocSites)
-        has_histograms |= info.Info.getAccessHistogramSize() > 0;
-    }
-    if (has_histograms) warn_(name_ + ": its access histograms are left out");
-    write(records);
+  void read_raw(Symbolizer& symbolizer) {
+    RawProfile raw = parse_raw(bytes_, name_);
+    if (raw.had_histograms) warn_(name_ + ": its access histograms are left out");
+    SymbolizedProfile profile = symbolizer.symbolize(std::move(raw), name_, pool_);
+    source_lines_ = std::move(profile.source_lines);
+    write(profile.records);
   }
 
   void read_indexed() {
@@ -225,16 +219,19 @@ class Reader {
 
 }  // namespace
 
-void ingest_memprof(io::Input& input, io::Format format, const std::string& binary,
-                    stream::Writer& writer, const Warn& warn) {
-  Reader reader(input, writer, warn);
-  guarded(input.name(), [&] {
-    switch (format) {
-      case io::Format::kMemProfRaw: return reader.read_raw(binary);
-      case io::Format::kIndexedProfile: return reader.read_indexed();
-      default: return reader.read_yaml();
-    }
-  });
+kind::Importer make_importer(const kind::Ingestion& ingestion) {
+  const auto symbolizer = std::make_shared<Symbolizer>(ingestion.binaries, ingestion.warn);
+  const auto read = [&ingestion, symbolizer](io::Input& input, io::Format format) {
+    Reader reader(input, ingestion.writer, ingestion.warn);
+    guarded(input.name(), [&] {
+      switch (format) {
+        case io::Format::kMemProfRaw: return reader.read_raw(*symbolizer);
+        case io::Format::kIndexedProfile: return reader.read_indexed();
+        default: return reader.read_yaml();
+      }
+    });
+  };
+  return {read, [symbolizer] { symbolizer->finish(); }};
 }
 
 }  // namespace profpipe::memprof

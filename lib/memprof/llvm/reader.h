@@ -1,16 +1,11 @@
 // Reads MemProf profiles through LLVM's libraries.
 #pragma once
 
-#include <string>
-
-#include "io/format.h"
-#include "stream/writer.h"
-#include "support/error.h"
+#include "kind/conversion.h"
 
 namespace profpipe::memprof {
 
-/// Writes the records of a raw, indexed or YAML MemProf profile. Only a raw one needs `binary`.
-void ingest_memprof(io::Input& input, io::Format format, const std::string& binary,
-                    stream::Writer& writer, const Warn& warn);
+/// The importer of raw, indexed and YAML MemProf profiles. Only raw ones need the binaries.
+kind::Importer make_importer(const kind::Ingestion& ingestion);
 
 }  // namespace profpipe::memprof
