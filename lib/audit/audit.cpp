@@ -36,9 +36,9 @@ std::string format_finding(const Finding& finding, names::Demangler& demangler) 
       text << " and " << modules.size() - kModulesShown << " more";
     text << "\n";
   }
-  for (const Sighting& sighting : finding.conflict) {
-    text << "  Conflict in the profile: " << describe(sighting, finding) << " ("
-         << printable(sighting.source) << ")\n";
+  for (const ProfiledVersion& version : finding.conflict) {
+    text << "  Conflict in the profile: " << describe(version, finding) << " ("
+         << printable(version.source) << ")\n";
   }
   text << "  " << finding.advice() << "\n\n";
   return text.str();

@@ -1,3 +1,5 @@
+// weak-audit: finds functions whose definition the linker may replace and whose bodies differ
+// between modules, and relates the conflicts in a profile to them.
 #pragma once
 
 #include <string>
@@ -11,7 +13,7 @@ struct Options {
   std::vector<std::string> inputs;
   std::string output;
   bool writes_stream = false;
-  bool checks = false;  // Then a finding throws CheckFailed, after the whole report is written.
+  bool checks = false;  // If set, any finding throws CheckFailed after the report is written.
 };
 
 void run(const Options& options, const Warn& warn);

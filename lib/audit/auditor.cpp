@@ -32,9 +32,9 @@ void Auditor::read_symbol(const symbols::SymbolRecord& symbol) {
   is_optimized_ |= symbol.is_optimized();
   const std::string_view linkage = symbol.linkage();
   function.is_external |= linkage == "external";
-  function.is_borrowed |= linkage == "available_externally";
+  function.is_available_externally |= linkage == "available_externally";
   function.is_replaceable |= linkage.starts_with("weak") || linkage.starts_with("linkonce") ||
-                             (function.is_external && function.is_borrowed);
+                             (function.is_external && function.is_available_externally);
   const Copy copy{*body, strings_.add(linkage).number, symbol.checksum()};
   const auto hashes = [](const Copy& one) { return std::pair(one.body.code, one.body.unwinding); };
   auto known = std::ranges::find(function.copies, hashes(copy), hashes);
@@ -43,17 +43,17 @@ void Auditor::read_symbol(const symbols::SymbolRecord& symbol) {
   known->body.counters = std::max(known->body.counters, copy.body.counters);
   known->checksum = std::max(known->checksum, copy.checksum);
   if (linkage > strings_[known->linkage])
-    known->linkage = copy.linkage;  // The weak ones sort last.
+    known->linkage = copy.linkage;  // The weak linkages sort last, so they are preferred.
   if (known->modules.empty() || known->modules.back() != module) known->modules.push_back(module);
 }
 
 void Auditor::add(sample::Function& function) {
   for (const sample::Body& body : function.bodies) {
     if (body.checksum == 0) continue;
-    Sighting& sighting = checksums_[body.name][body.checksum];
-    if (sighting.source.empty()) sighting.source = concat(inputs_.back(), ":", function.line);
-    sighting.checksum = body.checksum;
-    sighting.weight = llvm::SaturatingAdd(sighting.weight, body.total);
+    ProfiledVersion& version = checksums_[body.name][body.checksum];
+    if (version.source.empty()) version.source = concat(inputs_.back(), ":", function.line);
+    version.checksum = body.checksum;
+    version.weight = llvm::SaturatingAdd(version.weight, body.total);
   }
 }
 
@@ -99,13 +99,14 @@ Finding Auditor::finding_for(uint64_t guid) const {
 }
 
 std::vector<Finding> Auditor::findings(const Warn& warn) {
-  const auto blind = static_cast<size_t>(std::ranges::count(has_bodies_, false));
+  const auto without_bodies = static_cast<size_t>(std::ranges::count(has_bodies_, false));
   constexpr std::string_view kAdvice = "; run symbols on IR, bitcode or LTO objects";
-  if (blind == modules_.size()) throw Error("the input has no symbol with a body", kAdvice);
-  if (blind > 0) {
+  if (without_bodies == modules_.size())
+    throw Error("the input has no symbol with a body", kAdvice);
+  if (without_bodies > 0) {
     const auto first =
         static_cast<uint32_t>(std::ranges::find(has_bodies_, false) - has_bodies_.begin());
-    warn(concat("no bodies are known for ", counted(blind, "module"), ", such as ",
+    warn(concat("no bodies are known for ", counted(without_bodies, "module"), ", such as ",
                 printable(modules_[first]), kAdvice));
   }
   if (is_optimized_) warn("some modules are optimized, so inlining alone can make bodies differ");
@@ -123,10 +124,10 @@ std::vector<Finding> Auditor::findings(const Warn& warn) {
       finding(conflict.guid)
           .conflict.push_back({layout.counters, 0, layout.entries, source_of(layout, inputs_)});
   }
-  for (const auto& [name, sightings] : checksums_) {
-    if (sightings.size() < 2) continue;
-    for (const auto& [checksum, sighting] : sightings)
-      finding(pool_.guid(name)).conflict.push_back(sighting);
+  for (const auto& [name, versions] : checksums_) {
+    if (versions.size() < 2) continue;
+    for (const auto& [checksum, version] : versions)
+      finding(pool_.guid(name)).conflict.push_back(version);
   }
 
   std::vector<Finding> sorted;

@@ -1,3 +1,5 @@
+// Compares the definitions of each function across modules. Only distinct bodies are kept, each
+// with the indexes of the modules that contain it.
 #pragma once
 
 #include <map>
@@ -13,22 +15,23 @@
 
 namespace profpipe::audit {
 
-/// Keeps of each function its distinct bodies, and the numbers of the modules that hold them.
 class Auditor : private sample::Sink {
  public:
-  /// Takes symbol records, and those of contextual and probe-based profiles.
+  /// Reads symbol records, contextual profiles and probe-based sample profiles.
   void read(io::Input& input);
 
-  /// By name, and then the nameless by GUID. Throws if there was nothing to audit.
+  /// Returns the findings sorted by name, followed by the unnamed ones sorted by GUID. Throws if no
+  /// symbol had a body.
   std::vector<Finding> findings(const Warn& warn);
 
-  /// "12 replaceable functions in 3 modules".
+  /// Describes what was audited, as in "12 replaceable functions in 3 modules".
   std::string scope() const;
 
  private:
+  /// One distinct body of a function.
   struct Copy {
     symbols::Body body;
-    uint32_t linkage = 0;
+    uint32_t linkage = 0;  // An index into strings_.
     uint64_t checksum = 0;
     std::vector<uint32_t> modules = {};
   };
@@ -40,7 +43,8 @@ class Auditor : private sample::Sink {
     uint32_t line = 0;
     bool is_replaceable = false;
     bool is_external = false;
-    bool is_borrowed = false;  // A module has a copy only to inline it, as of C's inline functions.
+    /// A module has a copy only for inlining, as with C's inline functions.
+    bool is_available_externally = false;
     std::vector<Copy> copies = {};
   };
 
@@ -54,14 +58,14 @@ class Auditor : private sample::Sink {
   std::vector<std::string> inputs_;
   names::StringTable strings_;
   names::StringTable modules_;
-  std::vector<bool> has_bodies_;  // By module.
+  std::vector<bool> has_bodies_;  // Indexed by module.
   bool is_optimized_ = false;
   std::unordered_map<uint64_t, Function> functions_;
 
   ctxprof::CounterLayouts layouts_;
   ctxprof::Labels labels_;
   names::Pool pool_;
-  std::map<names::Name, std::map<uint64_t, Sighting>> checksums_;
+  std::map<names::Name, std::map<uint64_t, ProfiledVersion>> checksums_;
 };
 
 }  // namespace profpipe::audit

@@ -44,8 +44,7 @@ std::string_view Finding::advice() const {
   }
   if (differences().front() == "body") {
     return "The counters agree, but which code runs depends on inlining and the link order. "
-           "Compile "
-           "it alike everywhere, or give it internal linkage.";
+           "Compile it alike everywhere, or give it internal linkage.";
   }
   if (can_be_inlined()) {
     return "Inlined copies count differently under one GUID. Compile it alike everywhere, or pin "
@@ -62,16 +61,16 @@ std::string describe(const Variant& variant) {
                 variant.linkage);
 }
 
-std::string describe(const Sighting& sighting, const Finding& finding) {
-  const bool is_contextual = sighting.counters > 0;
-  std::string text = is_contextual ? concat(counted(sighting.counters, "counter"), ", entered ",
-                                            counted(sighting.weight, "time"))
-                                   : concat("checksum ", sighting.checksum, ", ",
-                                            counted(sighting.weight, "sample"));
+std::string describe(const ProfiledVersion& version, const Finding& finding) {
+  const bool is_contextual = version.counters > 0;
+  std::string text = is_contextual ? concat(counted(version.counters, "counter"), ", entered ",
+                                            counted(version.weight, "time"))
+                                   : concat("checksum ", version.checksum, ", ",
+                                            counted(version.weight, "sample"));
   for (size_t i = 0; i < finding.variants.size(); ++i) {
     const Variant& variant = finding.variants[i];
-    if (is_contextual ? variant.body.counters == sighting.counters
-                      : variant.checksum == sighting.checksum) {
+    if (is_contextual ? variant.body.counters == version.counters
+                      : variant.checksum == version.checksum) {
       text += concat(", as variant ", i + 1);
     }
   }

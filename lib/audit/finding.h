@@ -1,4 +1,4 @@
-// A function that the linker may replace, and whose bodies or profiles disagree.
+// A finding is a function that the linker may replace and whose bodies or profiles disagree.
 #pragma once
 
 #include <cstdint>
@@ -10,41 +10,43 @@
 
 namespace profpipe::audit {
 
+/// One distinct body of the function, and the modules that contain it.
 struct Variant {
   symbols::Body body;
   std::string linkage;
-  uint64_t checksum = 0;  // Of its probes, if known.
+  uint64_t checksum = 0;  // The CFG checksum of its probes, or 0 if unknown.
   std::vector<std::string> modules = {};
 };
 
-/// One side of a conflict in a profile: a number of counters, or else a checksum.
-struct Sighting {
+/// One of the conflicting versions of a function in a profile. A contextual profile identifies it
+/// by its number of counters, and a probe-based profile by its checksum.
+struct ProfiledVersion {
   uint64_t counters = 0;
   uint64_t checksum = 0;
-  uint64_t weight = 0;  // Entries, or samples.
+  uint64_t weight = 0;  // The entry count, or the number of samples.
   std::string source;
 };
 
 struct Finding {
   uint64_t guid = 0;
-  std::string function;  // Empty if no module has it.
+  std::string function;  // Empty if no input names it.
   std::string demangled;
   std::string file;
   uint32_t line = 0;
   std::vector<Variant> variants;
-  std::vector<Sighting> conflict;
+  std::vector<ProfiledVersion> conflict;
 
-  /// "control-flow" and "calls" as they apply, else "body" or "unwinding"; nothing for a single
-  /// variant.
+  /// How the variants differ: "control-flow", "calls" or both, or otherwise "body" or "unwinding".
+  /// Empty if there is only one variant.
   std::vector<std::string_view> differences() const;
   bool can_be_inlined() const;
   std::string_view advice() const;
 };
 
-/// "2 blocks, 1 call, linkonce_odr".
+/// Describes a variant, as in "2 blocks, 1 call, linkonce_odr".
 std::string describe(const Variant& variant);
 
-/// "4 counters, entered 3 times", and which variant that is if the modules tell.
-std::string describe(const Sighting& sighting, const Finding& finding);
+/// Describes a version, as in "4 counters, entered 3 times", and names the variants that match it.
+std::string describe(const ProfiledVersion& version, const Finding& finding);
 
 }  // namespace profpipe::audit

@@ -30,19 +30,19 @@ Variant read_variant(Value fields) {
   return variant;
 }
 
-void write_sighting(const Sighting& sighting, JsonWriter& json) {
+void write_version(const ProfiledVersion& version, JsonWriter& json) {
   json.begin_object();
-  if (sighting.counters > 0) {
-    json.key("counters").number(sighting.counters);
+  if (version.counters > 0) {
+    json.key("counters").number(version.counters);
   } else {
-    json.key("checksum").hash(sighting.checksum);
+    json.key("checksum").hash(version.checksum);
   }
-  json.key("weight").number(sighting.weight);
-  json.key("source").string(sighting.source);
+  json.key("weight").number(version.weight);
+  json.key("source").string(version.source);
   json.end_object();
 }
 
-Sighting read_sighting(Value fields) {
+ProfiledVersion read_version(Value fields) {
   const std::optional<Value> counters = fields.find("counters");
   return {counters ? counters->count() : 0, counters ? 0 : fields.require("checksum").hash(),
           fields.require("weight").count(), std::string(fields.require("source").string())};
@@ -67,7 +67,7 @@ void write_record(const Finding& finding, stream::Writer& writer) {
     for (const Variant& variant : finding.variants) write_variant(variant, json);
     json.end_array();
     json.key("conflict").begin_array();
-    for (const Sighting& sighting : finding.conflict) write_sighting(sighting, json);
+    for (const ProfiledVersion& version : finding.conflict) write_version(version, json);
     json.end_array();
     json.key("advice").string(finding.advice());
   });
@@ -87,7 +87,7 @@ bool read_record(const stream::Record& record, Finding& finding) {
       for (const Value variant : value.elements())
         finding.variants.push_back(read_variant(variant));
     } else if (key == "conflict") {
-      for (const Value side : value.elements()) finding.conflict.push_back(read_sighting(side));
+      for (const Value side : value.elements()) finding.conflict.push_back(read_version(side));
     }
   }
   return true;

@@ -1,4 +1,4 @@
-// The weak-variants record.
+// Findings as `weak-variants` records. profpipe-stream(5) describes the fields.
 #pragma once
 
 #include "audit/finding.h"
@@ -9,7 +9,7 @@ namespace profpipe::audit {
 
 void write_record(const Finding& finding, stream::Writer& writer);
 
-/// False for a record of another kind.
+/// Returns false if the record is of another kind.
 bool read_record(const stream::Record& record, Finding& finding);
 
 }  // namespace profpipe::audit

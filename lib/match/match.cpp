@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "match/pairing.h"
+#include "match/rename/pairing.h"
 #include "match/report.h"
-#include "match/rewriter.h"
+#include "match/sample/description.h"
+#include "match/sample/rewriter.h"
 #include "sample/records.h"
 #include "sample/sum/accumulator.h"
 
@@ -17,7 +18,7 @@ void check_build(const Build& build, const sample::Profile& profile, const names
   const std::string source = io::input_name(options.symbols.front());
   if (build.functions().empty())
     throw Error(source, ": expected symbol records or names, found none");
-  if (build.has_outlines() || profile.functions.empty()) return;
+  if (build.has_locations() || profile.functions.empty()) return;
   const auto is_demangled = [&](const Build::Function& function) {
     return pool.text(function.name).ends_with(')');
   };
@@ -47,6 +48,7 @@ void run(const Options& options, stream::Writer& writer,
   }
   sample::Profile stale = samples.finish(pool, input_names, warn);
 
+  // Describe both programs, and pair their functions.
   const bool has_probes = (stale.flags & sample::kProbes) != 0;
   const Build build(options.symbols, has_probes, pool);
   const Build old_build(options.old_symbols, has_probes, pool);
@@ -54,22 +56,24 @@ void run(const Options& options, stream::Writer& writer,
   check_build(build, stale, pool, options, warn);
 
   const names::Order order(pool);
-  const OldProgram old(stale, old_build, pool, order);
-  Programs programs{pool, order, stale.flags, old, old_build, build};
-  pair_functions(programs, overrides, warn);
+  const OldProgram old = describe_program(stale, old_build, pool, order);
+  MatchState state{pool, order, has_probes, old, old_build, build};
+  pair_functions(state, overrides, warn);
 
-  Rewriter rewriter(programs, options.infers);
+  // Rewrite the profile. Each body is aligned when it is first needed.
+  SampleRewriter rewriter(state, stale.flags, options.infers);
   sample::Accumulator repaired;
   for (sample::Function& function : stale.functions) {
     for (const sample::Function& piece : rewriter.rewrite(std::exchange(function, {})))
       repaired.add(piece);
   }
-  for (const Name symbol : stale.symbols) repaired.add_symbol(programs.pairs.renamed(symbol));
+  for (const Name symbol : stale.symbols) repaired.add_symbol(state.pairs.renamed(symbol));
 
-  say(summarize(programs, rewriter.fit()));
+  // Report, and write the result only if enough of it fits.
+  say(summarize(state, rewriter.fit()));
   if (!options.report.empty())
     stream::write_stream(options.report,
-                         [&](stream::Writer& report) { write_report(programs, report); });
+                         [&](stream::Writer& report) { write_report(state, report); });
   if (const double percent = percent_fitting(rewriter.fit());
       options.fail_below && percent < *options.fail_below) {
     if (stale.functions.empty()) throw CheckFailed("the input has no samples");

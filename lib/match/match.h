@@ -1,4 +1,18 @@
-// Rewriting a stale sample profile to fit a new build.
+// Repairs a stale profile so that it fits a new build. The stages, in order:
+//
+//  1. Describe both programs (program/). The new one is a Build, read from symbols. The old one is
+//     an OldProgram: functions, calls and locations with counts, which any kind of profile can
+//     supply. sample/description.h supplies it from a sample profile.
+//  2. Pair each old function with a new one (rename/), by name, by learned substitutions and by the
+//     call graph. Pairing aligns callers to see what they now call in place of a missing function.
+//  3. Align the locations of each old body with those of its new function (align/).
+//  4. Rewrite the profile (sample/): rename functions, move counts, reattach inlinees, and estimate
+//     counts for new code.
+//  5. Report the pairs, and how much of the profile fits (report.h).
+//
+// Only sample/ and the driver know the kind of profile. To repair another kind, add a folder that
+// builds an OldProgram and rewrites its records through the Pairs and LocationMaps. The stages
+// share a MatchState (state.h), and take every weight and threshold from Tuning (tuning.h).
 #pragma once
 
 #include <functional>
@@ -18,10 +32,11 @@ struct Options {
   std::vector<std::string> renames;
   std::string report;
   std::optional<double> fail_below;  // A percentage of the samples.
-  bool infers = true;
+  bool infers = true;                // Whether to estimate counts for new code.
 };
 
-/// Writes the repaired samples, and then the records of other kinds. `say` gets the summary.
+/// Writes the repaired samples, followed by the records of other kinds, verbatim and in input
+/// order. `say` receives the summary.
 void run(const Options& options, stream::Writer& writer,
          const std::function<void(const std::string&)>& say, const Warn& warn);
 

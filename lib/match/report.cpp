@@ -30,43 +30,44 @@ void write_evidence(JsonWriter& json, const Evidence& evidence) {
   json.end_object();
 }
 
-void write_claims(JsonWriter& json, const std::vector<Claim>& claims, const names::Pool& pool) {
+void write_candidates(JsonWriter& json, const std::vector<Candidate>& candidates,
+                      const names::Pool& pool) {
   json.begin_array();
-  for (const Claim& claim : claims) {
+  for (const Candidate& candidate : candidates) {
     json.begin_object();
-    stream::write_function(json, pool, claim.to);
-    json.key("tier").string(name_of(claim.tier));
-    write_evidence(json, claim.evidence);
+    stream::write_function(json, pool, candidate.to);
+    json.key("tier").string(name_of(candidate.tier));
+    write_evidence(json, candidate.evidence);
     json.end_object();
   }
   json.end_array();
 }
 
-void write_rename(JsonWriter& json, const Programs& programs, Name from,
+void write_rename(JsonWriter& json, const MatchState& state, Name from,
                   const Pairs::Explanation& why) {
-  json.key("from").string(programs.pool.label(from));
-  json.key("to").string(programs.pool.label(programs.pairs.target(from)));
-  json.key("tier").string(name_of(programs.pairs.tier(from)));
-  json.key("samples").number(programs.old[from].samples);
+  json.key("from").string(state.pool.label(from));
+  json.key("to").string(state.pool.label(state.pairs.target(from)));
+  json.key("tier").string(name_of(state.pairs.tier(from)));
+  json.key("samples").number(state.old[from].weight);
   write_evidence(json, why.chosen.evidence);
   if (!why.substitutions.empty()) {
     json.key("substitutions").begin_array();
     for (const std::string& rule : why.substitutions) json.string(rule);
     json.end_array();
   }
-  if (!why.rivals.empty()) write_claims(json.key("rivals"), why.rivals, programs.pool);
+  if (!why.rivals.empty()) write_candidates(json.key("rivals"), why.rivals, state.pool);
 }
 
-void write_leftover(JsonWriter& json, const Programs& programs, Name name,
+void write_unpaired(JsonWriter& json, const MatchState& state, Name name,
                     const Pairs::Explanation& why) {
-  stream::write_function(json, programs.pool, name);
-  json.key("samples").number(programs.old[name].samples);
+  stream::write_function(json, state.pool, name);
+  json.key("samples").number(state.old[name].weight);
   if (!why.is_ambiguous) return;
-  write_claims(json.key("candidates"), why.rivals, programs.pool);
+  write_candidates(json.key("candidates"), why.rivals, state.pool);
   json.key("contenders").begin_array();
   for (const Name contender : why.contenders) {
     json.begin_object();
-    stream::write_function(json, programs.pool, contender);
+    stream::write_function(json, state.pool, contender);
     json.end_object();
   }
   json.end_array();
@@ -78,62 +79,62 @@ const Pairs::Explanation& explanation_of(const Pairs& pairs, Name name) {
   return found == pairs.explanations.end() ? none : found->second;
 }
 
-Fit total_of(std::span<const Fit> fit) {
-  Fit total;
+Fit sum_of(const FitByTier& fit) {
+  Fit sum;
   for (const Fit& part : fit)
-    total = {total.samples + part.samples, total.before + part.before, total.after + part.after};
-  return total;
+    sum = {sum.total + part.total, sum.before + part.before, sum.after + part.after};
+  return sum;
 }
 
 }  // namespace
 
-void write_report(const Programs& programs, stream::Writer& writer) {
-  const Pairs& pairs = programs.pairs;
+void write_report(const MatchState& state, stream::Writer& writer) {
+  const Pairs& pairs = state.pairs;
   std::vector<Name> names;
-  for (const OldProgram::Function& function : programs.old.functions()) {
+  for (const OldProgram::Function& function : state.old.functions()) {
     if (pairs.target(function.name) != function.name) names.push_back(function.name);
   }
   std::ranges::stable_sort(names, std::greater(),
-                           [&](Name name) { return programs.old[name].samples; });
+                           [&](Name name) { return state.old[name].weight; });
   for (const Name name : names) {
     const Pairs::Explanation& why = explanation_of(pairs, name);
     if (pairs.is_paired(name)) {
-      writer.record("rename", [&](JsonWriter& json) { write_rename(json, programs, name, why); });
+      writer.record("rename", [&](JsonWriter& json) { write_rename(json, state, name, why); });
     } else {
       writer.record(why.is_ambiguous ? "ambiguous" : "unmatched",
-                    [&](JsonWriter& json) { write_leftover(json, programs, name, why); });
+                    [&](JsonWriter& json) { write_unpaired(json, state, name, why); });
     }
   }
 }
 
-double percent_fitting(std::span<const Fit> fit) {
-  const Fit total = total_of(fit);
-  return total.samples == 0 ? 0 : static_cast<double>(100 * total.after / total.samples);
+double percent_fitting(const FitByTier& fit) {
+  const Fit sum = sum_of(fit);
+  return sum.total == 0 ? 0 : static_cast<double>(100 * sum.after / sum.total);
 }
 
-std::string summarize(const Programs& programs, std::span<const Fit> fit) {
+std::string summarize(const MatchState& state, const FitByTier& fit) {
   std::array<size_t, kTierNames.size()> functions{};
   size_t ambiguous = 0;
-  for (const OldProgram::Function& function : programs.old.functions()) {
-    ++functions[static_cast<size_t>(programs.pairs.tier(function.name))];
-    ambiguous += explanation_of(programs.pairs, function.name).is_ambiguous ? 1 : 0;
+  for (const OldProgram::Function& function : state.old.functions()) {
+    ++functions[static_cast<size_t>(state.pairs.tier(function.name))];
+    ambiguous += explanation_of(state.pairs, function.name).is_ambiguous ? 1 : 0;
   }
-  const Fit total = total_of(fit);
+  const Fit sum = sum_of(fit);
   const auto share = [&](long double samples) {
-    return concat(std::fixed, std::setprecision(1),
-                  total.samples == 0 ? 0 : 100 * samples / total.samples, "%");
+    return concat(std::fixed, std::setprecision(1), sum.total == 0 ? 0 : 100 * samples / sum.total,
+                  "%");
   };
   const auto row = [](std::string_view tier, const auto&... columns) {
     return concat("\n  ", std::left, std::setw(18), tier) + (concat(std::setw(11), columns) + ...);
   };
 
   std::string text =
-      concat(share(total.before), " of the samples fitted the new build, and ", share(total.after),
-             " do now", programs.build.has_outlines() ? "" : ", going by names alone");
+      concat(share(sum.before), " of the samples fitted the new build, and ", share(sum.after),
+             " do now", state.build.has_locations() ? "" : ", going by names alone");
   text += row("paired by", "functions", "samples", "fit before", "fit after");
   for (size_t tier = 0; tier < fit.size(); ++tier) {
     if (functions[tier] > 0)
-      text += row(kTierNames[tier], functions[tier], share(fit[tier].samples),
+      text += row(kTierNames[tier], functions[tier], share(fit[tier].total),
                   share(fit[tier].before), share(fit[tier].after));
   }
   if (ambiguous > 0)

@@ -1,23 +1,32 @@
-// Telling the user what match did.
+// What match tells the user: a record for each function whose name changed, and a summary.
 #pragma once
 
-#include <span>
+#include <array>
 #include <string>
 
-#include "match/programs.h"
-#include "match/rewriter.h"
+#include "match/state.h"
 #include "stream/writer.h"
 
 namespace profpipe::match {
 
-/// Writes a rename, ambiguous or unmatched record for each function whose name is gone, those with
-/// the most samples first.
-void write_report(const Programs& programs, stream::Writer& writer);
+/// A sum of counts, and how much of it applies to the new build before and after the repair.
+struct Fit {
+  long double total = 0;
+  long double before = 0;
+  long double after = 0;
+};
 
-/// The percentage of samples that fit after the repair; 100 if there are none.
-double percent_fitting(std::span<const Fit> fit);
+/// Indexed by the tier of the function that the counts belong to.
+using FitByTier = std::array<Fit, kTierNames.size()>;
 
-/// A few lines: the share of samples that fit before and after, in all and by tier.
-std::string summarize(const Programs& programs, std::span<const Fit> fit);
+/// Writes a rename, ambiguous or unmatched record for each function that did not keep its name,
+/// the heaviest first.
+void write_report(const MatchState& state, stream::Writer& writer);
+
+/// The percentage of the counts that fit after the repair, or 0 if there are no counts.
+double percent_fitting(const FitByTier& fit);
+
+/// A small table of the share of the counts that fit before and after, overall and by tier.
+std::string summarize(const MatchState& state, const FitByTier& fit);
 
 }  // namespace profpipe::match

@@ -19,7 +19,8 @@ void Definitions::read(const stream::Record& record) {
   Definition& kept = by_guid_.try_emplace(names::guid_of(name), found).first->second;
   const auto base_name = [](std::string_view path) { return path.substr(path.rfind('/') + 1); };
   if (kept.line != found.line || base_name(kept.file) != base_name(found.file)) kept.line = 0;
-  kept.file = std::min(kept.file, found.file);  // A header has many spellings.
+  // Modules may reach one header by different paths; the choice must not depend on their order.
+  kept.file = std::min(kept.file, found.file);
 }
 
 const Definition* Definitions::find(uint64_t guid) const {

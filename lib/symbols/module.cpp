@@ -8,8 +8,8 @@ namespace profpipe::symbols {
 
 Symbol& Module::operator[](std::string_view name) {
   const Name key = intern(name);
-  const auto [place, is_new] = symbols_.try_emplace(key);
-  Symbol& symbol = place->second;
+  const auto [entry, is_new] = symbols_.try_emplace(key);
+  Symbol& symbol = entry->second;
   if (is_new) {
     symbol.name = key;
     symbol.guid = pool_.guid(key);
@@ -29,13 +29,13 @@ void Module::write(stream::Writer& writer) {
   for (auto& [name, symbol] : symbols_) sorted.push_back(&symbol);
   std::ranges::sort(sorted, {}, [&](const Symbol* symbol) { return pool_.text(symbol->name); });
   for (Symbol* symbol : sorted) {
-    if (symbol->has_namesake) {
+    if (symbol->has_name_collision) {
       symbol->lines = symbol->probes = {};
       symbol->file.clear();
       symbol->line = 0;
     }
-    symbol->lines.tidy();
-    symbol->probes.tidy();
+    symbol->lines.normalize();
+    symbol->probes.normalize();
     write_symbol(*symbol, pool_, writer);
   }
   std::ranges::sort(vtables_);

@@ -1,3 +1,4 @@
+// Collects the symbols of one module or binary while a reader finds them, and then writes them.
 #pragma once
 
 #include <string>
@@ -10,14 +11,14 @@
 
 namespace profpipe::symbols {
 
-/// The symbols of one module or binary, while a reader gathers them.
 class Module {
  public:
   explicit Module(std::string name) : name_(std::move(name)) {}
 
   Name intern(std::string_view text) { return names_.intern(text); }
 
-  /// The symbol of that name. A new one is of linkage "inlined" until it is told better.
+  /// Finds or adds a symbol. A new symbol has the linkage "inlined" until a reader finds its
+  /// definition.
   Symbol& operator[](std::string_view name);
 
   void add_vtable(std::string_view name) { vtables_.emplace_back(name); }
@@ -30,7 +31,8 @@ class Module {
 
   /// Set by a reader that finds line tables without the names and first lines of functions.
   bool lacks_profiling_information = false;
-  bool has_information_elsewhere = false;  // In a separate debug file, or a .dwo that is missing.
+  /// Set if the debug information is in a separate file, or in a missing .dwo file.
+  bool has_information_elsewhere = false;
 
  private:
   std::string name_;

@@ -11,17 +11,18 @@ namespace {
 using stream::JsonWriter;
 using stream::Value;
 
-struct OutlineKeys {
+/// The field names of a table, which differ between source locations and probes.
+struct TableKeys {
   std::string_view sites;
   std::string_view offset;
   std::string_view blocks;
 };
 
-constexpr OutlineKeys kLineKeys = {"locations", "offset", "blocks"};
-constexpr OutlineKeys kProbeKeys = {"probes", "id", "probe_blocks"};
+constexpr TableKeys kLineKeys = {"locations", "offset", "blocks"};
+constexpr TableKeys kProbeKeys = {"probes", "id", "probe_blocks"};
 
-void write_place(JsonWriter& json, std::span<const Site> sites, const OutlineKeys& keys,
-                 const names::Pool& pool) {
+void write_location(JsonWriter& json, std::span<const Site> sites, const TableKeys& keys,
+                    const names::Pool& pool) {
   const Site& site = sites.front();
   json.begin_object();
   json.key(keys.offset).number(site.offset);
@@ -42,21 +43,21 @@ void write_place(JsonWriter& json, std::span<const Site> sites, const OutlineKey
   json.end_object();
 }
 
-void write_outline(JsonWriter& json, const Outline& outline, const OutlineKeys& keys,
-                   const names::Pool& pool) {
-  if (outline.checksum != 0) json.key("checksum").hash(outline.checksum);
-  if (outline.sites.empty()) return;
+void write_table(JsonWriter& json, const LocationTable& locations, const TableKeys& keys,
+                 const names::Pool& pool) {
+  if (locations.checksum != 0) json.key("checksum").hash(locations.checksum);
+  if (locations.sites.empty()) return;
   json.key(keys.sites).begin_array();
-  for (auto first = outline.sites.begin(); first != outline.sites.end();) {
+  for (auto first = locations.sites.begin(); first != locations.sites.end();) {
     const auto last =
-        std::ranges::upper_bound(first, outline.sites.end(), first->place(), {}, &Site::place);
-    write_place(json, {std::exchange(first, last), last}, keys, pool);
+        std::ranges::upper_bound(first, locations.sites.end(), first->key(), {}, &Site::key);
+    write_location(json, {std::exchange(first, last), last}, keys, pool);
   }
   json.end_array();
 
-  if (outline.blocks.empty()) return;
+  if (locations.blocks.empty()) return;
   json.key(keys.blocks).begin_array();
-  for (const Block& block : outline.blocks) {
+  for (const Block& block : locations.blocks) {
     json.begin_object();
     json.key("parent").number(block.parent == kNoBlock ? -1 : int64_t{block.parent});
     if (block.loops) json.key("loop").boolean(true);
@@ -66,8 +67,9 @@ void write_outline(JsonWriter& json, const Outline& outline, const OutlineKeys& 
   json.end_array();
 }
 
-void read_place(Value fields, const OutlineKeys& keys, names::Interner& names, Outline& outline) {
-  Site site{.offset = fields.require(keys.offset).number(0xffff)};
+void read_location(Value fields, const TableKeys& keys, names::Interner& names,
+                   LocationTable& locations) {
+  Site site{.offset = fields.require(keys.offset).number(kMaxOffset)};
   std::optional<Value> calls;
   for (const auto [key, value] : fields.members()) {
     if (value.is_null()) continue;
@@ -76,16 +78,16 @@ void read_place(Value fields, const OutlineKeys& keys, names::Interner& names, O
     if (key == "light") site.is_light = value.boolean();
     if (key == "indirect") site.calls_indirectly = value.boolean();
     if (key == "calls") calls = value;
-    if (key == "block" && !outline.blocks.empty())
-      site.block = value.number(outline.blocks.size() - 1);
+    if (key == "block" && !locations.blocks.empty())
+      site.block = value.number(locations.blocks.size() - 1);
   }
   if (calls) {
     for (const Value call : calls->elements()) {
       site.callee = stream::read_function(call, names);
-      outline.sites.push_back(site);
+      locations.sites.push_back(site);
     }
   }
-  if (site.callee == Name::kNone) outline.sites.push_back(site);
+  if (site.callee == Name::kNone) locations.sites.push_back(site);
 }
 
 }  // namespace
@@ -125,8 +127,8 @@ void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer&
     if (symbol.line != 0) json.key("line").number(symbol.line);
     if (symbol.is_optimized) json.key("optimized").boolean(true);
     if (symbol.body) write_body(*symbol.body, json);
-    write_outline(json, symbol.lines, kLineKeys, pool);
-    write_outline(json, symbol.probes, kProbeKeys, pool);
+    write_table(json, symbol.lines, kLineKeys, pool);
+    write_table(json, symbol.probes, kProbeKeys, pool);
   });
 }
 
@@ -171,25 +173,25 @@ uint64_t SymbolRecord::checksum() const {
   return value ? value->hash() : 0;
 }
 
-Outline SymbolRecord::outline(bool of_probes, names::Interner& names) const {
-  const OutlineKeys& keys = of_probes ? kProbeKeys : kLineKeys;
-  Outline outline;
-  if (of_probes) outline.checksum = checksum();
+LocationTable SymbolRecord::locations(bool of_probes, names::Interner& names) const {
+  const TableKeys& keys = of_probes ? kProbeKeys : kLineKeys;
+  LocationTable locations;
+  if (of_probes) locations.checksum = checksum();
   if (const auto blocks = fields_.find(keys.blocks)) {
     for (const Value block : blocks->elements()) {
       const std::optional<Value> loop = block.find("loop");
       const std::optional<Value> percent = block.find("percent");
-      outline.blocks.push_back(
-          {block.require("parent").parent(outline.blocks.size()).value_or(kNoBlock),
+      locations.blocks.push_back(
+          {block.require("parent").parent(locations.blocks.size()).value_or(kNoBlock),
            loop && loop->boolean(), static_cast<uint8_t>(percent ? percent->number(100) : 0)});
     }
   }
   if (const auto sites = fields_.find(keys.sites)) {
-    for (const Value place : sites->elements()) read_place(place, keys, names, outline);
+    for (const Value location : sites->elements()) read_location(location, keys, names, locations);
   }
-  if (!std::ranges::is_sorted(outline.sites, {}, &Site::place))
-    std::ranges::stable_sort(outline.sites, {}, &Site::place);
-  return outline;
+  if (!std::ranges::is_sorted(locations.sites, {}, &Site::key))
+    std::ranges::stable_sort(locations.sites, {}, &Site::key);
+  return locations;
 }
 
 }  // namespace profpipe::symbols

@@ -13,7 +13,7 @@ constexpr std::string_view kVtableKind = "vtable-symbol";
 void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer& writer);
 void write_vtable(std::string_view name, std::string_view module, stream::Writer& writer);
 
-/// The member `body`, and its value.
+/// write_body() writes the key `body` and its value; read_body() takes the value.
 void write_body(const Body& body, stream::JsonWriter& json);
 Body read_body(stream::Value fields);
 
@@ -47,7 +47,7 @@ class SymbolRecord {
 
   /// The function's pseudo probes, or its source locations. Every block index in the result is
   /// valid: an index outside the list of blocks is an error, and without a list none is kept.
-  Outline outline(bool of_probes, names::Interner& names) const;
+  LocationTable locations(bool of_probes, names::Interner& names) const;
 
  private:
   std::optional<std::string_view> find_string(std::string_view key) const;

@@ -11,40 +11,40 @@
 namespace profpipe::symbols {
 namespace {
 
-Site joined(std::span<const Site> sites) {
-  Site whole = sites.front();
-  whole.callee = Name::kNone;
+Site merge_sites(std::span<const Site> sites) {
+  Site merged = sites.front();
+  merged.callee = Name::kNone;
   for (const Site& site : sites.subspan(1)) {
-    if (whole.block == kNoBlock || (whole.is_light && !site.is_light)) whole.block = site.block;
-    whole.shape += site.shape;
-    whole.calls_indirectly |= site.calls_indirectly;
-    whole.is_light &= site.is_light;
+    if (merged.block == kNoBlock || (merged.is_light && !site.is_light)) merged.block = site.block;
+    merged.shape += site.shape;
+    merged.calls_indirectly |= site.calls_indirectly;
+    merged.is_light &= site.is_light;
   }
-  return whole;
+  return merged;
 }
 
 }  // namespace
 
-void Outline::tidy() {
-  std::ranges::stable_sort(sites, {}, &Site::place);
+void LocationTable::normalize() {
+  std::ranges::stable_sort(sites, {}, &Site::key);
   std::vector<Site> result;
   for (auto first = sites.begin(); first != sites.end();) {
-    const auto last = std::find_if(
-        first, sites.end(), [&](const Site& site) { return site.place() != first->place(); });
-    Site whole = joined({first, last});
+    const auto last = std::find_if(first, sites.end(),
+                                   [&](const Site& site) { return site.key() != first->key(); });
+    Site merged = merge_sites({first, last});
     llvm::SmallDenseSet<uint64_t> callees;
     for (; first != last; ++first) {
       if (first->callee == Name::kNone || !callees.insert(names::index(first->callee)).second)
         continue;
-      whole.callee = first->callee;
-      result.push_back(whole);
+      merged.callee = first->callee;
+      result.push_back(merged);
     }
-    if (callees.empty()) result.push_back(whole);
+    if (callees.empty()) result.push_back(merged);
   }
   sites = std::move(result);
 }
 
-void Outline::append(const Outline& other) {
+void LocationTable::append(const LocationTable& other) {
   sites.insert(sites.end(), other.sites.begin(), other.sites.end());
   if (blocks == other.blocks) return;
   blocks.clear();

@@ -1,12 +1,10 @@
 // What a build contains: its functions, and where in them samples can land.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "names/pool.h"
@@ -16,53 +14,56 @@ namespace profpipe::symbols {
 using names::Name;
 
 constexpr uint32_t kNoBlock = UINT32_MAX;
+constexpr uint32_t kMaxOffset = 0xffff;
 
-/// A place that can hold samples. A place with several callees has one of these for each.
+/// A location that can hold samples. A location with several callees has one Site for each.
 struct Site {
-  uint32_t offset = 0;         // From the function's first line, in 16 bits; or a probe id.
-  uint32_t discriminator = 0;  // The base discriminator alone.
+  uint32_t offset = 0;         // Lines from the function's first, in 16 bits; or a probe id.
+  uint32_t discriminator = 0;  // Only the base discriminator.
   Name callee = Name::kNone;
   uint32_t block = kNoBlock;
-  uint16_t shape = 0;  // A hash of the kinds of instruction here, or 0 if they are unknown.
+  uint16_t shape = 0;  // A hash of the opcodes and types here, or 0 if they are unknown.
   bool calls_indirectly = false;
-  bool is_light = false;  // It only moves data or jumps, which optimization often does away with.
+  bool is_light = false;  // The code only moves data or jumps, so it is often optimized away.
 
-  uint64_t place() const { return uint64_t{offset} << 32 | discriminator; }
+  uint64_t key() const { return uint64_t{offset} << 32 | discriminator; }
   bool operator==(const Site&) const = default;
 };
 
-/// Basic blocks that always run equally often.
+/// A group of basic blocks that always run equally often: a node of a condensed dominator tree.
 struct Block {
-  uint32_t parent = kNoBlock;  // The nearest that every path here goes through. It comes earlier.
+  uint32_t parent = kNoBlock;  // The immediate dominator, which has a lower index.
   bool loops = false;          // Whether it can run more often than its parent.
-  uint8_t percent = 0;  // Otherwise, a static guess at how often it runs when its parent does.
+  uint8_t percent = 0;         // If not, the static probability that it runs when its parent does.
 
   bool operator==(const Block&) const = default;
 };
 
-struct Outline {
-  std::vector<Site> sites;    // Sorted by place.
+/// The source locations or the pseudo probes of one function, with its control flow.
+struct LocationTable {
+  std::vector<Site> sites;    // Sorted by key.
   std::vector<Block> blocks;  // Empty if the control flow is unknown.
-  uint64_t checksum = 0;      // Of the control flow, with probes.
+  uint64_t checksum = 0;      // The CFG checksum of a table of probes, or 0.
 
-  /// Sorts the sites, and joins what several of them say about one place. Calls keep their order.
-  void tidy();
+  /// Sorts the sites and merges those at the same location, leaving one for each distinct callee.
+  /// The callees of a location keep their order.
+  void normalize();
 
   /// Adds the sites of another copy of the function, and leaves them unsorted. A block index is
   /// meaningful only in its own list, so the control flow is discarded if the two lists differ.
-  void append(const Outline& other);
+  void append(const LocationTable& other);
 };
 
-/// What tells one definition of a function from another.
+/// Hashes and sizes that distinguish two definitions of a function. Only `unwinding` covers the
+/// code that is reached by exceptions alone.
 struct Body {
-  uint64_t flow = 0;   // A hash of the graph of blocks.
-  uint64_t calls = 0;  // Of the callees, in order.
-  uint64_t code = 0;   // Of the graph and the instructions.
-  uint64_t unwinding =
-      0;  // The same, with the code that only an exception reaches. The rest is without.
+  uint64_t flow = 0;       // A hash of the control-flow graph.
+  uint64_t calls = 0;      // A hash of the callees, in order.
+  uint64_t code = 0;       // A hash of the graph and the instructions.
+  uint64_t unwinding = 0;  // Like `code`, with the exception paths included.
   uint32_t blocks = 0;
   uint32_t call_sites = 0;
-  uint64_t counters = 0;  // If it is instrumented.
+  uint64_t counters = 0;  // 0 unless the function is instrumented.
   bool can_be_inlined = false;
 };
 
@@ -73,11 +74,13 @@ struct Symbol {
   std::string module;
   std::string file;
   uint32_t line = 0;
-  bool is_optimized = false;  // Then its outlines lack what optimization has removed.
-  bool has_namesake = false;  // Such as a static function in another file. Then no place holds.
-  std::optional<Body> body;   // Only IR tells.
-  Outline lines;
-  Outline probes;
+  bool is_optimized = false;  // Optimization may have removed locations and calls.
+  /// Another function has the same name, such as a static function in another file. No locations
+  /// are written then, because they could belong to either.
+  bool has_name_collision = false;
+  std::optional<Body> body;  // Known only from IR.
+  LocationTable lines;
+  LocationTable probes;
 };
 
 /// The GUID of a function that is local to the source file called `source`.
@@ -85,7 +88,7 @@ uint64_t local_guid(std::string_view source, std::string_view name);
 
 /// The offset of a source line, as LLVM computes it.
 constexpr uint32_t offset_of(uint32_t line, uint32_t first_line) {
-  return (line - first_line) & 0xffff;
+  return (line - first_line) & kMaxOffset;
 }
 
 }  // namespace profpipe::symbols

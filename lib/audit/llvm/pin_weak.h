@@ -1,3 +1,5 @@
+// pin-weak: keeps weak functions from being inlined, so that only the copy that the linker selects
+// runs and updates its counters.
 #pragma once
 
 #include <optional>
@@ -11,8 +13,9 @@ namespace profpipe::audit {
 struct PinOptions {
   std::string input;
   std::string output;
-  std::optional<bool> writes_text;  // By default, as the output's name says, or as the input is.
-  std::vector<std::string> only;    // Streams of weak-variants records.
+  /// If unset, the format follows the extension of the output, or else the format of the input.
+  std::optional<bool> writes_text;
+  std::vector<std::string> only;  // Streams of weak-variants records.
 };
 
 /// Marks the definitions that are weak for the linker noinline.

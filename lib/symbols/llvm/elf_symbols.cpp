@@ -14,7 +14,7 @@ namespace {
 namespace dwarf = llvm::dwarf;
 using llvm::DWARFDie;
 
-/// Returns whether the build has flow-sensitive discriminators, which a symbol says.
+/// Returns whether the build has flow-sensitive discriminators, which a marker symbol indicates.
 bool read_symbol_table(const llvm::object::ObjectFile& file, const std::string& name,
                        Module& into) {
   using llvm::object::SymbolRef;
@@ -99,12 +99,13 @@ class DwarfReader {
       if (die.getTag() == dwarf::DW_TAG_call_site || die.getTag() == dwarf::DW_TAG_GNU_call_site)
         read_call(die);
     }
-    // The initializer of a global is bare with any flags.
+    // The initializers of globals lack a line and a linkage name under any flags, so a unit is
+    // reported only if all of its functions do.
     into_.lacks_profiling_information |= has_bare_scope_ && !has_full_scope_;
   }
 
  private:
-  /// The function that a subprogram or an inlined copy is of. Null if it has no name.
+  /// The symbol that a subprogram or an inlined subroutine belongs to, or null if it has no name.
   Symbol* symbol_of(DWARFDie scope) {
     if (!scope) return nullptr;
     const auto [known, is_new] = scopes_.try_emplace(scope.getOffset());
@@ -124,12 +125,13 @@ class DwarfReader {
       symbol.file = file;
       symbol.line = static_cast<uint32_t>(scope.getDeclLine());
       symbol.is_optimized = true;
-      // The symbol table lacks what was inlined, and a linker makes hidden functions local too.
+      // DW_AT_external is preferred to the symbol table, which lacks inlined functions and in which
+      // the linker has made hidden functions local.
       const bool is_local = marks_externals_ ? !scope.findRecursively(dwarf::DW_AT_external)
                                              : symbol.linkage == "internal";
       if (is_local) symbol.guid = local_guid(module_, name);
     }
-    symbol.has_namesake |=
+    symbol.has_name_collision |=
         symbol.line != scope.getDeclLine() ||
         llvm::sys::path::filename(symbol.file) != llvm::sys::path::filename(file);
     return known->second = &symbol;
@@ -202,9 +204,9 @@ class DwarfReader {
   const llvm::DWARFDebugLine::LineTable* table_ = nullptr;
   llvm::DWARFUnit* unit_ = nullptr;
   std::string module_;
-  bool marks_externals_ = false;  // With line tables only, a unit does not.
+  bool marks_externals_ = false;  // False for a unit that has only line tables.
   bool has_full_scope_ = false;
-  bool has_bare_scope_ = false;  // With no first line or linkage name.
+  bool has_bare_scope_ = false;  // A function has neither a first line nor a linkage name.
   llvm::DenseMap<uint64_t, Symbol*> scopes_;
 };
 

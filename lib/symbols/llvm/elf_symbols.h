@@ -11,8 +11,9 @@ class ObjectFile;
 
 namespace profpipe::symbols {
 
-/// Adds the functions of an ELF file: from its symbol table, and if it is linked from its DWARF
-/// and probes too, inlined ones included. Messages call the input `name`.
+/// Adds the functions in the symbol table of an ELF file. For a linked file it also reads DWARF and
+/// pseudo probes, which add locations and inlined functions. `name` identifies the input in
+/// messages.
 void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& name, Module& into,
                       const Warn& warn);
 

@@ -35,8 +35,8 @@ class Digest {
   uint64_t state_ = 0;
 };
 
-/// What an instruction says beyond its opcode, type, flags and operands.
-void add_particulars(const llvm::Instruction& instruction, Digest& digest) {
+/// Hashes the properties of an instruction other than its opcode, type, flags and operands.
+void add_properties(const llvm::Instruction& instruction, Digest& digest) {
   const auto add_all = [&](const auto& numbers) {
     for (const auto number : numbers) digest << static_cast<uint64_t>(number);
   };
@@ -74,38 +74,39 @@ bool is_code(const llvm::Instruction& instruction) {
          !llvm::isa<llvm::InstrProfInstBase, llvm::AllocaInst>(instruction);
 }
 
-/// Basic blocks that are one but for the invokes between them.
-struct Run {
+/// A chain of basic blocks that would be a single block if its invokes were calls.
+struct BlockChain {
   std::vector<const llvm::Instruction*> code;
   llvm::SmallVector<const llvm::BasicBlock*> successors;
 };
 
-/// Depth first. Whether the front end writes a call or an invoke depends on whether it happens to
-/// have compiled the callee yet, so an invoke that cannot unwind, or is not followed, is a call.
-std::vector<Run> runs_of(const llvm::Function& function, bool follows_unwinding) {
-  std::vector<Run> runs;
+/// Splits a function into chains, in depth-first order. Whether the front end emits a call or an
+/// invoke depends on whether it has compiled the callee yet, so an invoke is treated as a call if
+/// it cannot unwind or if unwinding is not followed.
+std::vector<BlockChain> chains_of(const llvm::Function& function, bool follows_unwinding) {
+  std::vector<BlockChain> chains;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 16> seen;
   for (llvm::SmallVector<const llvm::BasicBlock*> waiting = {&function.getEntryBlock()};
        !waiting.empty();) {
     const llvm::BasicBlock* block = waiting.pop_back_val();
     if (!seen.insert(block).second) continue;
-    Run& run = runs.emplace_back();
+    BlockChain& chain = chains.emplace_back();
     while (block != nullptr) {
-      llvm::append_range(run.code,
+      llvm::append_range(chain.code,
                          llvm::make_pointer_range(llvm::make_filter_range(*block, is_code)));
       const auto* invoke = dyn_cast<llvm::InvokeInst>(block->getTerminator());
       if (invoke == nullptr || (follows_unwinding && !invoke->doesNotThrow())) {
-        llvm::append_range(run.successors, llvm::successors(std::exchange(block, nullptr)));
+        llvm::append_range(chain.successors, llvm::successors(std::exchange(block, nullptr)));
       } else if (block = invoke->getNormalDest(); block->getSinglePredecessor() == nullptr) {
-        run.successors.push_back(std::exchange(block, nullptr));
+        chain.successors.push_back(std::exchange(block, nullptr));
       }
     }
-    llvm::append_range(waiting, run.successors);
+    llvm::append_range(waiting, chain.successors);
   }
-  return runs;
+  return chains;
 }
 
-/// A module numbers its own names to keep them apart.
+/// Ignores the numeric suffix that a module appends to make a local name unique.
 uint64_t hash_name(const llvm::GlobalValue& global) {
   if (!global.hasLocalLinkage()) return guid_of(name_of(global));
   const llvm::StringRef name(names::without_suffixes(name_of(global)));
@@ -156,10 +157,10 @@ uint64_t BodyHasher::hash(const llvm::GlobalValue& global) {
       !(is_in_function || (variable->hasLocalLinkage() && variable->isConstant()))) {
     return hash_name(global);
   }
-  if (llvm::is_contained(open_, &global)) return 0;
-  open_.push_back(&global);
+  if (llvm::is_contained(in_progress_, &global)) return 0;
+  in_progress_.push_back(&global);
   const uint64_t contents = hash(*variable->getInitializer());
-  open_.pop_back();
+  in_progress_.pop_back();
   return contents;
 }
 
@@ -192,12 +193,13 @@ uint64_t BodyHasher::hash_operand(const llvm::Value& value) {
     const auto* text = dyn_cast<llvm::MDString>(wrapped->getMetadata());
     return text == nullptr ? 0 : guid_of(text->getString());
   }
-  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&value)) {  // It counts from its first use.
-    const auto [place, is_new] = places_.try_emplace(slot, count_ + 1);
-    count_ += is_new ? 1 : 0;
-    return mix(place->second, hash(slot->getAllocatedType()));
+  // Allocas are numbered in the order of their first use.
+  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&value)) {
+    const auto [entry, is_new] = numbers_.try_emplace(slot, last_number_ + 1);
+    last_number_ += is_new ? 1 : 0;
+    return mix(entry->second, hash(slot->getAllocatedType()));
   }
-  return places_.lookup(&value);
+  return numbers_.lookup(&value);
 }
 
 uint64_t BodyHasher::hash_instruction(const llvm::Instruction& instruction) {
@@ -205,13 +207,13 @@ uint64_t BodyHasher::hash_instruction(const llvm::Instruction& instruction) {
   const bool invokes = llvm::isa<llvm::InvokeInst>(instruction);
   digest << (invokes ? unsigned{llvm::Instruction::Call} : instruction.getOpcode())
          << hash(instruction.getType()) << instruction.getRawSubclassOptionalData();
-  add_particulars(instruction, digest);
+  add_properties(instruction, digest);
   if (const auto* address = dyn_cast<llvm::GEPOperator>(&instruction))
     digest << hash(address->getSourceElementType());
   if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
     uint64_t in_any_order = 0;
     for (const llvm::Use& use : phi->incoming_values()) {
-      if (const uint64_t from = places_.lookup(phi->getIncomingBlock(use)))
+      if (const uint64_t from = numbers_.lookup(phi->getIncomingBlock(use)))
         in_any_order += mix(hash_operand(*use), from);
     }
     return (digest << in_any_order).value();
@@ -226,16 +228,16 @@ uint64_t BodyHasher::hash_instruction(const llvm::Instruction& instruction) {
 }
 
 Body BodyHasher::hash_paths(const llvm::Function& function, bool follows_unwinding) {
-  const std::vector<Run> runs = runs_of(function, follows_unwinding);
-  places_.clear();
-  for (size_t i = 0; i < runs.size(); ++i) {
-    for (const llvm::Instruction* instruction : runs[i].code)
-      places_[instruction->getParent()] = i + 1;
+  const std::vector<BlockChain> chains = chains_of(function, follows_unwinding);
+  numbers_.clear();
+  for (size_t i = 0; i < chains.size(); ++i) {
+    for (const llvm::Instruction* instruction : chains[i].code)
+      numbers_[instruction->getParent()] = i + 1;
   }
-  count_ = runs.size();
-  for (const llvm::Argument& argument : function.args()) places_[&argument] = ++count_;
-  for (const Run& run : runs) {
-    for (const llvm::Instruction* instruction : run.code) places_[instruction] = ++count_;
+  last_number_ = chains.size();
+  for (const llvm::Argument& argument : function.args()) numbers_[&argument] = ++last_number_;
+  for (const BlockChain& chain : chains) {
+    for (const llvm::Instruction* instruction : chain.code) numbers_[instruction] = ++last_number_;
   }
 
   Body body;
@@ -244,10 +246,10 @@ Body BodyHasher::hash_paths(const llvm::Function& function, bool follows_unwindi
   Digest code;
   code << hash(function.getFunctionType())
        << guid_of(function.getFnAttribute("target-features").getValueAsString());
-  for (const Run& run : runs) {
-    flow << run.successors.size();
-    for (const llvm::BasicBlock* next : run.successors) flow << places_.lookup(next);
-    for (const llvm::Instruction* instruction : run.code) {
+  for (const BlockChain& chain : chains) {
+    flow << chain.successors.size();
+    for (const llvm::BasicBlock* next : chain.successors) flow << numbers_.lookup(next);
+    for (const llvm::Instruction* instruction : chain.code) {
       code << hash_instruction(*instruction);
       const auto* call = dyn_cast<llvm::CallBase>(instruction);
       if (call == nullptr || llvm::isa<llvm::IntrinsicInst>(call) || call->isInlineAsm()) continue;
@@ -256,7 +258,7 @@ Body BodyHasher::hash_paths(const llvm::Function& function, bool follows_unwindi
       calls << (callee == nullptr ? 0 : hash_name(*callee));
     }
   }
-  body.blocks = static_cast<uint32_t>(runs.size());
+  body.blocks = static_cast<uint32_t>(chains.size());
   body.flow = flow.value();
   body.calls = calls.value();
   body.code = (code << body.flow).value();

@@ -1,9 +1,9 @@
-// Hashes of a function's body that are equal in every module which compiled the same code.
+// Hashes of a function's body that are equal in every module that compiled the same code.
 //
-// Left out are value names, debug information and other metadata, the order of blocks, and
-// attributes and alignments, which follow what else a module happens to see. Types are hashed by
-// their structure and a module's own constants by their contents, since both are numbered.
-// llvm::StructuralHash would not do: it ignores the contents of most constants.
+// The hashes ignore value names, debug information and other metadata, the order of blocks, and
+// attributes and alignments, all of which depend on what else the module contains. Types are hashed
+// by structure and local constants by content, because each module numbers their names.
+// llvm::StructuralHash is not enough: it ignores the contents of most constants.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -24,7 +24,7 @@ class Value;
 
 namespace profpipe::symbols {
 
-/// Serves the functions of one module.
+/// Caches types and constants by address, so an instance must be used for only one module.
 class BodyHasher {
  public:
   Body hash(const llvm::Function& function);
@@ -37,13 +37,14 @@ class BodyHasher {
   uint64_t hash_operand(const llvm::Value& value);
   uint64_t hash_instruction(const llvm::Instruction& instruction);
 
-  // A static function counts by its body. The hasher of those has none, so cycles do not matter.
+  // Hashes the bodies of the local functions that a function refers to. This nested hasher has no
+  // hasher of its own, so recursion cannot cause a cycle.
   std::unique_ptr<BodyHasher> helpers_;
 
-  llvm::DenseMap<const void*, uint64_t> known_;          // Types and constants.
-  llvm::DenseMap<const llvm::Value*, uint64_t> places_;  // Within the function.
-  uint64_t count_ = 0;                                   // Of those places.
-  llvm::SmallVector<const llvm::GlobalValue*> open_;     // Whose contents are being hashed.
+  llvm::DenseMap<const void*, uint64_t> known_;              // Hashes of types and constants.
+  llvm::DenseMap<const llvm::Value*, uint64_t> numbers_;     // Of the current function's values.
+  uint64_t last_number_ = 0;                                 // The last number assigned.
+  llvm::SmallVector<const llvm::GlobalValue*> in_progress_;  // Initializers being hashed.
 };
 
 }  // namespace profpipe::symbols

@@ -1,3 +1,4 @@
+// Loads LLVM IR and bitcode, for `symbols` and `pin-weak`.
 #pragma once
 
 #include <llvm/IR/Module.h>
@@ -17,7 +18,7 @@ using Modules = std::vector<std::unique_ptr<llvm::Module>>;
 Modules parse_modules(llvm::MemoryBufferRef ir, const std::string& name,
                       llvm::LLVMContext& context);
 
-/// As the linker knows it.
+/// The name of a global as the linker sees it.
 inline llvm::StringRef name_of(const llvm::GlobalValue& value) {
   return llvm::GlobalValue::dropLLVMManglingEscape(value.getName());
 }

@@ -23,8 +23,8 @@
 namespace profpipe::symbols {
 namespace {
 
-/// Without a PassBuilder or a target, which would link most of LLVM. The generic cost model
-/// hardly changes which locations survive these passes.
+/// Runs passes without a PassBuilder or a target, which would link most of LLVM. The generic cost
+/// model hardly changes which locations survive these passes.
 template <typename... Passes>
 void run_passes(llvm::Module& module, Passes... passes) {
   llvm::FunctionAnalysisManager functions;
@@ -77,11 +77,11 @@ ControlFlow control_flow(llvm::Function& function) {
   };
 
   ControlFlow flow;
-  std::vector<const llvm::BasicBlock*> firsts;  // Of each group.
+  std::vector<const llvm::BasicBlock*> firsts;  // The first basic block of each group.
   for (const llvm::DomTreeNode* node : llvm::depth_first(dominators.getRootNode())) {
     const llvm::BasicBlock* block = node->getBlock();
     uint32_t parent =
-        node->getIDom() == nullptr ? kNoBlock : flow.places[node->getIDom()->getBlock()];
+        node->getIDom() == nullptr ? kNoBlock : flow.groups[node->getIDom()->getBlock()];
     while (parent != kNoBlock) {  // The code after a loop belongs with the code before it.
       const llvm::Loop* loop = loops.getLoopFor(firsts[parent]);
       if (loop == nullptr || loop->contains(block)) break;
@@ -92,9 +92,9 @@ ControlFlow control_flow(llvm::Function& function) {
     const double share =
         parent == kNoBlock || enters_loop ? 0 : frequency(block) / frequency(firsts[parent]);
     if (std::abs(share - 1) < kTolerance) {
-      flow.places[block] = parent;
+      flow.groups[block] = parent;
     } else {
-      flow.places[block] = static_cast<uint32_t>(firsts.size());
+      flow.groups[block] = static_cast<uint32_t>(firsts.size());
       flow.blocks.push_back(
           {parent, enters_loop, static_cast<uint8_t>(std::lround(100 * std::min(1.0, share)))});
       firsts.push_back(block);

@@ -1,4 +1,5 @@
-// The passes that clang runs before its sample loader, and the analyses that they and we need.
+// The passes that clang runs before its sample loader, and the grouping of basic blocks by
+// frequency.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -22,7 +23,7 @@ void simplify_early(llvm::Module& module);
 
 struct ControlFlow {
   std::vector<Block> blocks;
-  llvm::DenseMap<const llvm::BasicBlock*, uint32_t> places;  // Without the unreachable.
+  llvm::DenseMap<const llvm::BasicBlock*, uint32_t> groups;  // Omits unreachable blocks.
 };
 
 /// Groups the basic blocks that run equally often, unless an exception or abort comes between.

@@ -34,15 +34,15 @@ llvm::StringRef name_of(const llvm::DISubprogram& program) {
   return program.getLinkageName().empty() ? program.getName() : program.getLinkageName();
 }
 
-bool any_location(const llvm::Module& module, const auto& holds) {
+bool any_location(const llvm::Module& module, const auto& predicate) {
   return llvm::any_of(module, [&](const llvm::Function& function) {
     return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
-      return instruction.getDebugLoc() && holds(*instruction.getDebugLoc());
+      return instruction.getDebugLoc() && predicate(*instruction.getDebugLoc());
     });
   });
 }
 
-/// The front end makes up inlined functions on no line, to label traps and sanitizers' checks.
+/// The front end labels traps and sanitizer checks with artificial inlined functions on line 0.
 bool is_label(const llvm::DISubprogram& program) {
   return program.isArtificial() && program.getLine() == 0;
 }
@@ -109,7 +109,7 @@ class IrReader {
       if (function.isPresplitCoroutine()) add_coroutine_parts(function);
       const llvm::DISubprogram* program = function.getSubprogram();
       if (program == nullptr) continue;
-      place(symbol, *program);
+      set_source(symbol, *program);
       if (!program->getUnit()->getDebugInfoForProfiling() && program->getLinkageName().empty() &&
           program->getName() != name_of(function)) {
         into_.lacks_profiling_information = true;
@@ -126,7 +126,7 @@ class IrReader {
     }
   }
 
-  void read_outlines(llvm::Module& module, bool of_probes) {
+  void read_locations(llvm::Module& module, bool of_probes) {
     of_probes_ = of_probes;
     for (llvm::Function& function : module) {
       if (!function.isDeclaration() && function.getSubprogram() != nullptr) read_function(function);
@@ -155,7 +155,7 @@ class IrReader {
     return symbol;
   }
 
-  /// A profile has these, though they are split off only later.
+  /// Adds the clones that CoroSplit will create, because profiles contain their names.
   void add_coroutine_parts(const llvm::Function& coroutine) {
     for (const std::string_view part : {".resume", ".destroy", ".cleanup"}) {
       const std::string name = concat(std::string_view(name_of(coroutine)), part);
@@ -164,20 +164,22 @@ class IrReader {
     }
   }
 
-  void place(Symbol& symbol, const llvm::DISubprogram& program) {
+  void set_source(Symbol& symbol, const llvm::DISubprogram& program) {
     symbol.file = program.getFilename();
     symbol.line = program.getLine();
     symbol.is_optimized = is_optimized_;
     by_debug_name_.try_emplace(name_of(program), &symbol);
   }
 
-  Outline& outline_of(Symbol& symbol) const { return of_probes_ ? symbol.probes : symbol.lines; }
+  LocationTable& table_of(Symbol& symbol) const {
+    return of_probes_ ? symbol.probes : symbol.lines;
+  }
 
   Symbol& inlined(const llvm::DISubprogram& program) {
     if (Symbol* known = by_debug_name_.lookup(name_of(program))) return *known;
     Symbol& symbol = into_[name_of(program)];
     if (program.isLocalToUnit()) symbol.guid = local_guid(source_, name_of(program));
-    place(symbol, program);
+    set_source(symbol, program);
     return symbol;
   }
 
@@ -221,12 +223,11 @@ class IrReader {
   void read_function(llvm::Function& function) {
     Symbol& own = into_[name_of(function)];
     const ControlFlow flow = is_optimized_ ? ControlFlow() : control_flow(function);
-    outline_of(own).blocks = flow.blocks;
+    table_of(own).blocks = flow.blocks;
     const auto add = [&](const llvm::DILocation* at, Site site, const llvm::BasicBlock* block) {
       const bool is_inlined = at != nullptr && at->getInlinedAt() != nullptr;
-      if (!is_inlined) site.block = flow.places.lookup_or(block, kNoBlock);
-      outline_of(is_inlined ? inlined(*at->getScope()->getSubprogram()) : own)
-          .sites.push_back(site);
+      if (!is_inlined) site.block = flow.groups.lookup_or(block, kNoBlock);
+      table_of(is_inlined ? inlined(*at->getScope()->getSubprogram()) : own).sites.push_back(site);
     };
 
     llvm::DenseSet<std::pair<const llvm::DILocation*, const llvm::DISubprogram*>> seen_calls;
@@ -262,7 +263,8 @@ void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, Module& 
   const bool optimized = is_optimized(*module);
   IrReader reader(into, module->getSourceFileName(), optimized,
                   optimized && is_flow_sensitive(*module));
-  // The first part has the last word, since a later one has bare copies of some of its functions.
+  // The first part is read last so that its definitions win: later parts hold stripped copies of
+  // some of its functions.
   for (const std::unique_ptr<llvm::Module>& part : llvm::reverse(parts)) {
     if (parts.size() > 1) restore_locals(*part);
     reader.read_definitions(*part);
@@ -271,12 +273,12 @@ void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, Module& 
     add_discriminators(*module);
     const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);
     add_probes(*probed);
-    reader.read_outlines(*probed, true);
+    reader.read_locations(*probed, true);
     simplify_early(*module);
   } else if (module->getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr) {
-    reader.read_outlines(*module, true);
+    reader.read_locations(*module, true);
   }
-  reader.read_outlines(*module, false);
+  reader.read_locations(*module, false);
 }
 
 }  // namespace profpipe::symbols

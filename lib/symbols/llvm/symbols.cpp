@@ -61,8 +61,9 @@ class SymbolWriter {
       const llvm::MemoryBufferRef contents = value_of(member.getMemoryBufferRef(), member_name);
       const llvm::file_magic magic = llvm::identify_magic(contents.getBuffer());
       if (magic == llvm::file_magic::bitcode || magic == llvm::file_magic::elf_relocatable) {
+        // The copy is aligned, which an archive member need not be.
         write_module(llvm::MemoryBuffer::getMemBufferCopy(contents.getBuffer())->getMemBufferRef(),
-                     member_name);  // Aligned.
+                     member_name);
       }
     }
     if (error) throw Error(name, ": ", printable(llvm::toString(std::move(error))));

@@ -1,0 +1,53 @@
+// Aligns the anchors of an old function with those of a new one, without the source of either.
+//
+// Edits insert and delete lines, so locations move in runs that share a shift. Dynamic programming
+// finds the best order-preserving alignment, in which calls to the same function are strong
+// evidence, a change of shift has a cost, and counts must suit the new control flow: locations in
+// one block ran equally often. LLVM aligns only the calls, and interpolates the lines between them.
+//
+// Time and memory are linear in the size of the function, because a large one is searched only in a
+// band around the calls that are unique on both sides.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "match/program/anchor.h"
+
+namespace profpipe::match {
+
+constexpr uint32_t kUnaligned = UINT32_MAX;
+
+struct AlignmentProblem {
+  const Anchors& old_anchors;
+  const Anchors& new_anchors;
+  const std::vector<symbols::Block>& blocks;  // The control flow of the new function.
+  bool of_probes;
+  bool has_same_checksum;
+  bool may_hide_calls;  // The new function is optimized, so its DWARF may omit calls.
+
+  /// Whether an old location is not a source line, such as line 0, and must be left unaligned.
+  std::function<bool(Location)> is_ignored;
+
+  /// Returns the new name of an old callee, or Name::kNone.
+  std::function<Name(Name)> rename;
+
+  /// Returns how well a call of a new function explains a call of an old one, from 0 to 1.
+  std::function<float(Name, Name)> affinity;
+};
+
+struct Alignment {
+  /// For each old anchor, the index of its new anchor, or kUnaligned. No new anchor is used twice.
+  /// A call that was moved past others is aligned too, so the indexes need not ascend.
+  std::vector<uint32_t> targets;
+
+  /// Whether the function appears to be unchanged. This tolerates a few mismatches: optimization
+  /// merges lines and loses frames, so even a fresh profile has locations and inlinees that the
+  /// source lacks.
+  bool is_unchanged = false;
+};
+
+Alignment align(const AlignmentProblem& problem);
+
+}  // namespace profpipe::match

@@ -1,0 +1,105 @@
+#include "match/program/build.h"
+
+#include <algorithm>
+
+#include "io/format.h"
+#include "names/name_list.h"
+#include "names/suffix.h"
+#include "symbols/records.h"
+
+namespace profpipe::match {
+namespace {
+
+/// Orders tables by size and then by content, so that the choice between two copies of a function
+/// does not depend on the order of the input.
+auto preference(const symbols::LocationTable& locations, const names::Pool& pool) {
+  uint64_t hash = locations.checksum;
+  for (const symbols::Site& site : locations.sites) {
+    hash = mix(hash + site.block,
+               site.key() + (site.callee == Name::kNone ? 0 : pool.guid(site.callee)));
+  }
+  return std::pair(locations.sites.size(), hash);
+}
+
+}  // namespace
+
+Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool)
+    : pool_(pool), names_(pool) {
+  for (const std::string& path : paths) {
+    io::Input input(path);
+    const io::Format format = io::detect_format(input);
+    if (format == io::Format::kStream) {
+      stream::Reader(input).for_each(
+          [&](const stream::Record& record) { read(record, of_probes); });
+    } else if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
+      names::read_name_list(input, [&](std::string_view name, char type) {
+        has_linked_names_ |= type != 0;
+        const bool is_data = std::string_view("bBdDrRvV").find(type) != std::string_view::npos &&
+                             !name.starts_with("_ZTV");
+        if (!is_data) add_for_loader(names_.intern(name)).is_defined |= type != 'U' && type != 'w';
+      });
+    } else {
+      io::refuse_format(input, format, "symbol records or a list of names");
+    }
+  }
+}
+
+Build::Function& Build::add(Name name) {
+  const uint32_t i = names::index(name);
+  if (i >= indexes_.size()) indexes_.resize(i + 1, kAbsent);
+  if (indexes_[i] == kAbsent) {
+    indexes_[i] = static_cast<uint32_t>(functions_.size());
+    functions_.push_back({name});
+  }
+  return functions_[indexes_[i]];
+}
+
+Build::Function& Build::add_for_loader(Name name) {
+  Function& exact = add(name);
+  const std::string_view text = pool_.text(name);
+  const std::string_view stem = names::profile_name(text);
+  return stem.size() == text.size() ? exact : add(names_.intern(stem));
+}
+
+void Build::read(const stream::Record& record, bool of_probes) {
+  if (record.kind() != symbols::kSymbolKind && record.kind() != symbols::kVtableKind) return;
+  const symbols::SymbolRecord symbol(record);
+  const std::string_view path = symbol.file().value_or("");
+  Function function{.line = symbol.line().value_or(0),
+                    .file = static_cast<uint32_t>(names::hash_of(path.substr(path.rfind('/') + 1))),
+                    .is_optimized = symbol.is_optimized(),
+                    .locations = symbol.locations(of_probes, names_)};
+  function.locations.sites.shrink_to_fit();
+  has_locations_ |= !function.locations.sites.empty();
+  for (symbols::Site& site : function.locations.sites) {
+    if (site.callee != Name::kNone) site.callee = add_for_loader(site.callee).name;
+  }
+  combine(add_for_loader(symbol.intern_name(names_)), std::move(function), pool_);
+}
+
+/// Merges another record of a function; inline functions and templates have one in each module that
+/// uses them. Optimized copies each lack different sites, so their union is kept. Otherwise the
+/// unoptimized or the larger copy is kept.
+void Build::combine(Function& kept, Function other, const names::Pool& pool) {
+  kept.is_defined = true;
+  if (other.locations.sites.empty()) return;
+  kept.has_name_collision |=
+      !kept.locations.sites.empty() && (kept.line != other.line || kept.file != other.file);
+  if (kept.is_optimized && other.is_optimized) {
+    kept.locations.append(other.locations);
+    std::ranges::sort(kept.locations.sites, {}, [&](const symbols::Site& site) {
+      return site.callee == Name::kNone ? 0 : pool.guid(site.callee);
+    });
+    kept.locations.normalize();
+    kept.has_name_collision |= kept.locations.checksum != other.locations.checksum;
+  } else if (kept.locations.sites.empty() ||
+             std::pair(!other.is_optimized, preference(other.locations, pool)) >
+                 std::pair(!kept.is_optimized, preference(kept.locations, pool))) {
+    kept.line = other.line;
+    kept.file = other.file;
+    kept.is_optimized = other.is_optimized;
+    kept.locations = std::move(other.locations);
+  }
+}
+
+}  // namespace profpipe::match

@@ -1,0 +1,40 @@
+// A new function that an old one may have become, the evidence for that, and how it is scored.
+#pragma once
+
+#include "match/rename/tier.h"
+#include "names/pool.h"
+
+namespace profpipe::match {
+
+using names::Name;
+
+/// The similarity of two functions in each respect, from 0 to 1. A negative value means unknown.
+struct Evidence {
+  float base_name = -1;
+  float scope = -1;
+  float arguments = -1;  // Template arguments.
+  float signature = -1;
+  float callers = -1;     // The share of the old function's callers that now call the new one.
+  float call_sites = -1;  // The share that call it at the aligned call site.
+  float callees = -1;
+  float body = -1;
+};
+
+struct Candidate {
+  Name to = Name::kNone;
+  Tier tier = Tier::kNone;
+  float score = 0;
+  Evidence evidence = {};
+};
+
+/// Returns about 0 for inconclusive evidence, and about 9 if everything agrees.
+float score_of(const Evidence& e);
+
+/// Whether a candidate is worth considering. A shared base name suffices unless the other evidence
+/// contradicts it. Without one, the contents must be similar and the evidence strong overall.
+bool is_plausible(Tier tier, const Evidence& e);
+
+/// Orders candidates by tier, and within a tier by score.
+bool is_stronger(const Candidate& a, const Candidate& b);
+
+}  // namespace profpipe::match

@@ -1,0 +1,60 @@
+#include "match/sample/description.h"
+
+#include <span>
+#include <utility>
+
+#include "match/sample/locations.h"
+#include "sample/reshape/layouts.h"
+
+namespace profpipe::match {
+namespace {
+
+void add_inline_tree(const sample::Function& function, OldProgram::Builder& builder) {
+  const std::vector<uint64_t> entries = entries_of(function);
+  builder.mark_out_of_line(function.root().name);
+  std::vector<OldProgram::Builder::Copy> copies;
+  std::span<const sample::Count> remaining = function.counts;
+  for (uint32_t i = 0; i < function.bodies.size(); ++i) {
+    const sample::Body& body = function.bodies[i];
+    const std::span<const sample::Count> counts = sample::take_body(remaining, i);
+    copies.push_back(
+        builder.add_copy(body.name, body.checksum, entries[i], sample::sum_of_lines(counts)));
+    for (const sample::Count& count : counts) {
+      const Location location = base_of(count.location, function.flags);
+      if (count.is_line()) {
+        builder.add_location(copies[i], location, count.value);
+      } else {
+        builder.add_call(copies[i], location, count.name);
+        builder.mark_out_of_line(count.name);
+      }
+    }
+    if (body.parent != sample::kNoBody)
+      builder.add_call(copies[body.parent], base_of(body.site, function.flags), body.name);
+  }
+}
+
+}  // namespace
+
+std::vector<uint64_t> entries_of(const sample::Function& function) {
+  std::vector<uint64_t> entries = sample::estimate_entries(function);
+  if (function.head > 0) entries.front() = function.head;
+  return entries;
+}
+
+OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
+                            const names::Pool& pool, const names::Order& order) {
+  OldProgram::Builder builder(sample::used_names(profile, pool, order), pool);
+  for (const sample::Function& function : profile.functions) add_inline_tree(function, builder);
+
+  // The frames of a calling context are calls too, but have no checksum to identify their body.
+  for (const sample::Function& function : profile.functions) {
+    for (size_t i = 0; i < function.callers.size(); ++i) {
+      const sample::Frame& frame = function.callers[i];
+      builder.add_call(frame.name, base_of(frame.site, profile.flags),
+                       callee_of_frame(function, i));
+    }
+  }
+  return std::move(builder).finish(old_build, order);
+}
+
+}  // namespace profpipe::match

@@ -1,0 +1,24 @@
+// Describes the program behind a sample profile, in the terms that pairing and alignment use.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "match/program/old_program.h"
+#include "sample/profile.h"
+
+namespace profpipe::match {
+
+/// `old_build` is empty if the symbols of the profiled build are unknown.
+OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
+                            const names::Pool& pool, const names::Order& order);
+
+/// Estimates how often each body of `function` was entered.
+std::vector<uint64_t> entries_of(const sample::Function& function);
+
+/// The function that frame `i` of a calling context calls.
+inline Name callee_of_frame(const sample::Function& function, size_t i) {
+  return i + 1 < function.callers.size() ? function.callers[i + 1].name : function.root().name;
+}
+
+}  // namespace profpipe::match

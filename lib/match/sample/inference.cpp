@@ -1,0 +1,216 @@
+#include "match/sample/inference.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <algorithm>
+
+#include "match/sample/locations.h"
+#include "match/tuning.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kInference = kTuning.inference;
+
+using Counts = std::vector<std::optional<uint64_t>>;
+
+/// Records a count for the block at a location. As in the sample loader, the largest count wins.
+void record_count(Counts& blocks, const symbols::LocationTable& locations, Location location,
+                  uint64_t count) {
+  const auto site =
+      std::ranges::lower_bound(locations.sites, location.key(), {}, &symbols::Site::key);
+  if (site == locations.sites.end() || site->key() != location.key() ||
+      site->block == symbols::kNoBlock)
+    return;
+  blocks[site->block] = std::max(blocks[site->block].value_or(0), count);
+}
+
+uint64_t scaled(uint64_t count, double factor) {
+  return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
+}
+
+/// For each block, whether it or a block that it dominates contains a call.
+std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations) {
+  std::vector<bool> calls(locations.blocks.size());
+  for (const symbols::Site& site : locations.sites) {
+    if (site.block != symbols::kNoBlock && (site.callee != Name::kNone || site.calls_indirectly))
+      calls[site.block] = true;
+  }
+  for (size_t i = calls.size(); i-- > 0;) {
+    if (calls[i] && locations.blocks[i].parent != symbols::kNoBlock)
+      calls[locations.blocks[i].parent] = true;
+  }
+  return calls;
+}
+
+/// For each node, the samples on its own lines and on those of its inlinees.
+std::vector<double> samples_below(InlineForest& forest) {
+  std::vector<double> samples(forest.size());
+  for (uint32_t i = forest.size(); i-- > 0;) {
+    samples[i] += static_cast<double>(sample::sum_of_lines(forest[i].counts));
+    if (forest[i].body.parent != sample::kNoBody) samples[forest[i].body.parent] += samples[i];
+  }
+  return samples;
+}
+
+/// Whether `callee` is already on the inline stack. An estimate for a recursive call would multiply
+/// with each level.
+bool is_recursive(InlineForest& forest, uint32_t index, Name callee) {
+  for (size_t level = 0; level <= kInference.max_depth && index != sample::kNoBody; ++level) {
+    if (forest[index].body.name == callee) return true;
+    index = forest[index].body.parent;
+  }
+  return false;
+}
+
+}  // namespace
+
+const Inference::BlockModel& Inference::model_of(Name name,
+                                                 const symbols::LocationTable& locations) {
+  const auto [entry, is_new] = models_.try_emplace(name);
+  BlockModel& model = entry->second;
+  if (!is_new) return model;
+  model.per_entry.resize(locations.blocks.size());
+  model.is_old.resize(locations.blocks.size());
+  model.has_calls = blocks_with_calls(locations);
+  model.is_cold.resize(locations.blocks.size());
+  for (const symbols::Site& site : locations.sites) {
+    const OldProgram::Function* callee = state_.profiled_as(site.callee);
+    if (site.block != symbols::kNoBlock && callee != nullptr && callee->entries == 0)
+      model.is_cold[site.block] = true;
+  }
+  const OldProgram::Function* source = state_.profiled_as(name);
+  if (source == nullptr) return model;
+
+  const LocationMap& map = maps_[source->bodies.front()];
+  Counts hottest(locations.blocks.size());
+  Counts any(locations.blocks.size());
+  for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
+    const std::optional<sample::Location> to =
+        map_location(map, to_sample(anchor.location), flags_).to;
+    if (to) record_count(any, locations, from_sample(*to), 0);
+    if (to && anchor.count) record_count(hottest, locations, from_sample(*to), *anchor.count);
+  }
+  for (size_t i = 0; i < any.size(); ++i) {
+    model.is_old[i] = any[i].has_value();
+    if (hottest[i] && hottest.front() > 0)
+      model.per_entry[i] = static_cast<double>(*hottest[i]) / static_cast<double>(*hottest.front());
+  }
+  return model;
+}
+
+std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t index,
+                                              const symbols::LocationTable& locations) {
+  const InlineForest::Node& node = forest[index];
+  Counts by_lines(locations.blocks.size());
+  Counts by_calls(locations.blocks.size());
+  for (const sample::Count& count : node.counts) {
+    if (count.is_line())
+      record_count(by_lines, locations, base_of(count.location, flags_), count.value);
+  }
+  for (const uint32_t inlinee : node.inlinees) {
+    record_count(by_calls, locations, base_of(forest[inlinee].body.site, flags_),
+                 std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
+  }
+
+  const BlockModel& model = model_of(node.body.name, locations);
+  const bool is_estimated = node.counts.empty();
+  std::vector<uint64_t> counts;
+  for (const symbols::Block& block : locations.blocks) {
+    const size_t i = counts.size();
+    const double trips = model.has_calls[i] ? kInference.loop_trips : kInference.leaf_loop_trips;
+    if (by_lines[i] || by_calls[i]) {
+      counts.push_back(by_lines[i] ? *by_lines[i] : *by_calls[i]);
+    } else if (block.parent == symbols::kNoBlock) {
+      counts.push_back(std::max(node.entries, node.estimated_entries));
+    } else if (is_estimated && model.per_entry[i]) {
+      counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
+    } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i]) {
+      counts.push_back(0);
+    } else {
+      counts.push_back(scaled(counts[block.parent],
+                              block.loops ? trips : kInference.discount * block.percent / 100));
+    }
+  }
+  return counts;
+}
+
+bool Inference::is_worth_inlining(Name callee) const {
+  const symbols::LocationTable* locations = state_.build.locations(callee);
+  return locations != nullptr && !locations->blocks.empty() &&
+         locations->sites.size() <= kInference.max_callee_sites;
+}
+
+void Inference::fill_node(InlineForest& forest, uint32_t index,
+                          const symbols::LocationTable& locations) {
+  const std::vector<uint64_t> counts = block_counts(forest, index, locations);
+  const InlineForest::Node& node = forest[index];
+  const Origin origin = origins_[index];
+  llvm::DenseSet<uint64_t> lines;
+  llvm::DenseSet<uint64_t> calls;
+  for (const sample::Count& count : node.counts)
+    (count.is_line() ? lines : calls).insert(base_of(count.location, flags_).key());
+  for (const uint32_t inlinee : node.inlinees) {
+    const sample::Body& body = forest[inlinee].body;
+    if (state_.build.find(body.name) != nullptr) calls.insert(base_of(body.site, flags_).key());
+  }
+
+  const BlockModel& model = model_of(node.body.name, locations);
+  const bool is_estimated = node.counts.empty();
+  for (const symbols::Site& site : locations.sites) {
+    const uint64_t count = site.block == symbols::kNoBlock ? 0 : counts[site.block];
+    if (count == 0 || calls.contains(site.key())) continue;
+    if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
+        forest.size() < max_nodes_ && is_worth_inlining(site.callee) &&
+        !is_recursive(forest, index, site.callee)) {
+      const uint32_t helper = forest.inlinee(index, to_sample(location_of(site)), site.callee,
+                                             state_.build.locations(site.callee)->checksum);
+      const bool is_new = state_.pairs.source(site.callee) == Name::kNone;
+      forest[helper].estimated_entries =
+          is_new ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
+      forest[helper].has_changed = true;
+      origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
+    } else if ((is_estimated || !model.is_old[site.block] || site.callee != Name::kNone) &&
+               lines.insert(site.key()).second) {
+      estimates_.push_back({index, &site, count});
+    }
+  }
+}
+
+void Inference::add_estimates(InlineForest& forest, const std::vector<double>& measured) {
+  std::vector<double> estimated(measured.size());
+  for (const auto& [node, site, count] : estimates_) {
+    if (!site->is_light) estimated[origins_[node].ancestor] += static_cast<double>(count);
+  }
+  for (auto [node, site, count] : estimates_) {
+    const uint32_t ancestor = origins_[node].ancestor;
+    const double allowed =
+        kInference.max_estimated_ratio *
+        std::max(measured[ancestor], static_cast<double>(forest[ancestor].estimated_entries));
+    if (estimated[ancestor] > allowed)
+      count = std::max<uint64_t>(1, scaled(count, allowed / estimated[ancestor]));
+    if (!site->is_light)
+      forest[node].counts.push_back({to_sample(location_of(*site)), 0, Name::kNone, count});
+    forest[node].own_total += count;
+    forest[ancestor].own_total -= count;
+  }
+}
+
+void Inference::fill(InlineForest& forest) {
+  const std::vector<double> measured = samples_below(forest);
+  estimates_.clear();
+  origins_.clear();
+  for (uint32_t i = 0; i < forest.size(); ++i) origins_.push_back({i, 0});
+  // A context-sensitive profile has no inlinees, so no nodes may be added to it.
+  max_nodes_ = (flags_ & sample::kContexts) != 0
+                   ? 0
+                   : kInference.max_growth * forest.size() + kInference.growth_allowance;
+  for (uint32_t i = 0; i < forest.size(); ++i) {
+    const symbols::LocationTable* locations = state_.build.locations(forest[i].body.name);
+    if (forest[i].has_changed && locations != nullptr && !locations->blocks.empty())
+      fill_node(forest, i, *locations);
+  }
+  add_estimates(forest, measured);
+}
+
+}  // namespace profpipe::match

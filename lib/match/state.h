@@ -1,0 +1,41 @@
+// What the stages of the matcher share: both programs, and the pairs of functions found so far.
+#pragma once
+
+#include "match/program/build.h"
+#include "match/program/old_program.h"
+#include "match/rename/pairs.h"
+#include "match/rename/tokenizer.h"
+
+namespace profpipe::match {
+
+struct MatchState {
+  const names::Pool& pool;
+  const names::Order& order;
+  bool has_probes;  // Locations are pseudo probe ids instead of line offsets.
+  const OldProgram& old;
+  const Build& old_build;  // Empty without --old-symbols.
+  const Build& build;      // The new build.
+  NameTokenizer tokenizer{pool};
+  Pairs pairs{pool.size()};
+
+  /// The new name of an old function, or Name::kNone. Unlike pairs.target(), this also covers a
+  /// function that kept its name and is known only from the old symbols.
+  Name counterpart(Name from) const {
+    return old.has(from) || build.find(from) == nullptr ? pairs.target(from) : from;
+  }
+
+  /// The old function that is paired with `name`, or null if there is none with a profiled body.
+  const OldProgram::Function* profiled_as(Name name) const {
+    const Name source = name == Name::kNone ? name : pairs.source(name);
+    return source == Name::kNone || old.body(source) == nullptr ? nullptr : &old[source];
+  }
+
+  /// Whether an offset stands for line 0, where the optimizer puts code that it merged from several
+  /// lines. No front end uses that line.
+  bool is_line_zero(const Build::Function& function, Location location) const {
+    return !has_probes && function.line != 0 &&
+           location.offset == symbols::offset_of(0, function.line);
+  }
+};
+
+}  // namespace profpipe::match

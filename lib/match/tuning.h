@@ -1,0 +1,297 @@
+// Every weight, threshold and limit of the matcher, in the order of its stages.
+//
+// The values were chosen by trial on library upgrades, and are compile-time constants. A change to
+// one alters the output, so check it against the drift benchmarks in scripts/bench.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "match/rename/tier.h"
+
+namespace profpipe::match {
+
+struct Tuning {
+  /// The description of the old program.
+  struct Description {
+    /// A copy of a body replaces the counts of an earlier copy if it is this many times as hot.
+    /// 1 would always find the hottest copy, but could reset the counts once for every copy.
+    uint64_t hotter_copy_ratio = 2;
+  } description;
+
+  /// The similarity of two names, from 0 to 1.
+  struct NameSimilarity {
+    /// Words are compared by this many leading letters, at most 4. Fewer letters match more
+    /// plurals and abbreviations, and more unrelated words.
+    size_t word_prefix = 4;
+
+    /// The ceiling for different identifiers that share words. Raising it follows more respellings,
+    /// but narrows the lead of an identical identifier.
+    float shared_words = 0.8F;
+
+    /// The same ceiling for template arguments or signatures that differ only in order or repeats.
+    float shared_tokens = 0.95F;
+
+    /// How the similarity of scopes is split. Weight on the innermost scope tolerates a class that
+    /// moved; weight on all scopes separates classes of one name in different namespaces.
+    float inner_scope = 0.6F;
+    float all_scopes = 0.4F;
+  } names;
+
+  /// The search for new functions with a given base name. Higher limits miss fewer candidates, at
+  /// a cost that is quadratic in the number of instances of a template.
+  struct Index {
+    size_t small_group = 32;   // A group up to this size is returned whole.
+    size_t max_results = 8;    // In a larger group, the search stops once it has this many.
+    size_t max_scanned = 128;  // A longer posting list is only sampled.
+  } index;
+
+  /// Rules such as "v9 -> v11", learned from the pairs found so far.
+  struct Substitution {
+    /// Limits on the table that compares two names and on the length of a replacement. Higher
+    /// limits learn from longer template names, which takes time and rarely generalizes.
+    size_t max_diff_cells = 20'000;
+    size_t max_rule_tokens = 16;
+
+    /// The pairs needed for a change that is seen only in signatures. With fewer, one edited
+    /// parameter would be expected of every function that uses its type.
+    uint32_t min_signature_votes = 2;
+
+    /// A change must occur in more than one in this many pairs that contain its token. A higher
+    /// value learns partial renames, and misleads the functions that kept the token.
+    uint32_t occurrences_per_vote = 2;
+  } substitution;
+
+  /// Evidence from calls and bodies.
+  struct Structure {
+    /// Limits on the work for one function. Higher limits find more candidates around widely used
+    /// functions, where the evidence is weak and the cost is quadratic.
+    size_t max_relatives = 16;   // Callers or callees that are consulted.
+    size_t max_neighbours = 24;  // A longer list of callers or callees suggests no candidates.
+    size_t max_compared = 256;   // Entries that are scanned in any one list.
+
+    /// A probe checksum suggests candidates only if its CFG has this many edges. Smaller graphs
+    /// would find more renames, but are shared by unrelated functions.
+    uint64_t min_checksum_edges = 6;
+
+    /// The similarity of callees when the old function has none. These lie on either side of the
+    /// neutral value; moving them apart trusts more that a profile shows every call.
+    float both_are_leaves = 0.6F;
+    float only_old_is_leaf = 0.3F;
+
+    /// The credit for a callee that agrees only in base name. More of it pairs callers before their
+    /// callees are paired, and confuses callers of common names such as `size`.
+    float callee_with_same_base = 0.7F;
+
+    /// The cost of an additional new callee, relative to a missing old one. A higher cost rejects
+    /// large unrelated functions, and also true ones whose cold calls the profile lacks.
+    float extra_callee = 0.25F;
+
+    /// The credit for a location whose instructions changed. More tolerates edits; less separates
+    /// functions that merely have the same length.
+    float changed_shape = 0.4F;
+
+    /// Smoothing for short functions: lines added to both lengths, and the credit for one imaginary
+    /// location. Without it, one line would decide; with more, all short functions look alike.
+    float length_padding = 2;
+    float location_prior = 0.5F;
+  } structure;
+
+  /// The score of a candidate: the sum of `weight * (similarity - neutral)` over the known
+  /// evidence. A higher weight lets that evidence overrule the rest. A higher neutral value demands
+  /// more similarity before it counts in favour, which gains precision and loses recall.
+  struct Scoring {
+    struct Term {
+      float weight;
+      float neutral;
+    };
+
+    Term base_name = {2, 1};  // Only a penalty, since most candidates share the base name.
+    Term scope = {2, 0.4F};
+    Term arguments = {2, 0.5F};
+    Term signature = {1.5F, 0.5F};
+    Term callers = {3, 0.3F};
+    Term call_sites = {1.5F, 0};  // Only a bonus, since calls move.
+    Term callees = {2.5F, 0.4F};
+    Term body = {3, 0.6F};
+
+    /// A candidate with the same base name is rejected at or below this score. Raising it rejects
+    /// more unrelated overloads, and more functions that were rewritten.
+    float min_with_base_name = -0.8F;
+
+    /// A candidate with another base name must exceed both of these, in its content and overall.
+    /// Raising them gains precision and loses renamed functions that were also edited.
+    float min_structural_content = -0.3F;
+    float min_structural_total = 2.2F;
+
+    /// For that test, words shared by the base names count as content, and the rest of the name is
+    /// discounted. More weight on either favours siblings in a class over functions that moved.
+    Term structural_base_name = {2, 0};
+    float structural_name_share = 0.5F;
+
+    /// Keeps "f.cold" from competing with "f.llvm.1" for "f". It must exceed every margin, and a
+    /// fragment that is the only contender is still paired.
+    float fragment_penalty = 10;
+  } scoring;
+
+  /// The rounds in which candidates are accepted.
+  struct Pairing {
+    struct Phase {
+      Tier weakest;    // The weakest tier that is accepted.
+      float margin;    // The lead that is required over the next candidate of the same tier.
+      float floor;     // The score that is required from Tier::kBaseName down.
+      int max_rounds;  // More rounds carry evidence further along call chains, and take time.
+    };
+
+    /// Strict phases come first, so that close calls are decided with the most evidence. Lower
+    /// margins and floors pair more functions early, and their mistakes mislead later rounds.
+    std::array<Phase, 5> phases = {{
+        {.weakest = Tier::kBaseName, .margin = 2, .floor = 3, .max_rounds = 2},
+        {.weakest = Tier::kBaseName, .margin = 1, .floor = 1, .max_rounds = 6},
+        {.weakest = Tier::kBaseName, .margin = 0.3F, .floor = 1, .max_rounds = 4},
+        {.weakest = Tier::kStructure, .margin = 0.3F, .floor = 0, .max_rounds = 6},
+        {.weakest = Tier::kStructure, .margin = 0.01F, .floor = -100, .max_rounds = 4},
+    }};
+
+    /// A phase ends when a round pairs at most one in this many of the unpaired functions. A higher
+    /// value spends whole rounds on the last few pairs.
+    size_t unpaired_per_gain = 500;
+
+    /// Candidates kept for each function. More give fallbacks when the best are taken, but cause
+    /// weaker tiers to be scored, which is the costly part.
+    size_t candidates_kept = 6;
+
+    /// Rivals listed for each pair in the report, whose size this trades for its detail.
+    size_t rivals_reported = 4;
+
+    /// A function is folded into an already paired one if this share of its callers now call that
+    /// instead. A lower share saves more counts, and mixes in those of more unrelated overloads.
+    float min_folded_call_sites = 0.5F;
+
+    /// Each round follows folded functions one call deeper, at the cost of realigning callers.
+    int folding_rounds = 4;
+  } pairing;
+
+  /// How well a new call explains an old one, where 1 is a call of the paired function. Higher
+  /// values keep more changed calls as anchors, and let more unrelated calls attract them.
+  struct Affinity {
+    float same_base_name = 0.7F;
+    float wrapper = 0.5F;         // One of the callees is a small wrapper of the other.
+    float indirect_call = 0.4F;   // The new call is indirect, so it may reach any function.
+    float both_unpaired = 0.15F;  // The callees may yet prove to be one function.
+
+    /// The most sites or callees of a wrapper. Larger functions call too much to be evidence.
+    size_t max_wrapper_size = 16;
+  } affinity;
+
+  /// The scores of the alignment of old anchors with new ones.
+  struct Alignment {
+    /// The unit: the reward for aligning any two anchors. Relative to the penalties, more of it
+    /// keeps more counts, and puts more of them on the wrong code.
+    float aligned = 1;
+
+    /// Calls. Larger magnitudes let one call outweigh a longer run of plain lines, which is right
+    /// unless the call itself was moved or replaced.
+    float same_call = 5;  // Multiplied by the affinity.
+    float other_call = -1.2F;
+    float lost_call = -1.5F;
+    float gained_call = -0.7F;  // Mild, because a profile omits calls that never ran.
+
+    /// Discriminators and opcode hashes. Larger magnitudes tell similar lines apart, but lose a
+    /// line that was edited in place.
+    float same_discriminator = 0.5F;
+    float other_discriminator = -0.5F;
+    float same_shape = 1.5F;
+    float other_shape = -0.5F;
+
+    /// The reward for aligning the first lines. More of it resists shifting the whole body.
+    float function_start = 2;
+
+    /// Per doubling of the distance moved. It is small so that it only breaks ties, such as between
+    /// two equal calls.
+    float distance = -0.01F;
+
+    /// The costs of a step between consecutive pairs. Higher costs explain a change by fewer edits,
+    /// and miss small ones that lie close together.
+    float shift = -0.9F;               // The shift differs from that of the previous pair.
+    float shift_per_doubling = -0.2F;  // Of that difference.
+    float skipped_anchor = -0.1F;      // For each new anchor that the step passes over,
+    size_t max_skips_charged = 4;      // up to this many.
+    float far_jump = -2.5F;            // The most that any step costs.
+
+    /// Counts in one block should be equal, and a block outside a loop cannot outrun its dominator.
+    /// Larger magnitudes place lines without calls better, unless the counts are noisy.
+    float counts_agree = 0.5F;
+    float counts_disagree = -0.8F;
+    float equal_in_other_blocks = -0.2F;
+
+    /// Counts agree below this relative gap, and the penalty for disagreeing grows with the gap at
+    /// this slope. A wider tolerance or a gentler slope suits noisier profiles, and says less.
+    float count_tolerance = 0.02F;
+    float count_gap_slope = 2;
+
+    /// For each anchor that is still in place, the lead that a new alignment needs over moving
+    /// nothing. More protects unchanged functions, and overlooks more small edits.
+    float min_gain_per_anchor = 0.1F;
+
+    /// A function counts as unchanged with one stray anchor in this many, because optimization
+    /// leaves some even in a fresh profile. A higher value realigns more unchanged functions; a
+    /// lower one overlooks more edits.
+    size_t anchors_per_stray = 5;
+    size_t strays_per_other_call = 3;   // A replaced call counts as this many strays.
+    size_t probes_per_other_call = 10;  // With an equal checksum, only replaced calls count.
+
+    /// How far code may precede the line that offsets count from. Anything further up is taken for
+    /// the line 0 of a function that moved. A higher value allows for longer declarations, and
+    /// misreads the line 0 of more functions at the top of a file.
+    int32_t max_declaration_lines = 4;
+
+    /// Limits on the search. Higher ones find the best alignment across larger edits, and time
+    /// grows in proportion.
+    size_t old_lookback = 3;      // Preceding old anchors that a step may start from.
+    size_t new_lookback = 5;      // The same for new anchors.
+    size_t callees_compared = 4;  // At one location.
+    size_t max_cells = 200'000;   // A larger problem is searched in a band,
+    size_t min_band_width = 16;   // which is never narrower than this.
+  } alignment;
+
+  /// Moving an inlinee whose call site is gone.
+  struct Reattachment {
+    /// How far it may move: down through new wrappers, and up to its callers. Longer moves follow
+    /// larger refactorings, and reach more unrelated calls of the same function.
+    size_t max_path_calls = 3;
+    size_t max_levels_up = 2;
+
+    /// The sites that one search may visit, which trades time for paths through large functions.
+    size_t search_budget = 2000;
+
+    /// It may not move into a function that was entered this many times less often. A higher ratio
+    /// allows for wrappers that gained callers, and lets hot calls move into cold code.
+    uint64_t max_entry_ratio = 8;
+  } reattachment;
+
+  /// Estimated counts for new code. Higher values let the compiler inline more of the new hot code,
+  /// and waste more of its budget on code that is really cold.
+  struct Inference {
+    size_t max_depth = 4;           // Levels of estimated inlinees below a profiled one.
+    size_t max_callee_sites = 100;  // A larger callee is not given an estimated inlinee.
+
+    /// An inline tree of N nodes may grow to `max_growth * N + growth_allowance`.
+    size_t max_growth = 3;
+    size_t growth_allowance = 64;
+
+    /// The estimates below a node may add up to this multiple of what was measured there.
+    double max_estimated_ratio = 2;
+
+    /// These are low on purpose: new branches often handle errors, new helpers are partly optimized
+    /// away, and new loops are often short. A loop without calls is more likely to copy or scan.
+    double discount = 0.7;
+    double loop_trips = 1.5;
+    double leaf_loop_trips = 5;
+  } inference;
+};
+
+inline constexpr Tuning kTuning{};
+
+}  // namespace profpipe::match
