@@ -146,7 +146,7 @@ TEST(Pairing, CallsFindARenameWithNoNameInCommon) {
       HasSubstr("unmatched"));
 }
 
-TEST(Pairing, TheNameBeatsTheCallGraphWhoseClaimIsReported) {
+TEST(Pairing, TheNameBeatsTheCallGraphWhoseCandidateIsReported) {
   const Repair repair(kLoader, kFetcher + symbol("_Z4loadl"));
   EXPECT_THAT(repair.report, HasSubstr(R"("to":"_Z4loadl","tier":"signature")"));
   EXPECT_THAT(repair.report, HasSubstr(R"("rivals":[{"function":"_Z5fetchi","tier":"structure")"));

@@ -1,0 +1,126 @@
+#include "match/align/alignment.h"
+
+#include <vector>
+
+#include "support.h"
+
+namespace profpipe::testing {
+namespace {
+
+using match::Anchor;
+using match::Anchors;
+using match::kUnaligned;
+using names::Name;
+
+constexpr Name kOpen{1};
+constexpr Name kRead{2};
+constexpr Name kClose{3};
+
+Anchor line(uint32_t offset) { return {.location = {offset}}; }
+Anchor call(uint32_t offset, Name callee) { return {.location = {offset}, .callees = {callee}}; }
+
+/// An alignment problem in which every callee keeps its name.
+struct Problem {
+  Anchors from;
+  Anchors to;
+  std::vector<symbols::Block> blocks = {};
+  bool of_probes = false;
+  bool has_same_checksum = false;
+  uint32_t ignored_offset = UINT32_MAX;
+
+  match::Alignment align() const {
+    return match::align(
+        {.old_anchors = from,
+         .new_anchors = to,
+         .blocks = blocks,
+         .of_probes = of_probes,
+         .has_same_checksum = has_same_checksum,
+         .may_hide_calls = false,
+         .is_ignored = [this](match::Location at) { return at.offset == ignored_offset; },
+         .rename = [](Name name) { return name; },
+         .affinity = [](Name a, Name b) { return a == b ? 1.0F : 0.0F; }});
+  }
+};
+
+TEST(Alignment, AnUnchangedFunctionKeepsItsLocations) {
+  const match::Alignment result =
+      Problem{{line(1), call(3, kRead)}, {line(1), line(2), call(3, kRead)}}.align();
+  EXPECT_THAT(result.targets, ElementsAre(0, 2));
+  EXPECT_TRUE(result.is_unchanged);
+}
+
+TEST(Alignment, LinesShiftWithTheCallsAroundThem) {
+  const match::Alignment result = Problem{
+      {call(1, kOpen), line(2), line(4), call(5, kClose)},
+      {line(1), line(2), call(4, kOpen), line(5), line(6), line(7),
+       call(8, kClose)}}.align();
+  EXPECT_THAT(result.targets, ElementsAre(2, 3, 5, 6));
+  EXPECT_FALSE(result.is_unchanged);
+}
+
+TEST(Alignment, ADeletedCallIsLeftUnaligned) {
+  const Problem problem{{call(1, kOpen), call(2, kRead), call(3, kClose)},
+                        {call(1, kOpen), call(2, kClose)}};
+  EXPECT_THAT(problem.align().targets, ElementsAre(0, kUnaligned, 1));
+}
+
+TEST(Alignment, ReorderedCallsFollowTheirCallees) {
+  const Problem problem{{call(1, kOpen), call(2, kRead), call(3, kClose)},
+                        {call(1, kClose), call(2, kOpen), call(3, kRead)}};
+  EXPECT_THAT(problem.align().targets, ElementsAre(1, 2, 0));
+}
+
+TEST(Alignment, OpcodeHashesIdentifyLinesWithoutCalls) {
+  const auto shaped = [](uint32_t offset, uint16_t shape) {
+    return Anchor{.location = {offset}, .shape = shape};
+  };
+  const Problem problem{{shaped(1, 10), shaped(2, 20)},
+                        {shaped(1, 30), shaped(2, 10), shaped(3, 20)}};
+  EXPECT_THAT(problem.align().targets, ElementsAre(1, 2));
+}
+
+TEST(Alignment, EqualCountsPreferOneBlock) {
+  // The call moved by 10 lines, and the line after it by either 9 or 11.
+  Problem problem{{call(1, kOpen), line(3)}, {call(11, kOpen), line(12), line(14)}};
+  problem.blocks = {{}, {.parent = 0}};
+  problem.from[0].count = problem.from[1].count = 100;
+  for (const uint32_t same_block : {1U, 2U}) {
+    for (Anchor& anchor : problem.to) anchor.block = 1;
+    problem.to[0].block = problem.to[same_block].block = 0;
+    EXPECT_THAT(problem.align().targets, ElementsAre(0, same_block));
+  }
+}
+
+TEST(Alignment, AnIgnoredLocationIsNeitherAlignedNorAChange) {
+  const match::Alignment result =
+      Problem{.from = {line(1), line(500)}, .to = {line(1), line(500)}, .ignored_offset = 500}
+          .align();
+  EXPECT_THAT(result.targets, ElementsAre(0, kUnaligned));
+  EXPECT_TRUE(result.is_unchanged);
+}
+
+TEST(Alignment, WithProbesTheChecksumDecidesWhetherAFunctionChanged) {
+  Problem problem{
+      .from = {line(1), call(2, kRead)}, .to = {line(1), call(2, kRead)}, .of_probes = true};
+  EXPECT_FALSE(problem.align().is_unchanged);
+  problem.has_same_checksum = true;
+  EXPECT_TRUE(problem.align().is_unchanged);
+}
+
+TEST(Alignment, TheBandOfALargeFunctionFollowsItsUniqueCalls) {
+  constexpr uint32_t kCalls = 1000;
+  constexpr uint32_t kInserted = 700;
+  Problem problem;
+  std::vector<uint32_t> expected;
+  for (uint32_t i = 1; i <= kInserted; ++i) problem.to.push_back(line(i));
+  for (uint32_t i = 1; i <= 2 * kCalls; ++i) {
+    problem.from.push_back(i % 2 == 1 ? call(i, Name{i}) : line(i));
+    expected.push_back(problem.to.size());
+    problem.to.push_back(problem.from.back());
+    problem.to.back().location.offset += kInserted;
+  }
+  EXPECT_EQ(problem.align().targets, expected);
+}
+
+}  // namespace
+}  // namespace profpipe::testing

@@ -1,0 +1,66 @@
+#include "match/rename/candidate.h"
+
+#include "support.h"
+
+namespace profpipe::testing {
+namespace {
+
+using match::Evidence;
+using match::Tier;
+
+constexpr Evidence kAllAgrees = {1, 1, 1, 1, 1, 1, 1, 1};
+constexpr Evidence kOnlyTheBaseNameAgrees = {1, 0, 0, 0, 0, 0, 0, 0};
+
+TEST(Scoring, UnknownEvidenceCountsForNothing) {
+  EXPECT_EQ(score_of(Evidence{}), 0);
+  EXPECT_LT(score_of(Evidence{.callers = 0}), 0);
+  EXPECT_GT(score_of(Evidence{.callers = 1}), 0);
+}
+
+TEST(Scoring, EveryKindOfEvidenceAffectsTheScore) {
+  EXPECT_NEAR(score_of(kAllAgrees), 9, 0.5);
+  for (const auto field :
+       {&Evidence::base_name, &Evidence::scope, &Evidence::arguments, &Evidence::signature,
+        &Evidence::callers, &Evidence::call_sites, &Evidence::callees, &Evidence::body}) {
+    Evidence weaker = kAllAgrees;
+    weaker.*field = 0.5F;
+    EXPECT_LT(score_of(weaker), score_of(kAllAgrees));
+  }
+}
+
+TEST(Scoring, TheSameQualifiedNameIsAlwaysPlausible) {
+  for (const Tier tier : {Tier::kSuffix, Tier::kSignature, Tier::kSubstitution})
+    EXPECT_TRUE(is_plausible(tier, kOnlyTheBaseNameAgrees)) << name_of(tier);
+}
+
+TEST(Scoring, ABaseNameSufficesUnlessTheBodyIsKnownAndAllElseDisagrees) {
+  Evidence evidence = kOnlyTheBaseNameAgrees;
+  EXPECT_FALSE(is_plausible(Tier::kBaseName, evidence));
+  evidence.body = -1;
+  EXPECT_TRUE(is_plausible(Tier::kBaseName, evidence));
+}
+
+TEST(Scoring, CallersAloneDoNotMakeAStructuralCandidate) {
+  Evidence evidence = {.base_name = 0, .callers = 1, .call_sites = 1, .callees = 0, .body = 0};
+  EXPECT_FALSE(is_plausible(Tier::kStructure, evidence));
+  evidence.callees = evidence.body = 1;
+  EXPECT_TRUE(is_plausible(Tier::kStructure, evidence));
+}
+
+TEST(Scoring, AStructuralCandidateWithoutABodyNeedsEveryCallSiteAndASharedWord) {
+  EXPECT_TRUE(is_plausible(Tier::kStructure, {.base_name = 0.4F, .call_sites = 1}));
+  EXPECT_FALSE(is_plausible(Tier::kStructure, {.base_name = 0, .call_sites = 1}));
+  EXPECT_FALSE(is_plausible(Tier::kStructure, {.base_name = 0.4F, .call_sites = 0.9F}));
+}
+
+TEST(Scoring, TheTierOutranksTheScore) {
+  const match::Candidate by_signature{.tier = Tier::kSignature, .score = -1};
+  const match::Candidate by_structure{.tier = Tier::kStructure, .score = 9};
+  EXPECT_TRUE(is_stronger(by_signature, by_structure));
+  EXPECT_FALSE(is_stronger(by_structure, by_signature));
+  EXPECT_TRUE(is_stronger(by_structure, {.tier = Tier::kStructure, .score = 8}));
+  EXPECT_FALSE(is_stronger(by_structure, by_structure));
+}
+
+}  // namespace
+}  // namespace profpipe::testing
