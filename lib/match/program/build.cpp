@@ -36,7 +36,7 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
         has_linked_names_ |= type != 0;
         const bool is_data = std::string_view("bBdDrRvV").find(type) != std::string_view::npos &&
                              !name.starts_with("_ZTV");
-        if (!is_data) add_for_loader(names_.intern(name)).is_defined |= type != 'U' && type != 'w';
+        if (!is_data) add_for_loader(names_.intern(name));
       });
     } else {
       io::refuse_format(input, format, "symbol records or a list of names");
@@ -81,7 +81,6 @@ void Build::read(const stream::Record& record, bool of_probes) {
 /// uses them. Optimized copies each lack different sites, so their union is kept. Otherwise the
 /// unoptimized or the larger copy is kept.
 void Build::combine(Function& kept, Function other, const names::Pool& pool) {
-  kept.is_defined = true;
   if (other.locations.sites.empty()) return;
   kept.has_name_collision |=
       !kept.locations.sites.empty() && (kept.line != other.line || kept.file != other.file);

@@ -21,8 +21,6 @@ class Build {
     uint32_t line = 0;
     /// A hash of the file name without its directory, whose spelling varies between modules.
     uint32_t file = 0;
-    /// False if the function is only called, or is known by another name.
-    bool is_defined = false;
     bool is_optimized = false;  // Optimization may have removed locations and calls.
     /// Unrelated functions share this name, so the locations cannot be trusted.
     bool has_name_collision = false;
