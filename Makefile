@@ -25,8 +25,8 @@ BUILD ?= .build/release
 BIN ?= bin
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
-LIB_SOURCES := $(wildcard lib/*/*.cpp lib/*/*/*.cpp)
-TEST_SOURCES := $(wildcard tests/unit/*.cpp tests/unit/*/*.cpp tests/unit/*/*/*.cpp) tests/fuzz/targets.cpp
+LIB_SOURCES := $(sort $(shell find lib -name '*.cpp'))
+TEST_SOURCES := $(sort $(shell find tests/unit -name '*.cpp')) tests/fuzz/targets.cpp
 SOURCES := $(LIB_SOURCES) $(FILTERS:%=src/%.cpp) $(TEST_SOURCES) tests/fuzz/main.cpp
 objects = $(1:%.cpp=$(BUILD)/%.o)
 

@@ -24,7 +24,6 @@ int main(int argc, char** argv) {
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (files.size() != 2) throw UsageError("expected two streams, OLD and NEW");
-    cli::check_standard_input({files});
     options.before = files[0];
     options.after = files[1];
     survey::compare(options, command.warn());

@@ -36,7 +36,6 @@ int main(int argc, char** argv) {
     if (options.style && !options.command.empty())
       throw UsageError("--style does not apply to --demangler");
     if (is_text && !name_files.empty()) throw UsageError("--names is for streams, not --text");
-    cli::check_standard_input({files, name_files});
     if (is_text)
       return names::demangle_text(files, options, threads, *io::open_output(output),
                                   command.warn());

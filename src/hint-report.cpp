@@ -43,7 +43,6 @@ int main(int argc, char** argv) {
       throw UsageError("clang has no lines for a sweep; use --format text or jsonl");
     if (!options.site_log.empty()) command.refuse(grouping, "with --sites");
     options.inputs = cli::or_standard_input(files);
-    cli::check_standard_input({options.inputs, options.name_files, {options.site_log}});
     memprof::report_hints(options, command.warn());
   });
 }

@@ -36,8 +36,6 @@ int main(int argc, char** argv) {
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (options.symbols.empty()) throw UsageError("expected --symbols");
     options.inputs = cli::or_standard_input(files);
-    cli::check_standard_input(
-        {options.inputs, options.symbols, options.old_symbols, options.renames});
     stream::write_stream(output, [&](stream::Writer& writer) {
       match::run(
           options, writer, [&](const std::string& text) { command.say(text); }, command.warn());

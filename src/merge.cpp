@@ -35,6 +35,7 @@ int main(int argc, char** argv) {
                  [&](const std::string& text) {
                    reading.inputs.weighted.push_back(merge::parse_weighted(text));
                  });
+  command.repeatable();
   command.option("input-files,f", "LIST", "Also read the inputs in LIST, one [WEIGHT,]FILE a line.",
                  reading.inputs.lists);
   command.choice("failure-mode",

@@ -21,7 +21,6 @@ int main(int argc, char** argv) {
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (files.size() > 1) throw UsageError("expected one module, found ", files.size());
     options.input = cli::or_standard_input(files).front();
-    cli::check_standard_input({{options.input}, options.only});
     audit::pin_weak(options, command.warn());
   });
 }

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
                  [&](const std::string& text) {
                    options.sources.prefix_maps.push_back(site::parse_prefix_map(text));
                  });
+  command.repeatable();
   names::add_demangler_option(command, options.demangling);
   command.flag("no-highlight", "Show source without colours.",
                [&](bool on) { options.highlights = !on; });

@@ -56,20 +56,22 @@ void run(const Options& options, const Warn& warn) {
     }
     findings = auditor.findings(warn);
   };
-  if (options.writes_stream) {
-    stream::write_stream(options.output, [&](stream::Writer& writer) {
-      audit();
-      for (const Finding& finding : findings) write_record(finding, writer);
-    });
-  } else {
-    io::write_output(options.output, [&] {
-      audit();
-      names::Demangler demangler({}, warn);
-      std::string text;
-      for (const Finding& finding : findings) text += format_finding(finding, demangler);
-      return concat(text, counted(findings.size(), "finding"), " among ", auditor.scope(), ".\n");
-    });
-  }
+  io::despite_closed_pipe([&] {
+    if (options.writes_stream) {
+      stream::write_stream(options.output, [&](stream::Writer& writer) {
+        audit();
+        for (const Finding& finding : findings) write_record(finding, writer);
+      });
+    } else {
+      io::write_output(options.output, [&] {
+        audit();
+        names::Demangler demangler({}, warn);
+        std::string text;
+        for (const Finding& finding : findings) text += format_finding(finding, demangler);
+        return concat(text, counted(findings.size(), "finding"), " among ", auditor.scope(), ".\n");
+      });
+    }
+  });
   if (options.checks && !findings.empty()) throw CheckFailed(counted(findings.size(), "finding"));
 }
 

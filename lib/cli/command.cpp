@@ -1,6 +1,9 @@
 #include "cli/command.h"
 
+#include <fcntl.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ErrorHandling.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -18,9 +21,19 @@ namespace {
 constexpr unsigned kMaxThreads = 1024;
 
 bool truth(const std::string& text) {
-  if (text == "true" || text == "1") return true;
-  if (text == "false" || text == "0") return false;
+  const llvm::StringRef word = text;
+  if (word.equals_insensitive("true") || word == "1" || word.empty()) return true;
+  if (word.equals_insensitive("false") || word == "0") return false;
   throw UsageError("expected true or false, found ", excerpt(text));
+}
+
+/// If a standard descriptor is closed, the next file that is opened takes its number, and messages
+/// could land in an output. So each is held open the wrong way round, and using it still fails.
+void occupy_closed_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(descriptor, F_GETFD) < 0)
+      ::open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 void print(const std::string& text) {
@@ -45,7 +58,10 @@ void Command::option(std::string names, std::string value_name, std::string help
 
 void Command::option(std::string names, std::string value_name, std::string help, Files& targets) {
   option(std::move(names), std::move(value_name), std::move(help) + " May be repeated.",
-         [&targets](const std::string& value) { targets.push_back(value); });
+         [&targets](const std::string& value) {
+           if (!value.empty()) targets.push_back(value);
+         });
+  repeatable();
 }
 
 void Command::flag(std::string names, std::string help, std::function<void(bool)> set) {
@@ -78,7 +94,11 @@ void Command::refuse(Group group, std::string_view where) const {
 void Command::output(std::string& path) {
   path = "-";
   option("output,o", "FILE",
-         "Write to FILE, which changes only on success; compress if it ends in .zst.", path);
+         "Write to FILE, which changes only on success; compress if it ends in .zst.",
+         [&path](const std::string& value) {
+           if (value.empty()) throw UsageError("expected a file");
+           path = value;
+         });
 }
 
 void Command::threads(unsigned& count) {
@@ -93,17 +113,21 @@ void Command::threads(unsigned& count) {
 
 Files Command::parse(const std::vector<std::string>& words) {
   Files files;
-  for (const auto& [option, value] : parse_arguments(words, options_)) {
+  for (const auto& [option, value] : parse_arguments(expand_response_files(words), options_)) {
     if (option == nullptr) {
       files.push_back(value);
       continue;
     }
     try {
-      given_.insert(option);
       option->take(value);
     } catch (const UsageError& error) {
       throw UsageError("--", option->name, ": ", error.what());
     }
+    const std::string earlier = std::exchange(given_[option], value);
+    if (!earlier.empty() && earlier != value && !option->is_repeatable &&
+        !option->value_name.empty())
+      warn()(concat("--", option->name, " takes one value, so ", excerpt(value), " replaces ",
+                    excerpt(earlier)));
   }
   return files;
 }
@@ -117,6 +141,8 @@ std::string Command::help() const {
 }
 
 int Command::run(int argc, const char* const* argv, const std::function<void(const Files&)>& body) {
+  occupy_closed_descriptors();
+
   // Both signals become write errors, so that we can clean up after them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -169,7 +195,9 @@ Files or_standard_input(Files files) {
 }
 
 uint64_t whole_number(const std::string& text, uint64_t least, uint64_t most) {
-  const auto number = parse_number(text);
+  std::optional<uint64_t> number = parse_number(text);
+  if (uint64_t hex = 0; text.starts_with("0x") && !llvm::StringRef(text).getAsInteger(0, hex))
+    number = hex;  // As LLVM's tools take it.
   if (number && *number >= least && *number <= most) return *number;
   throw UsageError("expected a whole number from ", least,
                    most == UINT64_MAX ? "" : concat(" to ", most), ", found ", excerpt(text));
@@ -180,12 +208,6 @@ double percentage(const std::string& text) {
       std::string_view(text).substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
   if (number && *number >= 0 && *number <= 100) return *number;
   throw UsageError("expected a percentage from 0 to 100, found ", excerpt(text));
-}
-
-void check_standard_input(const std::vector<Files>& lists) {
-  ptrdiff_t uses = 0;
-  for (const Files& files : lists) uses += std::ranges::count(files, "-");
-  if (uses > 1) throw UsageError("standard input can be read only once");
 }
 
 }  // namespace profpipe::cli

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,7 +24,8 @@ struct Usage {
 };
 
 /// Options are named "long" or "long,s". A long one takes one dash or two, as in LLVM's tools, and
-/// is never guessed from a prefix. Each takes effect where it stands, so of two the last wins.
+/// is never guessed from a prefix. Each takes effect where it stands. If an option that holds one
+/// value is given two, the last wins, with a warning.
 class Command {
  public:
   using Take = std::function<void(const std::string&)>;
@@ -35,7 +36,10 @@ class Command {
   void option(std::string names, std::string value_name, std::string help, Take take);
   void option(std::string names, std::string value_name, std::string help, std::string& target);
 
-  /// An option that may be repeated.
+  /// Marks the option that was added last as one whose `take` keeps every value.
+  void repeatable() { options_.back().is_repeatable = true; }
+
+  /// An option that may be repeated. An empty value adds nothing.
   void option(std::string names, std::string value_name, std::string help, Files& targets);
 
   /// An option without a value. LLVM's `--name=true` and `--name=false` work too.
@@ -92,7 +96,7 @@ class Command {
 
   Usage usage_;
   std::vector<Option> options_;
-  std::set<const Option*> given_;
+  std::map<const Option*, std::string> given_;  // With the last value of each.
 };
 
 /// The files, or standard input if there are none.
@@ -101,8 +105,5 @@ Files or_standard_input(Files files);
 /// Parses an option's value, or throws UsageError.
 uint64_t whole_number(const std::string& text, uint64_t least, uint64_t most = UINT64_MAX);
 double percentage(const std::string& text);
-
-/// Throws UsageError if "-" is among the files more than once.
-void check_standard_input(const std::vector<Files>& lists);
 
 }  // namespace profpipe::cli

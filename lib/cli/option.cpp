@@ -1,11 +1,15 @@
 #include "cli/option.h"
 
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
+
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
 #include <algorithm>
 
+#include "io/file_id.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -87,7 +91,6 @@ class Parser {
       return {po::option(option->name, {})};  // Boost takes the next word as its value.
     }
     const std::string_view value = word.substr(spelling.size() + 1);
-    if (value.empty()) throw UsageError(spelling, ": expected a value after '='");
     if (option->is_prefix && value.starts_with('-')) return parse_llvm_spelling(value);
     return {po::option(option->name, {std::string(value)})};
   }
@@ -109,6 +112,21 @@ std::string wrapped(const std::string& text) {
 }
 
 }  // namespace
+
+std::vector<std::string> expand_response_files(const std::vector<std::string>& words) {
+  std::vector<std::string> expanded;
+  for (const std::string& word : words) {
+    llvm::BumpPtrAllocator storage;
+    llvm::SmallVector<const char*> contents = {word.c_str()};
+    if (word.starts_with('@') && !io::file_id(word.c_str())) {
+      llvm::cl::ExpansionContext context(storage, llvm::cl::TokenizeGNUCommandLine);
+      if (llvm::Error error = context.expandResponseFiles(contents))
+        throw Error(printable(word), ": ", printable(llvm::toString(std::move(error))));
+    }
+    expanded.insert(expanded.end(), contents.begin(), contents.end());
+  }
+  return expanded;
+}
 
 std::vector<Argument> parse_arguments(const std::vector<std::string>& words,
                                       const std::vector<Option>& options) {

@@ -18,6 +18,9 @@ struct Option {
 
   /// Whether `-NAME=-OPTION` stands for `-OPTION`, as with clang's -mllvm.
   bool is_prefix = false;
+
+  /// Whether each use adds a value. Otherwise the last one replaces the others.
+  bool is_repeatable = false;
 };
 
 /// An option with its value, or an operand if `option` is null. A flag has the value "true".
@@ -25,6 +28,10 @@ struct Argument {
   const Option* option;
   std::string value;
 };
+
+/// Replaces each `@FILE` by the words in FILE, as LLVM's tools do. A word stays as it is if FILE
+/// does not exist, or if a file has that very name, with the @.
+std::vector<std::string> expand_response_files(const std::vector<std::string>& words);
 
 /// Throws UsageError for an unknown option or a missing value.
 std::vector<Argument> parse_arguments(const std::vector<std::string>& words,

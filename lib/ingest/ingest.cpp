@@ -50,9 +50,8 @@ class Importers {
       return stream::Reader(input).for_each(
           [&](const stream::Record& record) { ingestion_.writer.line(record.text()); });
     }
-    const auto row = std::ranges::find(kinds::all_formats(), format, &kinds::Format::signature);
-    if (row == kinds::all_formats().end() || row->make_importer == nullptr)
-      io::refuse_format(input, format, "a profile or remarks");
+    const kinds::Format* row = kinds::importable(format);
+    if (row == nullptr) io::refuse_format(input, format, "a profile or remarks");
     auto made = std::ranges::find(made_, row->make_importer, &Made::make);
     if (made == made_.end())
       made = made_.insert(made, {row->make_importer, row->make_importer(options_, ingestion_)});

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/files.h"
+#include "kinds/formats.h"
 #include "remarks/remark.h"
 #include "support/text.h"
 
@@ -21,45 +22,67 @@ bool has_remark_name(std::string_view path) {
       kMarks, [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
 
-bool has_profile_name(std::string_view path) {
-  constexpr std::array<std::string_view, 5> kEndings = {".afdo", ".prof", ".memprofraw",
-                                                        ".memprofdata", ".ctxprof"};
-  return std::ranges::any_of(kEndings,
-                             [&](std::string_view ending) { return path.ends_with(ending); });
-}
+enum class Content : uint8_t { kRemarks, kProfile, kOther };
 
-bool is_remark_file(const std::string& path) {
-  if (has_remark_name(path)) return true;
-  if (!path.ends_with(".yaml") && !path.ends_with(".bitstream")) return false;
+/// A build directory holds all sorts of YAML, JSON and text, so this asks more of a file than
+/// io::detect_format does, which may assume that the file is meant for us.
+Content content_of(const std::string& path) {
   io::Input input(path);
-  if (io::detect_format(input) == Format::kRemarkBitstream) return true;
-  std::string_view tag = input.peek(32).substr(0, 32);
-  tag = tag.substr(0, tag.find_first_of("\r\n"));
-  return consume(tag, "--- !") && std::ranges::count(remarks::kYamlTags, tag) > 0;
+  const Format format = io::detect_format(input);
+  std::string_view line = io::first_significant_line(input);
+  switch (format) {
+    case Format::kRemarkBitstream: return Content::kRemarks;
+    case Format::kRemarkYaml:
+      return consume(line, "--- !") && std::ranges::count(remarks::kYamlTags, line) > 0
+                 ? Content::kRemarks
+                 : Content::kOther;
+    case Format::kStream:
+      return line.find("\"kind\"") != std::string_view::npos ? Content::kProfile : Content::kOther;
+    case Format::kSampleText:
+      return std::ranges::count(line, ':') >= 2 ? Content::kProfile : Content::kOther;
+    case Format::kContextualYaml: return line == "{}" ? Content::kOther : Content::kProfile;
+    default: return kinds::importable(format) != nullptr ? Content::kProfile : Content::kOther;
+  }
 }
 
-std::vector<std::string> inputs_at(const std::string& path, const Warn& warn) {
-  std::vector<std::string> files;
-  std::vector<std::string> remark_files;
-  for (const io::FoundFile& file : io::find_files({path})) {
-    files.push_back(file.path);
-    if (file.is_from_directory && is_remark_file(file.path)) remark_files.push_back(file.path);
+bool marks_a_build(const std::string& path) {
+  return has_remark_name(path) || ((path.ends_with(".yaml") || path.ends_with(".bitstream")) &&
+                                   content_of(path) == Content::kRemarks);
+}
+
+/// Adds the remark files of a build directory, and names the profiles that it leaves out.
+void select_remarks(const io::Listing& build, std::vector<std::string>& selected,
+                    const Warn& warn) {
+  FewWarnings passed_over(warn);
+  for (const std::string& path : build.files) {
+    try {
+      const Content content = has_remark_name(path) ? Content::kRemarks : content_of(path);
+      if (content == Content::kRemarks) selected.push_back(path);
+      if (content == Content::kProfile) {
+        passed_over(concat("only the remarks of a build directory are read; name ", printable(path),
+                           " to read it too"));
+      }
+    } catch (const Error& unreadable) {
+      passed_over(concat(unreadable.what(), "; passed over"));
+    }
   }
-  if (remark_files.empty()) return files;
-  const auto profile = std::ranges::find_if(files, has_profile_name);
-  if (profile != files.end())
-    warn(concat(printable(path), " has remarks, so only those are read; name ", printable(*profile),
-                " to read it too"));
-  return remark_files;
+  passed_over.finish("files were passed over");
 }
 
 }  // namespace
 
 std::vector<std::string> select_files(const std::vector<std::string>& paths, const Warn& warn) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths)
-    std::ranges::move(inputs_at(path, warn), std::back_inserter(files));
-  return files;
+  std::vector<std::string> selected;
+  for (const std::string& path : paths) {
+    const io::Listing listing = io::list_files(path);
+    if (listing.is_directory && std::ranges::any_of(listing.files, marks_a_build)) {
+      select_remarks(listing, selected, warn);
+    } else {
+      listing.report(warn);
+      selected.insert(selected.end(), listing.files.begin(), listing.files.end());
+    }
+  }
+  return selected;
 }
 
 Format format_of(io::Input& input, const std::string& path) {

@@ -1,21 +1,36 @@
+// Which files a directory stands for. Every filter and script goes by this one rule:
+//
+// - A directory stands for the regular files below it, and links are followed.
+// - A file or directory that is reached twice counts once, under a path without links if it has
+// one.
+// - A link to a directory that contains the link is a loop, and is not followed.
+// - Special files are passed over, since to open a FIFO could block for ever. So are the files that
+//   this process is writing, unfinished outputs of other filters, and Hadoop's checksum files.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "support/error.h"
+
 namespace profpipe::io {
 
-/// The regular files below a directory, sorted by path; for anything else, `path` itself.
-/// Links to files count; links to directories are not followed, and outputs that are still being
-/// written are left out. Throws if `path` does not exist.
-std::vector<std::string> files_at(const std::string& path);
+struct Listing {
+  /// Sorted by path. A broken link is listed, so that reading it reports it.
+  std::vector<std::string> files;
 
-struct FoundFile {
-  std::string path;
-  bool is_from_directory;  // Then the user did not name it, and it may be anything.
+  /// If so, the user did not name the files, and they may be anything.
+  bool is_directory = false;
+
+  /// A sentence for each path that was passed over, or that is also the output.
+  std::vector<std::string> notes = {};
+
+  /// Passes on the notes. A caller for whom every file is an input must do so.
+  void report(const Warn& warn) const;
 };
 
-/// files_at() for each path in turn.
-std::vector<FoundFile> find_files(const std::vector<std::string>& paths);
+/// The files below `path`, or `path` itself if it is no directory. Throws if `path` does not exist,
+/// or if a directory cannot be listed.
+Listing list_files(const std::string& path);
 
 }  // namespace profpipe::io

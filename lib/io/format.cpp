@@ -9,6 +9,8 @@
 namespace profpipe::io {
 namespace {
 
+using namespace std::string_view_literals;
+
 /// How far to look for the end of the first significant line.
 constexpr size_t kLookahead = size_t{4} << 20;
 
@@ -89,10 +91,14 @@ struct Signature {
   std::string_view advice;
   std::string_view magic = {};                  // For a binary format.
   bool (*matches)(const FirstLine&) = nullptr;  // For a text format.
+  size_t magic_offset = 0;
 };
 
 constexpr std::string_view kIngest = "pipe it through ingest";
 constexpr std::string_view kSymbols = "pipe it through symbols";
+constexpr std::string_view kUnpack = "unpack it, and give the directory";
+constexpr std::string_view kRecode = "pipe it through iconv -f UTF-16 -t UTF-8";
+constexpr std::string_view kUseBitcode = "of linked programs only ELF is read, so give its bitcode";
 
 /// Of the text formats, the first that matches is taken.
 constexpr std::array kSignatures = std::to_array<Signature>({
@@ -118,7 +124,25 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kElf, "an ELF file", kSymbols, "\177ELF"},
     {Format::kArchive, "an archive", kSymbols, "!<arch>\n"},
     {Format::kArchive, "an archive", kSymbols, "!<thin>\n"},
-    {Format::kGzip, "gzip data", "pipe it through zcat", "\x1f\x8b"},
+    {Format::kPerfData, "a perf recording", "convert it with llvm-profgen", "PERFILE2"},
+
+    {Format::kForeign, "a compact binary sample profile, which LLVM dropped in release 17",
+     "convert it with an older llvm-profdata merge --sample --extbinary --use-md5",
+     "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53"},
+    {Format::kForeign, "a gcov notes file", "it is for gcov or llvm-cov gcov", "oncg"},
+    {Format::kForeign, "gzip data", "pipe it through zcat", "\x1f\x8b"},
+    {Format::kForeign, "xz data", "pipe it through xzcat", "\3757zXZ"},
+    {Format::kForeign, "bzip2 data", "pipe it through bzcat", "BZh9"},
+    {Format::kForeign, "LZ4 data", "pipe it through lz4cat", "\x04\x22\x4d\x18"},
+    {Format::kForeign, "a zip archive", kUnpack, "PK\x03\x04"},
+    {Format::kForeign, "a 7-Zip archive", kUnpack, "7z\xbc\xaf"},
+    {Format::kForeign, "a tar archive", kUnpack, "ustar", nullptr, 257},
+    {Format::kForeign, "UTF-16 text", kRecode, "\xff\xfe"},
+    {Format::kForeign, "UTF-16 text", kRecode, "\xfe\xff"},
+    {Format::kForeign, "a Mach-O file", kUseBitcode, "\xcf\xfa\xed\xfe"},
+    {Format::kForeign, "a Windows executable", kUseBitcode, "MZ\x90"},
+    {Format::kForeign, "a Windows executable", kUseBitcode, "MZx\0"sv},  // As lld links them.
+    {Format::kForeign, "a WebAssembly module", kUseBitcode, "\0asm"sv},
 });
 
 Format line_format(const FirstLine& line) {
@@ -146,9 +170,17 @@ Format text_format(Input& input) {
 
 const Signature* signature_by_magic(std::string_view bytes) {
   for (const Signature& signature : kSignatures) {
-    if (!signature.magic.empty() && bytes.starts_with(signature.magic)) return &signature;
+    if (signature.magic.empty() || bytes.size() < signature.magic_offset) continue;
+    // Text can have any word at some offset, but an archive's header has NULs before its magic.
+    if (signature.magic_offset > 0 && bytes[signature.magic_offset - 1] != '\0') continue;
+    if (bytes.substr(signature.magic_offset).starts_with(signature.magic)) return &signature;
   }
   return nullptr;
+}
+
+/// Whether the input starts with control characters that no text has.
+bool looks_binary(std::string_view bytes) {
+  return std::ranges::any_of(bytes.substr(0, 512), [](unsigned char c) { return c < '\t'; });
 }
 
 const Signature* signature_of(Format format) {
@@ -168,14 +200,23 @@ Format detect_format(Input& input) {
   return binary->format;
 }
 
+std::string_view first_significant_line(const Input& input) {
+  return first_line(input.buffered()).text;
+}
+
 bool is_text(Format format) {
   const Signature* signature = signature_of(format);
   return signature == nullptr || signature->magic.empty();
 }
 
 void refuse_format(Input& input, Format format, std::string_view expected) {
-  const Signature* signature = signature_of(format);
+  const Signature* signature =
+      is_text(format) ? signature_of(format) : signature_by_magic(input.buffered());
   if (signature == nullptr) {
+    if (looks_binary(input.buffered())) {
+      throw Error(input.name(), ": expected ", expected,
+                  ", found binary data in no format that profpipe knows; try file(1) on it");
+    }
     const FirstLine line = first_line(input.buffered());
     throw Error(input.name(), ":", line.number, ": expected ", expected, ", found ",
                 excerpt(line.text));

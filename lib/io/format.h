@@ -1,4 +1,4 @@
-// Telling formats by content. This consumes nothing, so it works on a pipe.
+// Recognizing formats by their content. Nothing is consumed, so this works on a pipe.
 #pragma once
 
 #include <cstdint>
@@ -23,12 +23,15 @@ enum class Format : uint8_t {
   kMemProfRaw,
   kIndexedProfile,
   kInstrumentationRaw,
+  kInstrumentationText,
+  kPerfData,
+  kPerfScript,
   kContextualProfile,
-  kIrText,  // With the first line that LLVM gives it. Other IR is unknown.
+  kIrText,  // Only IR that starts as LLVM writes it is recognized.
   kBitcode,
   kElf,
   kArchive,
-  kGzip,
+  kForeign,  // A format that is only named in messages.
 };
 
 constexpr std::string_view kExtbinaryMagic = "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53";
@@ -36,7 +39,10 @@ constexpr std::string_view kBinaryMagic = "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53"
 
 Format detect_format(Input& input);
 
-/// Whether it is one of the text formats, or none that we know.
+/// After detect_format(), the first line that is not blank, a comment or a bare "---", trimmed.
+std::string_view first_significant_line(const Input& input);
+
+/// Whether `format` is one of the text formats, or none that we know.
 bool is_text(Format format);
 
 /// Throws an error that says what was `expected`, what `input` is instead, and what reads that.

@@ -6,16 +6,31 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 
 #include "io/descriptor.h"
+#include "io/reservation.h"
 #include "support/error.h"
 
 namespace profpipe::io {
 namespace {
 
-constexpr size_t kBlockSize = size_t{128} << 10;  // Stays in the second-level cache.
+constexpr size_t kBlockSize = size_t{128} << 10;  // It fits the second-level cache.
+
+/// Whether a file that was opened by name, such as /dev/stdin, is the pipe on standard input.
+bool is_piped_standard_input(const struct stat& file) {
+  struct stat standard{};
+  return S_ISFIFO(file.st_mode) && ::fstat(STDIN_FILENO, &standard) == 0 &&
+         FileId(standard) == FileId(file);
+}
+
+/// A second reader would find standard input empty, and take that for its input.
+void take_standard_input() {
+  static std::atomic<bool> is_taken = false;
+  if (is_taken.exchange(true)) throw UsageError("standard input can be read only once");
+}
 
 class FileSource : public Source {
  public:
@@ -24,7 +39,12 @@ class FileSource : public Source {
         file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                           : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (!file_) throw_system_error(name_, "open");
-    size_at_start_ = file_size();
+    struct stat status{};
+    ::fstat(file_.get(), &status);
+    if (S_ISREG(status.st_mode)) size_at_start_ = status.st_size;
+    if (Reservation::is_being_written(FileId(status)))
+      throw Error(name_, ": this input is also where the output goes; use -o to replace it");
+    if (path == "-" || is_piped_standard_input(status)) take_standard_input();
   }
 
   size_t read(char* into, size_t size) override {
@@ -42,6 +62,8 @@ class FileSource : public Source {
     pollfd request{file_.get(), POLLIN, 0};
     return ::poll(&request, 1, 0) != 0;
   }
+
+  size_t size_hint() const override { return size_at_start_; }
 
  private:
   off_t file_size() const {
@@ -71,7 +93,11 @@ class MemorySource : public Source {
 
 class ZstdSource : public Source {
  public:
-  explicit ZstdSource(Input compressed) : compressed_(std::move(compressed)) {}
+  explicit ZstdSource(Input compressed) : compressed_(std::move(compressed)) {
+    // By default zstd refuses what `zstd --long=28` and above write into a pipe.
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
 
   size_t read(char* into, size_t size) override {
     ZSTD_outBuffer out{into, size, 0};
@@ -98,14 +124,14 @@ class ZstdSource : public Source {
   bool inside_frame_ = false;
 };
 
-/// A data frame, or the skippable frame with which pzstd starts.
+/// Whether the input starts with a data frame, or with the skippable frame that pzstd writes.
 bool is_zstd(std::string_view start) {
   return start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");
 }
 
 Input decompressed(Input input) {
-  const bool is_short_line =
-      input.peek(1).ends_with('\n') && input.buffered().size() < 4;  // Typed?
+  // A short line may have been typed, and then waiting for a magic's four bytes would block.
+  const bool is_short_line = input.peek(1).ends_with('\n') && input.buffered().size() < 4;
   if (is_short_line || !is_zstd(input.peek(4))) return input;
   std::string name = input.name();
   return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
@@ -134,7 +160,11 @@ void Input::make_room() {
     begin_ = 0;
   }
   if (capacity_ - end_ >= kBlockSize / 2) return;
-  const size_t capacity = std::clamp(2 * capacity_, kBlockSize, kMaxWholeInput + kBlockSize);
+  reserve(std::clamp(2 * capacity_, kBlockSize, kMaxWholeInput + kBlockSize));
+}
+
+void Input::reserve(size_t capacity) {
+  if (capacity <= capacity_) return;
   void* grown = std::realloc(buffer_.get(), capacity);
   if (grown == nullptr) throw Error(name_, ": out of memory");
   std::ignore = buffer_.release();
@@ -160,6 +190,9 @@ std::string_view Input::peek(size_t size) {
   return buffered();
 }
 
-std::string_view Input::read_all() { return peek(SIZE_MAX); }
+std::string_view Input::read_all() {
+  if (source_) reserve(std::min(source_->size_hint(), kMaxWholeInput) + kBlockSize);
+  return peek(SIZE_MAX);
+}
 
 }  // namespace profpipe::io

@@ -16,19 +16,21 @@ constexpr size_t kMaxWholeInput = size_t{2} << 30;
 class Source {
  public:
   virtual ~Source() = default;
-  /// Reads up to `size` bytes. Zero means the end.
+  /// Reads up to `size` bytes, and returns 0 at the end.
   virtual size_t read(char* into, size_t size) = 0;
   /// Whether read() would return without waiting for a writer.
   virtual bool is_ready() const { return true; }
+  /// How many bytes there are in all, or 0 if that is not known.
+  virtual size_t size_hint() const { return 0; }
 };
 
 /// What messages call the input at `path`.
 std::string input_name(const std::string& path);
 
-/// Views of an input's bytes last until the next call that reads more.
+/// An input that is being read. A view of its bytes is valid until the next call that reads more.
 class Input {
  public:
-  /// "-" is standard input.
+  /// "-" is standard input. Throws UsageError if that has been opened before.
   explicit Input(const std::string& path);
   Input(std::string name, std::unique_ptr<Source> source);
   static Input from_memory(std::string name, std::string bytes);
@@ -39,16 +41,16 @@ class Input {
   std::string_view buffered() const { return {buffer_.get() + begin_, end_ - begin_}; }
   void consume(size_t size) { begin_ += size; }
 
-  /// Adds to buffered(). False at the end of the input.
+  /// Reads more into buffered(), and returns false at the end of the input.
   bool fill();
 
   /// Whether fill() would return without waiting for a writer.
   bool is_ready() const { return !source_ || source_->is_ready(); }
 
-  /// buffered(), once it has `size` bytes or all that is left.
+  /// Reads until buffered() has `size` bytes or all that is left, and returns it.
   std::string_view peek(size_t size);
 
-  /// buffered(), once it has all that is left.
+  /// Reads all that is left, and returns buffered().
   std::string_view read_all();
 
  private:
@@ -57,6 +59,7 @@ class Input {
   };
 
   void make_room();
+  void reserve(size_t capacity);
 
   std::string name_;
   std::unique_ptr<Source> source_;  // Null after the end.

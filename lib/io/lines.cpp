@@ -1,8 +1,27 @@
 #include "io/lines.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "support/text.h"
 
 namespace profpipe::io {
+namespace {
+
+/// Text that is pasted from a web page or a document has these in place of spaces.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+std::string_view trim_blanks(std::string_view text) {
+  for (;;) {
+    text = trim(text);
+    if (text.ends_with(kNoBreakSpace)) {
+      text.remove_suffix(kNoBreakSpace.size());
+    } else if (!consume(text, kNoBreakSpace)) {
+      return text;
+    }
+  }
+}
+
+}  // namespace
 
 std::string_view LineReader::read_more() {
   for (;;) {
@@ -17,15 +36,26 @@ std::string_view LineReader::read_more() {
   }
 }
 
-void for_each_entry(Input& input,
-                    const std::function<void(std::string_view, const LineReader&)>& visit) {
+void for_each_path(Input& input, const EntryVisitor& visit) {
   LineReader lines(input);
   for (std::string_view line; lines.next(line);) {
+    if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))
+      lines.fail("expected UTF-8 text, found UTF-16; convert it with iconv");
     consume(line, kByteOrderMark);
-    line = trim(line);
     if (line.find('\0') != std::string_view::npos) lines.fail("expected text, found a NUL byte");
-    if (!line.empty()) visit(line, lines);
+    for (const llvm::StringRef part : llvm::split(line, '\r')) {
+      if (const std::string_view entry = trim_blanks(part); !entry.empty()) visit(entry, lines);
+    }
   }
+}
+
+void for_each_entry(Input& input, const EntryVisitor& visit) {
+  for_each_path(input, [&](std::string_view entry, const LineReader& lines) {
+    if (entry.find(kNoBreakSpace) == std::string_view::npos) return visit(entry, lines);
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::StringRef(entry).split(words, kNoBreakSpace);
+    visit(llvm::join(words, " "), lines);
+  });
 }
 
 }  // namespace profpipe::io

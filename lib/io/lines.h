@@ -31,12 +31,12 @@ class LineReader {
   /// The number of the last line given, from 1.
   uint64_t number() const { return number_; }
 
-  /// "FILE:LINE".
-  std::string place() const { return concat(input_.name(), ":", number_); }
+  /// Returns "FILE:LINE".
+  std::string location() const { return concat(input_.name(), ":", number_); }
 
   template <typename... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw Error(place(), ": ", parts...);
+    throw Error(location(), ": ", parts...);
   }
 
  private:
@@ -46,8 +46,13 @@ class LineReader {
   uint64_t number_ = 0;
 };
 
-/// Visits the entries of a list: its lines, trimmed, less the blank ones.
-void for_each_entry(Input& input,
-                    const std::function<void(std::string_view, const LineReader&)>& visit);
+using EntryVisitor = std::function<void(std::string_view, const LineReader&)>;
+
+/// Visits the entries of a list: its lines, trimmed, less the blank ones. A line may end in LF,
+/// CRLF or CR, and a no-break space counts as a space.
+void for_each_entry(Input& input, const EntryVisitor& visit);
+
+/// The same for a list of paths, within which a no-break space is kept.
+void for_each_path(Input& input, const EntryVisitor& visit);
 
 }  // namespace profpipe::io

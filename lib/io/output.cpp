@@ -10,6 +10,7 @@
 
 #include "io/atomic/temporary.h"
 #include "io/descriptor.h"
+#include "io/reservation.h"
 #include "support/error.h"
 
 namespace profpipe::io {
@@ -30,13 +31,19 @@ void write_all(int fd, std::string_view bytes, const std::string& name) {
   }
 }
 
+Descriptor open_in_place(const std::string& path, const std::string& name) {
+  Descriptor file(path == "-" ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!file) throw_system_error(name, "open");
+  return file;
+}
+
 class DirectOutput : public Output {
  public:
   explicit DirectOutput(const std::string& path)
       : name_(path == "-" ? "<stdout>" : printable(path)),
-        file_(path == "-" ? ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                          : ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)) {
-    if (!file_) throw_system_error(name_, "open");
+        file_(open_in_place(path, name_)),
+        reservation_(path, file_.get()) {
 #ifdef F_SETPIPE_SZ
     ::fcntl(file_.get(), F_SETPIPE_SZ, 1 << 20);  // Lets the stages of a pipeline run at once.
 #endif
@@ -51,12 +58,13 @@ class DirectOutput : public Output {
  private:
   std::string name_;
   Descriptor file_;
+  Reservation reservation_;
 };
 
 class AtomicOutput : public Output {
  public:
   AtomicOutput(const std::string& path, const fs::path& target)
-      : name_(printable(path)), file_(target) {}
+      : name_(printable(path)), reservation_(path, target), file_(target) {}
 
   void write(std::string_view bytes) override { write_all(file_.fd(), bytes, name_); }
   void commit() override { file_.replace_target(); }
@@ -64,6 +72,7 @@ class AtomicOutput : public Output {
 
  private:
   std::string name_;
+  Reservation reservation_;
   TemporaryFile file_;
 };
 
@@ -133,6 +142,13 @@ void write_output(const std::string& path, const std::function<std::string()>& m
   const std::unique_ptr<Output> output = open_output(path);
   output->write(make());
   output->commit();
+}
+
+void despite_closed_pipe(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const ClosedPipe&) {  // NOLINT(bugprone-empty-catch): the caller has more to do.
+  }
 }
 
 }  // namespace profpipe::io

@@ -7,7 +7,7 @@
 
 namespace profpipe::io {
 
-/// Where a filter's bytes go. Writes are not buffered, so make them large.
+/// Where a filter's bytes go. Writes are not buffered, so they should be large.
 class Output {
  public:
   virtual ~Output() = default;
@@ -23,12 +23,17 @@ class Output {
   virtual bool is_terminal() const { return false; }
 };
 
-/// "-" is standard output. A link is followed, a device or FIFO is simply written to, and a name
-/// that ends in ".zst" is compressed.
+/// Opens an output. "-" is standard output. A link is followed, a device or FIFO is simply written
+/// to, and a name that ends in ".zst" is compressed.
 std::unique_ptr<Output> open_output(const std::string& path);
 
 /// Opens `path` first, so that a bad one is noticed before the work, and writes what `make` gives.
 void write_output(const std::string& path, const std::function<std::string()>& make);
+
+/// A reader that goes away normally ends the filter with status 0. A filter that still has a
+/// check's verdict to give, or another output to write, does its writing through this function
+/// instead.
+void despite_closed_pipe(const std::function<void()>& write);
 
 class StringOutput : public Output {
  public:

@@ -120,6 +120,11 @@ const std::vector<Format>& all_formats() {
   return formats;
 }
 
+const Format* importable(io::Format signature) {
+  const auto row = std::ranges::find(all_formats(), signature, &Format::signature);
+  return row == all_formats().end() || row->make_importer == nullptr ? nullptr : &*row;
+}
+
 const Format& format_named(std::string_view name) {
   return *std::ranges::find(all_formats(), name, &Format::name);
 }

@@ -37,6 +37,9 @@ struct Format {
 
 const std::vector<Format>& all_formats();
 
+/// The row whose importer reads files with this signature, or null.
+const Format* importable(io::Format signature);
+
 /// The format that emit calls `name`, which must be one.
 const Format& format_named(std::string_view name);
 

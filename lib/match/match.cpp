@@ -71,9 +71,12 @@ void run(const Options& options, stream::Writer& writer,
 
   // Report, and write the result only if enough of it fits.
   say(summarize(state, rewriter.fit()));
-  if (!options.report.empty())
-    stream::write_stream(options.report,
-                         [&](stream::Writer& report) { write_report(state, report); });
+  if (!options.report.empty()) {
+    io::despite_closed_pipe([&] {
+      stream::write_stream(options.report,
+                           [&](stream::Writer& report) { write_report(state, report); });
+    });
+  }
   if (const double percent = percent_fitting(rewriter.fit());
       options.fail_below && percent < *options.fail_below) {
     if (stale.functions.empty()) throw CheckFailed("the input has no samples");

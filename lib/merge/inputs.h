@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "support/error.h"
+
 namespace profpipe::merge {
 
 struct WeightedInput {
@@ -23,6 +25,6 @@ struct InputList {
 
 /// Every file to read, in llvm-profdata's order: plain, weighted, listed. A directory stands for
 /// the files below it, and no input at all for standard input.
-std::vector<WeightedInput> expand(const InputList& list);
+std::vector<WeightedInput> expand(const InputList& list, const Warn& warn);
 
 }  // namespace profpipe::merge

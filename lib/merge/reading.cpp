@@ -39,7 +39,7 @@ void add_input(io::Input& input, const kind::Source& source, const SumList& sums
 
 InputReader::InputReader(const Reading& reading, const kind::Policy& policy, const Warn& warn)
     : reading_(reading),
-      inputs_(expand(reading.inputs)),
+      inputs_(expand(reading.inputs, warn)),
       context_{policy, pool_, names_, warn, reading.threads} {
   for (const WeightedInput& input : inputs_) {
     paths_.push_back(input.path);
@@ -68,6 +68,8 @@ void InputReader::add_or_skip(size_t index, names::Interner& names, const SumLis
   for (const kind::Sum* sum : sums) own.add(sum->make_empty());
   try {
     add(index, names, own.all);
+  } catch (const UsageError&) {
+    throw;
   } catch (const Error& error) {
     warn_later(index)(error.what());
     ++skipped_;

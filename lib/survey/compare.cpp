@@ -59,21 +59,23 @@ class Comparisons {
 
 void compare(const CompareOptions& options, const Warn& warn) {
   size_t regressions = 0;
-  if (options.writes_text) {
-    io::write_output(options.output, [&] {
-      const Comparisons comparisons(options, warn);
-      regressions = comparisons.regressions();
-      std::string text;
-      for (const auto& comparison : comparisons) text += comparison->format();
-      return text;
-    });
-  } else {
-    stream::write_stream(options.output, [&](stream::Writer& writer) {
-      const Comparisons comparisons(options, warn);
-      regressions = comparisons.regressions();
-      for (const auto& comparison : comparisons) comparison->write_records(writer);
-    });
-  }
+  io::despite_closed_pipe([&] {
+    if (options.writes_text) {
+      io::write_output(options.output, [&] {
+        const Comparisons comparisons(options, warn);
+        regressions = comparisons.regressions();
+        std::string text;
+        for (const auto& comparison : comparisons) text += comparison->format();
+        return text;
+      });
+    } else {
+      stream::write_stream(options.output, [&](stream::Writer& writer) {
+        const Comparisons comparisons(options, warn);
+        regressions = comparisons.regressions();
+        for (const auto& comparison : comparisons) comparison->write_records(writer);
+      });
+    }
+  });
   if (options.fails_on_regression && regressions > 0)
     throw CheckFailed(counted(regressions, "new missed optimization"));
 }

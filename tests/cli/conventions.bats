@@ -108,3 +108,113 @@ filters() {
     emit --format extbinary merged -o app.afdo
   [ ! -e app.afdo ]
 }
+
+# gone COMMAND...: runs the command with a standard output whose reader has already left.
+gone() {
+  python3 -c 'import os, sys; r, w = os.pipe(); os.close(r); os.dup2(w, 1); os.execvp(sys.argv[1], sys.argv[1:])' "$@"
+}
+
+@test "a reader that goes away hides no verdict, and leaves no other output unwritten" {
+  echo '{"kind":"remark","type":"missed","pass":"p","name":"N","function":"f"}' >new
+  for format in jsonl text; do
+    fails 3 '1 new missed optimization' gone compare --format $format --fail-on-regression /dev/null new
+  done
+  for value in 1 2; do write $value.ll "define weak i32 @f() {\n ret i32 $value\n}"; done
+  symbols 1.ll 2.ll >variants
+  for format in jsonl text; do
+    fails 3 '1 finding' gone weak-audit --format $format --check variants
+  done
+  ingest "$DATA/sample/lines.prof" >profile
+  echo other >names
+  fails 3 'which is below 90%' gone match --symbols names profile --report - --fail-below 90
+  gone match --symbols names profile --report - -o out
+  match --symbols names profile | cmp - out
+}
+
+@test "a closed descriptor is not given to a file" {
+  printf 'f:1:1\n 1: 1' >warned.prof
+  warns 'warning' merge --sample warned.prof -o expected
+  merge --sample warned.prof -o actual 2>&-
+  cmp expected actual
+  fails 1 '<stdout>: cannot write' bash -c 'merge warned.prof >&-'
+  fails 1 '<stdin>: cannot read' bash -c 'merge -o actual <&-'
+}
+
+@test "two outputs cannot share a file" {
+  ingest "$DATA/sample/lines.prof" >profile
+  echo other >names
+  ln -s x link
+  for report in x ./x link; do
+    fails 2 'two outputs would go to this one file' match --symbols names profile --report $report -o x
+  done
+  [ ! -e x ]
+  fails 2 'two outputs' bash -c 'match --symbols names profile --report x >x'
+  match --symbols names profile --report /dev/null -o /dev/null
+}
+
+@test "standard input is given to one reader" {
+  ingest "$DATA/sample/lines.prof" >profile
+  for second in '-r -' '--prof-sym-list -' - '-r /dev/stdin'; do
+    fails 2 'standard input can be read only once' bash -c "cat profile | merge --sample - $second -o out"
+  done
+  fails 2 'standard input can be read only once' match --symbols - <profile
+  [ ! -e out ]
+}
+
+@test "a value that is replaced is named" {
+  warns "--output takes one value, so 'b' replaces 'a'" merge /dev/null -o a -o b
+  [ -e b ]
+  merge --weighted-input=1,b --weighted-input=2,b -j1 -j1 2>stderr
+  [ ! -s stderr ]
+}
+
+@test "response files, empty values and LLVM's spellings are taken" {
+  cp "$DATA/sample/lines.prof" 'a b.prof'
+  printf '\357\273\277--sample "a b.prof"\r\n@more\r\n' >arguments
+  echo '--use-md5=True --remapping-file= -j=0x2' >more
+  profdata 'a b.prof' --use-md5 -o theirs
+  merge @arguments -oours
+  cmp theirs ours
+  cp 'a b.prof' @more
+  merge --text @more | cmp - @more
+  echo @loop >loop
+  fails 1 '@loop: recursive expansion' merge @loop
+  fails 2 '--output: expected a file' merge -o=
+}
+
+@test "a list may end its lines in CR, and have no-break spaces" {
+  write a.prof 'f:1:1\ng:2:1'
+  printf 'f\302\240h\302\240\rg i\r' >renames
+  printf '\302\2402,a.prof\ra.prof\302\240\r' >list
+  merge --text -f list -r renames | prints 'i:6:3\nh:3:3'
+}
+
+@test "a foreign format is named, and never shown as bytes" {
+  tar -C "$DATA" -cf a.tar sample
+  fails 1 'found a tar archive; unpack it' ingest a.tar
+  printf '\3757zXZ\0\0' >a.xz
+  fails 1 'found xz data; pipe it through xzcat' merge a.xz
+  iconv -t UTF-16 "$DATA/sample/lines.prof" >wide
+  fails 1 'found UTF-16 text; pipe it through iconv' summary wide
+  /usr/lib/llvm-14/bin/llvm-profdata merge --sample --compbinary "$DATA/sample/lines.prof" -o compact
+  fails 1 'found a compact binary sample profile' ingest compact
+  printf '\1\2\3\377\n' >noise
+  fails 1 'found binary data in no format that profpipe knows' ingest noise
+}
+
+@test "zstd's longest window is read" {
+  zstd -q --long=31 <"$DATA/sample/lines.prof" | merge --text | cmp - "$DATA/sample/lines.prof"
+}
+
+@test "render waits for another that writes the same directory" {
+  mkdir html
+  exec 5<html
+  flock 5
+  ingest "$DATA/sample/lines.prof" >profile
+  run timeout 1 render profile 5<&-
+  [ "$status" = 124 ]
+  [ ! -e html/index.html ]
+  exec 5<&-
+  render profile
+  [ -e html/index.html ]
+}

@@ -1,5 +1,8 @@
 #include "io/atomic/staging.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <fstream>
 #include <vector>
 
@@ -15,6 +18,9 @@ Staging::Staging(fs::path target) : target_(std::move(target)), stage_(target_ /
   std::error_code error;
   fs::create_directories(target_, error);
   if (error) throw Error(printable(target_.native()), ": cannot create: ", error.message());
+  // On a file system without locks this fails, and the writers are then not kept apart.
+  lock_ = Descriptor(::open(target_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  ::flock(lock_.get(), LOCK_EX);
   sigset_t ending;
   sigemptyset(&ending);
   for (const int signal : kEndingSignals) sigaddset(&ending, signal);
@@ -28,8 +34,8 @@ Staging::~Staging() {
 }
 
 void Staging::write(const fs::path& name, std::string_view bytes) const {
-  std::error_code shows_below;
-  fs::create_directories((stage_ / name).parent_path(), shows_below);
+  std::error_code reported_by_the_write;
+  fs::create_directories((stage_ / name).parent_path(), reported_by_the_write);
   std::ofstream file(stage_ / name, std::ios::binary);
   file << bytes;
   file.close();

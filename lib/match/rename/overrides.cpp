@@ -46,7 +46,7 @@ Overrides::Overrides(const std::vector<std::string>& paths, names::Pool& pool) {
       if (forbids) {
         forbidden_.emplace(intern(words[0]), words.size() == 2 ? intern(words[1]) : Name::kNone);
       } else {
-        force(intern(words[0]), intern(words[1]), lines.place());
+        force(intern(words[0]), intern(words[1]), lines.location());
       }
     });
   }

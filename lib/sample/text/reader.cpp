@@ -64,7 +64,7 @@ class TextReader {
     }
     end_function();
     flag_inference_.finish();
-    if (is_cut) warn(lines_.place() + ": no line break at the end; is the file cut short?");
+    if (is_cut) warn(lines_.location() + ": no line break at the end; is the file cut short?");
   }
 
  private:

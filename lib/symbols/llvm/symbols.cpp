@@ -117,11 +117,16 @@ class SymbolWriter {
 
 void write_symbols(const std::vector<std::string>& paths, stream::Writer& writer,
                    const Warn& warn) {
-  const std::vector<io::FoundFile> files = io::find_files(paths);
+  // A build directory holds much that is not code, so what the listing passes over is not reported.
+  std::vector<std::pair<std::string, bool>> files;
+  for (const std::string& path : paths) {
+    const io::Listing listing = io::list_files(path);
+    for (const std::string& file : listing.files) files.emplace_back(file, listing.is_directory);
+  }
   SymbolWriter symbols(writer, warn);
   cli::Progress progress("symbols", files.size(), "file");
-  for (const io::FoundFile& file : files) {
-    symbols.write_file(file.path, file.is_from_directory);
+  for (const auto& [file, is_from_directory] : files) {
+    symbols.write_file(file, is_from_directory);
     progress.step();
   }
   symbols.finish();
