@@ -12,6 +12,12 @@ constexpr size_t kMaxReasons = 256;
 
 }  // namespace
 
+bool is_about_loop(const Remark& remark) {
+  // When a loop with a pragma fails, the remark that gives the reason has an empty pass name.
+  return remark.pass == "loop-vectorize" || remark.pass.empty() ||
+         remark.pass == "transform-warning";
+}
+
 Annotator::Annotator(std::string build_directory)
     : build_directory_(std::move(build_directory)), real_directory_(build_directory_) {
   if (build_directory_.empty()) return;
@@ -33,10 +39,7 @@ void Annotator::annotate(Remark& remark) {
   resolve_path(remark.location);
   for (Argument& argument : remark.arguments) resolve_path(argument.location);
 
-  // When a loop with a pragma fails, the remark that gives the reason has an empty pass name.
-  const bool is_about_loop =
-      remark.pass == "loop-vectorize" || remark.pass.empty() || remark.pass == "transform-warning";
-  if (!is_about_loop) return;
+  if (!is_about_loop(remark)) return;
   if (!remark.is_analysis()) {
     if (remark.is_missed()) remark.reasons = pending_reasons_;
     pending_reasons_.clear();

@@ -9,6 +9,9 @@
 
 namespace profpipe::remarks {
 
+/// Whether the remark is from the loop vectorizer, and so may give or have reasons.
+bool is_about_loop(const Remark& remark);
+
 /// Adds reasons and resolved paths to the remarks of one file, which must be given in file order.
 ///
 /// The only link between "loop not vectorized" and the analysis remarks that explain it is that
@@ -20,6 +23,9 @@ class Annotator {
 
   /// The strings that this adds to `remark` are valid until the next call.
   void annotate(Remark& remark);
+
+  /// Whether a missed loop would get reasons if it came next in the same function.
+  bool has_pending_reasons() const { return !pending_reasons_.empty(); }
 
  private:
   void resolve_path(std::optional<SourceLocation>& location);

@@ -64,3 +64,37 @@ END
   ingest --build-dir a/build/ m.opt.yaml | merge | jq -r .file | prints a/src/m.c
   ingest --build-dir link m.opt.yaml | merge | jq -r .file | grep -Fx "$(pwd -P)/a/src/m.c"
 }
+
+# loop TAG NAME LINE [FUNCTION]: a remark of the loop vectorizer.
+loop() {
+  printf -- '--- !%s\nPass: loop-vectorize\nName: %s\nDebugLoc: { File: k.c, Line: %s, Column: 1 }\nFunction: %s\n...\n' \
+    "$1" "$2" "$3" "${4-f}"
+}
+
+@test "loops keep their reasons through YAML, in whatever order they come" {
+  {
+    loop Analysis Call 9 && loop Analysis Shared 2 && loop Missed Loop 5
+    loop Analysis Shared 2 && loop Missed Loop 7
+    loop Analysis Aside 3 && loop Passed Vectorized 30 && loop Missed Loop 4
+    loop Analysis Call 9 g && loop Missed Loop 5 g
+  } >k.opt.yaml
+  reasons() { merge | jq -r 'select(.type == "missed") | [.function, .line, .reasons[]?.name] | join(" ")'; }
+  for reorder in cat merge tac sort; do
+    ingest k.opt.yaml | $reorder | emit --format remarks | ingest >again
+    reasons <again | prints 'f 4\nf 5 Call Shared\ng 5 Call\nf 7 Shared'
+    merge again | cmp - <(ingest k.opt.yaml | merge)
+    wc -l <again | prints 10
+  done
+  ingest k.opt.yaml | emit --format remarks | ingest | cmp - <(ingest k.opt.yaml)
+  ingest k.opt.yaml | grep -v '"name":"Call","function"' | emit --format remarks | ingest | reasons |
+    prints 'f 4\nf 5 Shared\ng 5\nf 7 Shared'
+}
+
+@test "text between remarks is named by its own line, and costs no whole remark" {
+  for stray in 'umn: 3 }\nFunction: x\n...\n' 'half a line\n' 'no line break' '\0\0\0\n...\n...\n'; do
+    { loop Passed One 1 && printf '\n%b' "$stray" && loop Passed Two 2; } >k.opt.yaml
+    fails 1 "k.opt.yaml:8: expected '--- !TAG' to start a record, found '" ingest k.opt.yaml
+    warns 'k.opt.yaml:8:' ingest --keep-going k.opt.yaml | jq -r .name | prints 'One\nTwo'
+  done
+  { loop Passed One 1 && printf 'tail'; } | warns "found 'tail'" ingest --keep-going | jq -r .name | prints One
+}

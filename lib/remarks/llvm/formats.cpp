@@ -4,7 +4,7 @@
 #include "remarks/llvm/bitstream.h"
 #include "remarks/records.h"
 #include "remarks/yaml/ingest.h"
-#include "remarks/yaml/writer.h"
+#include "remarks/yaml/sequencer.h"
 
 namespace profpipe::remarks {
 
@@ -21,17 +21,20 @@ kind::Importer make_importer(const Options& options, const kind::Ingestion& inge
 }
 
 void emit_yaml(const kind::Emission& emission) {
-  Remark remark;
   std::string text;
-  stream::for_each_record(emission.paths, [&](const stream::Record& record) {
-    if (!read_record(record, remark)) return;
-    append_yaml(remark, text);
+  YamlSequencer sequencer([&](std::string_view yaml) {
+    text += yaml;
     if (text.size() < io::kWriteSize) return;
     // The last "..." is held back, so that if we fail, a reader sees that the file is cut short.
     const size_t size = text.size() - std::string_view("...\n").size();
     emission.output.write(std::string_view(text).substr(0, size));
     text.erase(0, size);
   });
+  Remark remark;
+  stream::for_each_record(emission.paths, [&](const stream::Record& record) {
+    if (read_record(record, remark)) sequencer.add(remark);
+  });
+  sequencer.finish();
   if (text.empty() && !emission.context.policy.allow_empty)
     throw Error("the input has no remarks; --allow-empty writes an empty file");
   emission.output.write(text);

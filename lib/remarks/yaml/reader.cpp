@@ -1,6 +1,7 @@
 #include "remarks/yaml/reader.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "remarks/yaml/scanner.h"
 #include "support/simd.h"
@@ -218,6 +219,29 @@ std::string_view record_in(std::string_view document) {
   return document;
 }
 
+/// Returns the size of a document up to and including its first "..." line.
+size_t size_to_end_marker(std::string_view document) {
+  for (size_t start = 0; start < document.size();) {
+    const size_t end = std::min(document.find('\n', start), document.size() - 1) + 1;
+    std::string_view line = document.substr(start, end - start);
+    if (consume(line, "...") && is_blank_or_comment(line)) return end;
+    start = end;
+  }
+  return document.size();
+}
+
+/// Removes the text at the start of `rest` that belongs to no record, and returns it from its first
+/// line that is not blank. A compiler that overwrites a longer file, or shares it with another,
+/// leaves such text, and the next record may then start in the middle of a line.
+std::string_view take_stray_text(std::string_view& rest) {
+  std::string_view stray = rest.substr(0, find_document_start(rest, 0));
+  stray = stray.substr(0, stray.find("--- !"));
+  rest.remove_prefix(stray.size());
+  while (!stray.empty() && is_blank_or_comment(stray.substr(0, stray.find('\n'))))
+    stray.remove_prefix(std::min(stray.find('\n'), stray.size() - 1) + 1);
+  return stray;
+}
+
 }  // namespace
 
 bool YamlSplitter::next(YamlPiece& piece) {
@@ -242,17 +266,37 @@ void read_yaml(const YamlPiece& piece, const std::string& name,
   RecordParser parser;
   const char* counted = piece.text.data();
   uint64_t line = piece.line;
-  for (std::string_view rest = piece.text; !rest.empty();) {
-    const std::string_view document = rest.substr(0, find_document_start(rest, 0));
-    rest.remove_prefix(document.size());
+  const auto report = [&](const YamlError& error) {
+    line += simd::count_lines({std::exchange(counted, error.at), error.at});
+    const std::string message = concat(name, ":", line, ": ", error.what());
+    if (!skip) throw Error(message);
+    skip(message);
+  };
+  const auto read = [&](std::string_view document) -> std::optional<YamlError> {
     try {
       if (const std::string_view record = record_in(document); !record.empty())
         visit(parser.parse(record));
     } catch (const YamlError& error) {
-      line += simd::count_lines({std::exchange(counted, error.at), error.at});
-      const std::string message = concat(name, ":", line, ": ", error.what());
-      if (!skip) throw Error(message);
-      skip(message);
+      return error;
+    }
+    return std::nullopt;
+  };
+  for (std::string_view rest = piece.text; !rest.empty();) {
+    std::string_view document = rest.substr(0, find_document_start(rest, 0));
+    std::optional<YamlError> error = read(document);
+    if (!error) {
+      rest.remove_prefix(document.size());
+      continue;
+    }
+    // The fault may lie after the end of a whole record. Searching for that end only now keeps
+    // the reading of good files fast.
+    document = document.substr(0, size_to_end_marker(document));
+    rest.remove_prefix(document.size());
+    if (error = read(document); error) report(*error);
+    if (rest.starts_with("---")) continue;
+    if (const std::string_view stray = take_stray_text(rest); !stray.empty()) {
+      report({stray.data(), concat("expected '--- !TAG' to start a record, found ",
+                                   excerpt(trim(stray.substr(0, stray.find('\n')))))});
     }
   }
 }
