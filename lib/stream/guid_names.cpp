@@ -2,6 +2,8 @@
 
 #include "io/format.h"
 #include "names/name_list.h"
+#include "names/suffix.h"
+#include "support/text.h"
 
 namespace profpipe::stream {
 
@@ -22,14 +24,12 @@ void GuidNames::add(std::string_view name, std::optional<uint64_t> stated_guid) 
   if (stated_guid)
     by_guid_.emplace(*stated_guid, name);  // A local function's is made with its file.
   if (!added.is_new) return;
-  by_guid_.emplace(names::guid_of(name), name);
-  if (name.starts_with('_'))
-    by_guid_.emplace(names::guid_of(name.substr(1)), name.substr(1));  // Mach-O.
-  // Profilers hash a name without the suffixes that the link or splitting added.
-  for (const std::string_view suffix : {".llvm.", ".part.", ".cold"}) {
-    const std::string_view stem = name.substr(0, name.rfind(suffix));
-    if (stem.size() < name.size()) by_guid_.emplace(names::guid_of(stem), stem);
-  }
+  const auto add_stem = [&](std::string_view stem) {
+    by_guid_.emplace(names::guid_of(stem), stem);
+    if (consume(stem, "_")) by_guid_.emplace(names::guid_of(stem), stem);  // Mach-O.
+  };
+  add_stem(name);
+  names::for_each_stem(name, add_stem);
 }
 
 void GuidNames::load(io::Input& input, const Visitor& visit) {

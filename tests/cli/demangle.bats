@@ -28,7 +28,8 @@ many() {
 }
 
 @test "--text prints what llvm-cxxfilt prints" {
-  llvm-nm "$(llvm-config --libdir)/libLLVMSupport.a" 2>/dev/null >listing
+  # llvm-cxxfilt leaves generic lambdas mangled.
+  llvm-nm "$(llvm-config --libdir)/libLLVMSupport.a" 2>/dev/null | grep -vE '[$]_[0-9]+clI' >listing
   printf 'at _Z1fv.cold+0x1 (__Z1gi), ._Z1hv __imp__Z1iv x_Z1fv _Z1fv. why?\r\n\xff\n_Z1fv' >>listing
   for threads in 1 3; do
     demangle --text -j "$threads" listing | cmp - <(llvm-cxxfilt <listing)
@@ -110,4 +111,28 @@ many() {
   for i in {0..9} {A..Z}; do name+=S_IS${i}_S${i}_E; done
   printf '%s\n' "$name" _Z1gv >names
   warns 'stays mangled' demangle --text names | prints "$name\ng()"
+}
+
+@test "the call operator of a generic lambda is demangled" {
+  # shellcheck disable=SC2016
+  printf '%s\n' '_ZZ4scanPcENK3$_1clIlEEDaT_' '_ZZ3sumIiEvvENK3$_0clIdJcEEEDaRT_DpT0_' '_ZZ1fvEs_0' '_ZZ1fiEd_NKUlvE_clEv' |
+    demangle --text | prints "auto scan(char*)::\$_1::operator()<long>(long) const
+auto void sum<int>()::\$_0::operator()<double, char>(double&, char) const
+f()::string literal
+f(int)::'lambda'()::operator()() const"
+}
+
+@test "a name with any suffix names the MD5 of its function, but a parallel region does not" {
+  printf 'run:1:1\n 1: 1\n' | merge --sample --use-md5 | ingest >hashed
+  for name in run.{isra.0,lto_priv.3.cold,localalias,7,novel,novel.2} _run.llvm.9; do
+    demangle --names <(echo "$name") hashed | jq -r .function | prints run
+  done
+  demangle --names <(printf 'run.omp_outlined\nrun._omp_fn.0\n') hashed | jq -r .function | prints null
+}
+
+@test "a legacy Rust name keeps its meaning under any suffix" {
+  for suffix in .12 .cold.1 .novel .isra.0.7; do
+    echo "_ZN4core16Cell\$LT\$a..B\$GT\$3get17h0123456789abcdefE$suffix" | demangle --text |
+      prints "core::Cell<a::B>::get ($suffix)"
+  done
 }

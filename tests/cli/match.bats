@@ -158,3 +158,10 @@ END
   warns 'run nm without -C' match --symbols <(echo '0000000000001130 T step(long)') <(ingest "$DATA/match/old.prof")
   fails 1 'expected symbol records or names, found none' match --symbols /dev/null </dev/null
 }
+
+@test "a suffix is told by its shape, and a parallel region is not its function" {
+  write names 'walk\nsort\nrun\n_Z4stepv'
+  for name in walk.novel.2 sort.4 run.omp_outlined _Z4stepv.omp_outlined; do printf '%s:9:1\n 1: 9\n' $name; done >old
+  ingest old | match --symbols names | jq -r 'select(.kind == "sample") | .function' | sort |
+    prints '_Z4stepv.omp_outlined\nrun.omp_outlined\nsort\nwalk'
+}

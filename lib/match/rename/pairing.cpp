@@ -151,6 +151,11 @@ class Pairer {
 
   bool may_pair(const MissingFunction& missing, Name to) {
     if (!is_new_function(to) || overrides_.forbids(missing.name, to)) return false;
+    // A parallel region resembles the function that it came from, but counts other code.
+    if (state_.pool.has_text(missing.name) &&
+        names::is_parallel_region(state_.pool.text(missing.name)) !=
+            names::is_parallel_region(state_.pool.text(to)))
+      return false;
     return !may_be_unlisted(missing) ||
            (missing.tokenized && index_.features(to).whole_hash == missing.expected->whole_hash);
   }

@@ -10,7 +10,6 @@
 #include <optional>
 
 #include "names/demangle/rust.h"
-#include "names/suffix.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -104,7 +103,7 @@ Text demangle_microsoft(std::string_view name, Style style) {
 /// As in rustc's own output, ThinLTO's ".llvm.N" is left out.
 Text demangle_rust(std::string_view name, Style style) {
   const bool is_v0 = has_prefix(name, 'R');
-  const std::string_view stem = is_v0 ? name.substr(0, name.find('.')) : without_suffixes(name);
+  const std::string_view stem = is_v0 ? name.substr(0, name.find('.')) : legacy_rust_stem(name);
   Text text = is_v0 ? take_c_string(llvm::rustDemangle(with_one_underscore(stem)))
                     : demangle_legacy_rust(stem);
   if (!text) return text;

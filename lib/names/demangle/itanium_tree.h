@@ -26,6 +26,30 @@ class Arena {
  private:
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
 };
+
+/// LLVM's grammar, with a correction. LLVM forgets the template arguments of a local name before it
+/// reads the function's parameters, and so rejects the call operator of a generic lambda.
+class Grammar : public AbstractManglingParser<Grammar, Arena> {
+ public:
+  Grammar() : AbstractManglingParser(nullptr, nullptr) {}
+
+  /// `state` is null if the name is that of a type, and not of the function being demangled.
+  Node* parseLocalName(NameState* state) {
+    if (state == nullptr) return AbstractManglingParser::parseLocalName(state);
+    Node* function = consumeIf('Z') ? parseEncoding() : nullptr;
+    if (function == nullptr || !consumeIf('E')) return nullptr;
+    const bool is_in_default_argument = consumeIf('d');
+    if (is_in_default_argument) {
+      parseNumber(/*AllowNegative=*/true);
+      if (!consumeIf('_')) return nullptr;
+    }
+    Node* entity = !is_in_default_argument && consumeIf('s') ? make<NameType>("string literal")
+                                                             : parseName(state);
+    if (entity == nullptr) return nullptr;
+    if (!is_in_default_argument) First = parse_discriminator(First, Last);
+    return make<LocalName>(function, entity);
+  }
+};
 // NOLINTEND(readability-identifier-naming)
 
 class Parser {
@@ -35,7 +59,7 @@ class Parser {
   const Node* parse(std::string_view name, bool with_parameters = true);
 
  private:
-  ManglingParser<Arena> parser_{nullptr, nullptr};
+  Grammar parser_;
 };
 
 /// Prints a syntax tree, stopping when it exceeds a budget of output size, steps or depth.

@@ -58,6 +58,15 @@ void append_decoded(std::string_view text, std::string& out) {
 
 }  // namespace
 
+std::string_view legacy_rust_stem(std::string_view name) {
+  constexpr size_t kHashSize = kHashStart.size() + kHashDigits;
+  for (size_t dot = kHashSize; (dot = name.find('.', dot + 1)) != std::string_view::npos;) {
+    if (name[dot - 1] == 'E' && name.substr(dot - 1 - kHashSize).starts_with(kHashStart))
+      return name.substr(0, dot);
+  }
+  return name;
+}
+
 std::optional<std::string> demangle_legacy_rust(std::string_view name) {
   constexpr size_t kTail = kHashStart.size() + kHashDigits + 1;
   if (!(consume(name, "_ZN") || consume(name, "__ZN")) || name.size() <= kTail) return std::nullopt;

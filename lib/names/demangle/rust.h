@@ -10,4 +10,8 @@ namespace profpipe::names {
 /// the path with its escapes decoded and without the hash. `name` must have no compiler suffix.
 std::optional<std::string> demangle_legacy_rust(std::string_view name);
 
+/// Returns a legacy name up to the end of its hash, or `name` if no suffix follows one. The first
+/// dot does not end such a name, because ".." spells "::" within it.
+std::string_view legacy_rust_stem(std::string_view name);
+
 }  // namespace profpipe::names

@@ -109,7 +109,11 @@ std::vector<BlockChain> chains_of(const llvm::Function& function, bool follows_u
 /// Ignores the numeric suffix that a module appends to make a local name unique.
 uint64_t hash_name(const llvm::GlobalValue& global) {
   if (!global.hasLocalLinkage()) return guid_of(name_of(global));
-  const llvm::StringRef name(names::without_suffixes(name_of(global)));
+  llvm::StringRef name = name_of(global);
+  // A static variable is called FUNCTION.VARIABLE, so the rule for functions would take its last
+  // word for a suffix.
+  name = llvm::isa<llvm::Function>(global) ? llvm::StringRef(names::without_suffixes(name))
+                                           : name.split(".llvm.").first.split(".__uniq.").first;
   return guid_of(name.contains('.') ? name.rtrim("0123456789").rtrim('.') : name);
 }
 

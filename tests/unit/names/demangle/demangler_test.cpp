@@ -3,7 +3,6 @@
 #include <csignal>
 
 #include "names/name_list.h"
-#include "names/suffix.h"
 #include "process/line_filter.h"
 #include "support.h"
 
@@ -137,13 +136,6 @@ TEST(AskCommand, GivesUpOnOneThatFallsSilent) {
               process::filter_lines("sleep 60", {"a", "b"}, std::chrono::milliseconds(50));
             }),
             "the command 'sleep 60' stopped responding after 0 of 2 lines");
-}
-
-TEST(Suffixes, OnlyKnownOnesGo) {
-  EXPECT_EQ(names::without_suffixes("f.__uniq.12.part.0.cold.llvm.9"), "f");
-  EXPECT_EQ(names::without_suffixes("a.b.llvm.5"), "a.b");
-  EXPECT_EQ(names::without_suffixes("f.1"), "f.1");
-  EXPECT_EQ(names::without_suffixes(".cold"), ".cold");
 }
 
 TEST(NameList, TakesPlainNamesAndNmOutput) {
