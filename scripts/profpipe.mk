@@ -5,7 +5,7 @@
 #   include /usr/local/share/profpipe/profpipe.mk
 #   app: app.cpp $(PROFPIPE_PROFILE)
 #
-# profpipe(7) describes the variables and targets. It needs GNU Make 4, bash and GNU find.
+# profpipe(7) describes the variables and targets. It needs GNU Make 4, bash and GNU coreutils.
 
 profpipe_goal := $(.DEFAULT_GOAL)
 profpipe_here := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
@@ -25,17 +25,26 @@ $(foreach name,PROFILES BUILD,$(if $(PROFPIPE_$(name)),,$(error set PROFPIPE_$(n
 
 # Timestamps do not reveal a removed file, a file copied with an old timestamp, or a changed option.
 # So each step has a command that prints the state of its inputs, which is saved when the step succeeds.
-profpipe_files = find -L $(1) ! -type d ! -name '.profpipe-*' $(2) -printf '%s %T@ %p\n' | LC_ALL=C sort
+profpipe_files = PROFPIPE=$(PROFPIPE) $(profpipe_here)stat-files $(2) $(1)
 profpipe_words = echo '$(subst ','\'',$(1))'
-profpipe_code := -regextype posix-extended -regex '.*\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)'
+profpipe_code := --only '\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)$$'
 
-profpipe_merged_state = $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)); $(call profpipe_files,$(PROFPIPE_PROFILES))
-profpipe_symbols_state = $(call profpipe_files,$(PROFPIPE_BUILD))
+profpipe_merged_state = $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)) && $(call profpipe_files,$(PROFPIPE_PROFILES))
+profpipe_symbols_state = $(call profpipe_files,$(PROFPIPE_BUILD),--quiet)
 profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) $(PROFPIPE_RENAMES))
-profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)); \
-  $(call profpipe_files,$(PROFPIPE_SOURCES),$(profpipe_code)) $(if $(PROFPIPE_REMARKS),; $(call profpipe_files,$(PROFPIPE_REMARKS)))
+profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)) && \
+  $(call profpipe_files,$(PROFPIPE_SOURCES),--quiet $(profpipe_code)) \
+  $(if $(PROFPIPE_REMARKS),&& $(call profpipe_files,$(PROFPIPE_REMARKS),--quiet))
 
-profpipe_if_changed = $(shell { $(profpipe_$(1)_state); } 2>/dev/null | cmp -s - $(PROFPIPE_OUT)/state/$(1) || echo profpipe-always)
+# A state that cannot be found counts as changed, so that the step runs and reports the cause.
+profpipe_if_changed = $(shell { $(profpipe_$(1)_state) || echo unknown; } 2>/dev/null | \
+  cmp -s - $(PROFPIPE_OUT)/state/$(1) || echo profpipe-always)
+
+# A profile that was skipped may have become readable although it did not change.
+profpipe_skipped := $(PROFPIPE_OUT)/state/fleet/skipped
+profpipe_if_recovered = $(if $(wildcard $(profpipe_skipped)),$(shell \
+  $(PROFPIPE) merge --failure-mode=all -f $(profpipe_skipped) >/dev/null 2>&1 && echo profpipe-always))
+
 profpipe_begin = mkdir -p $(PROFPIPE_OUT)/state && rm -f $@ && { $(profpipe_$(1)_state); } >$(PROFPIPE_OUT)/state/$(1).new
 profpipe_end = mv $(PROFPIPE_OUT)/state/$(1).new $(PROFPIPE_OUT)/state/$(1)
 
@@ -49,7 +58,7 @@ profpipe-merge: $(PROFPIPE_MERGED)
 profpipe-profile: $(PROFPIPE_PROFILE)
 profpipe-report: $(PROFPIPE_REPORT)
 
-$(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) | $(PROFPIPE_PROFILES)
+$(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) $(profpipe_if_recovered) | $(PROFPIPE_PROFILES)
 	@$(call profpipe_begin,merged)
 	tail -n +2 $(PROFPIPE_OUT)/state/merged.new | PROFPIPE=$(PROFPIPE) $(profpipe_here)merge-fleet $(PROFPIPE_OUT)/state/fleet $@ $(PROFPIPE_MERGE_FLAGS)
 	@$(call profpipe_end,merged)

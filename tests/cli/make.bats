@@ -8,7 +8,7 @@ project() {
   cp -r "$DATA"/demo/* .
   cat >launcher <<'END'
 #!/usr/bin/env bash
-echo "$*" >>calls
+[[ $* == *--dump-input-file-list* ]] || echo "$*" >>calls
 if [[ $* == *' -f - '* ]]; then tee -a calls | "$@"; else "$@"; fi
 END
   chmod +x launcher
@@ -74,4 +74,47 @@ is_the_sum() {
   fails 2 'below 80%' build
   build profpipe-clean
   find pgo -type f | cmp - /dev/null
+}
+
+# Root reads anything, so these tests give up that power.
+build_unprivileged() {
+  local drop=()
+  ((EUID != 0)) || drop=(setpriv --bounding-set '-dac_override,-dac_read_search')
+  "${drop[@]}" env -u MAKEFLAGS make --silent PROFPIPE_MK="$ROOT/scripts/profpipe.mk" PROFPIPE=./launcher "$@"
+}
+
+@test "directories stand for the same files as in merge" {
+  project
+  mkdir elsewhere tree
+  cp fleet/a.prof elsewhere
+  ln -s ../elsewhere fleet/linked
+  ln -s a.prof fleet/again
+  ln -s .. fleet/up
+  ln -s .. tree/source
+  ln -s gone tree/lock.cpp
+  mkfifo fleet/fifo
+  warns 'fleet/fifo: passed over' build
+  is_the_sum
+  build --question app pgo/report/index.html
+}
+
+@test "a directory that cannot be listed fails the build, although the sum is there" {
+  project
+  build profpipe-merge
+  mkdir -m 0 fleet/closed
+  fails 2 'fleet/closed: cannot list' build_unprivileged profpipe-merge
+  rmdir fleet/closed
+}
+
+@test "a skipped host is read as soon as it can be, and until then causes no work" {
+  project
+  local goal=(PROFPIPE_MERGE_FLAGS=--failure-mode=warn pgo/merged.jsonl.zst)
+  ln -s nowhere fleet/broken
+  chmod 0 fleet/b.prof
+  warns 'skipped fleet/b.prof: cannot open' build_unprivileged "${goal[@]}"
+  merge fleet/[ac].prof | cmp - <(merge pgo/merged.jsonl.zst)
+  build_unprivileged --question "${goal[@]}"
+  chmod 644 fleet/b.prof
+  warns 'skipped fleet/broken' build_unprivileged "${goal[@]}"
+  merge fleet/?.prof | cmp - <(merge pgo/merged.jsonl.zst)
 }

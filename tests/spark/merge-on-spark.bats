@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
-# make test-spark: a cluster of two workers on this machine.
+# make test-spark: a cluster of two workers on this machine. SPARK_MASTER='local[2,2]' needs no cluster.
 
 load ../cli/helper
 
 SPARK_PYTHON=${SPARK_PYTHON:-python3}
+SPARK_MASTER=${SPARK_MASTER:-local-cluster[2,1,1024]}
 
 on_spark() {
-  "$SPARK_PYTHON" "$ROOT/scripts/merge-on-spark" list --master 'local-cluster[2,1,1024]' --partitions 3 --shards 3 "$@"
+  "$SPARK_PYTHON" "$ROOT/scripts/merge-on-spark" list --master "$SPARK_MASTER" --partitions 3 --shards 3 "$@"
 }
 
 setup_file() {
@@ -49,4 +50,13 @@ END
   echo old >spark.jsonl
   fails 1 'a task kept failing' on_spark -o spark.jsonl
   prints old <spark.jsonl
+}
+
+@test "the directory of --parts is read as it is, and -profile-isfs reaches the inputs" {
+  fleet
+  on_spark --parts parts -profile-isfs
+  [ -e parts/.part-00000.crc ]
+  merge --profile-isfs -f list >expected
+  merge parts 2>&1 | cmp - expected
+  ingest parts | merge | cmp - expected
 }
