@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "kind/command_line.h"
 #include "kinds/command_line.h"
+#include "merge/command_line.h"
 #include "sample/command_line.h"
 
 using namespace profpipe;
@@ -24,12 +25,16 @@ int main(int argc, char** argv) {
     };
   };
   bool is_native = false;
+  bool lists_inputs = false;
 
   command.output(options.output);
   command.flag("sample", "Write a native sample profile, by default extbinary.", is_native);
   command.flag("extbinary", "Write an extbinary sample profile.", writes("extbinary"));
   command.flag("text", "Write a text sample profile.", writes("text"));
   command.flag("binary", "Write the older binary format.", writes("binary"));
+  command.flag("gcc", "Refused, as by llvm-profdata: GCC's format is only read.", [](bool on) {
+    if (on) throw UsageError("GCC's format is read, but cannot be written");
+  });
   command.option("weighted-input", "WEIGHT,FILE",
                  "Count FILE, or each file in that directory, WEIGHT times.",
                  [&](const std::string& text) {
@@ -38,6 +43,7 @@ int main(int argc, char** argv) {
   command.repeatable();
   command.option("input-files,f", "LIST", "Also read the inputs in LIST, one [WEIGHT,]FILE a line.",
                  reading.inputs.lists);
+  command.flag("dump-input-file-list", "Only print each input as WEIGHT,FILE.", lists_inputs);
   command.choice("failure-mode",
                  "Fail if any input is bad (default), only if all are, or just warn.",
                  reading.failure_mode,
@@ -49,11 +55,14 @@ int main(int argc, char** argv) {
   command.threads(reading.threads);
   sample::add_read_options(command, options.kinds.sample);
   kind::add_policy_options(command, options.kinds.policy);
+  command.flag("sparse", "Changes nothing in a sample profile.", options.kinds.policy.sparse);
   const kinds::WriteOptions write_options(command, options.kinds,
                                           {&kinds::format_named("extbinary")});
+  merge::add_ignored_options(command);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     reading.inputs.files = files;
+    if (lists_inputs) return merge::list_inputs(reading.inputs, command.warn());
     if (is_native && options.format == nullptr) options.format = &kinds::format_named("extbinary");
     const bool writes_stream = options.format == nullptr;
     options.kinds.sample.inherits_partial = writes_stream;

@@ -15,6 +15,7 @@ enum class OnConflict : uint8_t { kHeaviest, kFirst, kFail };
 struct Policy {
   OnConflict on_conflict = OnConflict::kHeaviest;
   bool allow_empty = false;
+  bool sparse = false;  // llvm-profdata's --sparse, which changes nothing in a sample profile.
 
   /// Refuses to write a native profile from no records, which usually means that an earlier stage
   /// of the pipeline failed. `what` names the records that are missing.

@@ -37,4 +37,13 @@ void run(const Options& options, const Warn& warn) {
                        [&](stream::Writer& writer) { write_stream(options, writer, warn); });
 }
 
+void list_inputs(const InputList& inputs, const Warn& warn) {
+  io::write_output("-", [&] {
+    std::string text;
+    for (const WeightedInput& input : expand(inputs, warn))
+      text += concat(input.weight, ",", input.path, "\n");
+    return text;
+  });
+}
+
 }  // namespace profpipe::merge

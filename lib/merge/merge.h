@@ -17,4 +17,7 @@ struct Options {
 
 void run(const Options& options, const Warn& warn);
 
+/// Prints the files that would be read on standard output, as lines of "WEIGHT,FILE".
+void list_inputs(const InputList& inputs, const Warn& warn);
+
 }  // namespace profpipe::merge

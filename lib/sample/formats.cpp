@@ -1,6 +1,5 @@
 #include "sample/formats.h"
 
-#include "sample/llvm/gcc_reader.h"
 #include "sample/native.h"
 #include "sample/sum/gatherer.h"
 #include "sample/sum/profile_sum.h"
@@ -42,8 +41,7 @@ kind::Importer make_importer(const Options& options, const kind::Ingestion& inge
     names::Pool pool;
     names::Interner names(pool);
     RecordWriter records(ingestion.writer, pool);
-    if (!read_native(input, format, names, records, ingestion.warn, options.assumed))
-      read_gcc_profile(input, pool, records, ingestion.warn);
+    read_native(input, format, names, records, ingestion.warn, options.assumed);
   }};
 }
 

@@ -37,7 +37,9 @@ constexpr Flags kProbes = 2;
 constexpr Flags kFlowSensitive = 4;
 constexpr Flags kPreInlined = 8;
 constexpr Flags kPartial = 16;
-constexpr Flags kAllFlags = 31;
+/// Some MD5 stands for a name with a ".__uniq." suffix, which the hash itself does not show.
+constexpr Flags kUniqueNames = 32;
+constexpr Flags kAllFlags = 63;
 
 constexpr uint32_t kShouldBeInlined = 2;
 constexpr uint32_t kDuplicatedIntoBase = 4;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/lines.h"
 #include "sample/binary/reader.h"
 #include "sample/binary/writer.h"
+#include "sample/gcc/reader.h"
+#include "sample/symbol_list.h"
 #include "sample/text/reader.h"
 #include "sample/text/writer.h"
 
@@ -15,12 +16,16 @@ namespace {
 struct NameCensus {
   size_t named = 0;
   size_t nameless = 0;
+  bool has_unique_names = false;
 };
 
 NameCensus count_names(const Profile& profile, const names::Pool& pool) {
   NameCensus census;
   for (const Name name : used_names(profile, pool, names::Order(pool))) {
     ++(pool.has_text(name) ? census.named : census.nameless);
+    census.has_unique_names |= pool.has_text(name)
+                                   ? pool.text(name).find(".__uniq.") != std::string_view::npos
+                                   : (profile.flags & kUniqueNames) != 0;
   }
   return census;
 }
@@ -53,8 +58,16 @@ ExtbinaryOptions extbinary_options(const Profile& profile, const names::Pool& po
         "the profile has vtables, which need LLVM 22 to read; "
         "--extbinary-write-vtable-type-prof=false leaves them out");
   }
+  // llvm-profdata 22 omits this flag under --use-md5, and by default we write its bytes.
+  const bool marks_unique_names = options.marks_unique_names.value_or(!options.md5);
+  if (census.has_unique_names && options.md5 && !options.marks_unique_names) {
+    warn(
+        "as with llvm-profdata, clang will not find the static functions with \".__uniq.\" names "
+        "in this MD5 profile; add --mark-unique-names");
+  }
   return {.md5 = options.md5 || census.nameless > 0,
-          .marks_unique_names = !options.md5,
+          .marks_unique_names = marks_unique_names && census.has_unique_names,
+          .summarizes_by_leaf = options.reshaping.summarizes_by_leaf,
           .compress = options.compress,
           .split_layout = options.split_layout,
           .vtables = options.vtables.value_or(has_vtables(profile))};
@@ -117,6 +130,9 @@ bool read_native(io::Input& input, io::Format format, names::Interner& names, Si
     case io::Format::kSampleBinary:
       read_binary(input.read_all(), input.name(), names, sink, assumed);
       return true;
+    case io::Format::kSampleGcc:
+      read_gcc(input.read_all(), input.name(), names, sink, warn);
+      return true;
     default: return false;
   }
 }
@@ -131,10 +147,8 @@ void amend(Profile& profile, const Options& options, const kind::Context& contex
   }
   if (options.drop_symbols) profile.symbols.clear();
   if (options.symbols_path.empty()) return;
-  io::Input list(options.symbols_path);
-  io::for_each_entry(list, [&](std::string_view symbol, const io::LineReader&) {
-    profile.symbols.push_back(pool.intern(symbol).name);
-  });
+  std::ranges::copy(read_symbol_list(options.symbols_path, pool),
+                    std::back_inserter(profile.symbols));
   sort_profile(profile, names::Order(pool));
 }
 

@@ -11,8 +11,8 @@
 
 namespace profpipe::sample {
 
-/// Reads text, extbinary or the older binary format, and returns false for any other `format`.
-/// The `assumed` flags go to the formats that cannot state their own.
+/// Reads text, extbinary, the older binary format or GCC's, and returns false for any other
+/// `format`. The `assumed` flags go to the formats that cannot state their own.
 bool read_native(io::Input& input, io::Format format, names::Interner& names, Sink& sink,
                  const Warn& warn, Flags assumed = 0);
 

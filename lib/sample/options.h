@@ -21,11 +21,13 @@ struct Options {
   Reshaping reshaping;
   bool partial = false;
   bool drop_symbols = false;
+  uint64_t symbols_per_input = UINT64_MAX;
   std::string symbols_path;
   std::optional<bool> vtables;  // By default they are written if there are any.
 
   // These change only a native file.
   bool md5 = false;
+  std::optional<bool> marks_unique_names;  // By default they are marked unless `md5` is set.
   bool compress = false;
   bool split_layout = false;
   uint64_t size_limit = 0;  // In bytes; 0 means no limit.

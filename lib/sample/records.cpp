@@ -13,7 +13,6 @@ using stream::Member;
 using stream::Value;
 
 constexpr std::string_view kSampleKind = "sample";
-constexpr std::string_view kSymbolKind = "sample-symbol";
 
 struct FlagField {
   std::string_view key;
@@ -21,11 +20,12 @@ struct FlagField {
 };
 
 /// kContexts has no field of its own, because the presence of "context" implies it.
-constexpr std::array<FlagField, 4> kFlagFields = {{
+constexpr std::array<FlagField, 5> kFlagFields = {{
     {"flow_sensitive", kFlowSensitive},
     {"probes", kProbes},
     {"pre_inlined", kPreInlined},
     {"partial", kPartial},
+    {"unique_names", kUniqueNames},
 }};
 
 inline void write_location(JsonWriter& json, Location location) {
@@ -162,7 +162,8 @@ void RecordWriter::add(Function& function) {
 }
 
 void RecordWriter::add_symbol(Name name) {
-  writer_.record(kSymbolKind, [&](JsonWriter& json) { stream::write_function(json, pool_, name); });
+  writer_.record(kListedSymbolKind,
+                 [&](JsonWriter& json) { stream::write_function(json, pool_, name); });
 }
 
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer) {
@@ -176,7 +177,7 @@ bool RecordReader::read(const stream::Record& record) {
     read_function(record.fields());
     function_.line = record.line_number();
     sink_.add(function_);
-  } else if (record.kind() == kSymbolKind) {
+  } else if (record.kind() == kListedSymbolKind) {
     sink_.add_symbol(stream::read_function(record.fields(), names_));
   } else {
     return false;

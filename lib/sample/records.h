@@ -7,6 +7,8 @@
 
 namespace profpipe::sample {
 
+constexpr std::string_view kListedSymbolKind = "sample-symbol";
+
 /// Writes a record for each function and symbol that it is given.
 class RecordWriter : public Sink {
  public:

@@ -68,8 +68,8 @@ Summary summarize(const std::vector<Function>& functions) {
 
 }  // namespace
 
-Summary summarize(const Profile& profile) {
-  if ((profile.flags & kContexts) != 0) return summarize(sum_by_leaf(profile.functions));
+Summary summarize(const Profile& profile, bool by_leaf) {
+  if (by_leaf && (profile.flags & kContexts) != 0) return summarize(sum_by_leaf(profile.functions));
   return summarize(profile.functions);
 }
 

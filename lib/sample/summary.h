@@ -23,6 +23,7 @@ struct Summary {
   std::vector<Cutoff> cutoffs;
 };
 
-Summary summarize(const Profile& profile);
+/// With `by_leaf`, as by default in LLVM, contexts are first summed for each leaf function.
+Summary summarize(const Profile& profile, bool by_leaf = true);
 
 }  // namespace profpipe::sample

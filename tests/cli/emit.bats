@@ -70,3 +70,20 @@ load helper
   write contexts '[main:1 @ _Z1fv]:5:1\n 1: 5'
   ingest contexts | demangle | emit --format folded | prints 'main;f() 5'
 }
+
+@test "clang finds a static function with a unique name in an MD5 profile, also after a round trip" {
+  write a.c '__attribute__((noinline)) static int hidden(volatile int *p) {\n  return *p;\n}\nint f(int *p) { return hidden(p); }'
+  local flags=(-O1 -g -funique-internal-linkage-names -c a.c)
+  clang "${flags[@]}"
+  write named "$(llvm-nm -j a.o | grep hidden):70:70\n 1: 70"
+  warns 'add --mark-unique-names' merge --sample --use-md5 named -o hashed
+  merge --sample --use-md5 --mark-unique-names named -o hashed 2>&1 | cmp - /dev/null
+  ingest hashed | jq -c . | emit --format extbinary | cmp - hashed
+  clang "${flags[@]}" -fprofile-sample-use=hashed -Rpass-analysis=sample-profile 2>&1 | grep 'Applied 70 samples'
+}
+
+@test "an extbinary version newer than ours is named, with what to do" {
+  merge --sample "$DATA/sample/lines.prof" -o profile
+  printf h | dd of=profile bs=1 seek=9 conv=notrunc status=none
+  fails 1 "found 104; it is from an LLVM newer than 22, so convert it with that release's llvm-profdata" ingest profile
+}

@@ -34,16 +34,6 @@ load helper
   ingest in | jq -c '[.function, .guid]' | prints '[null,"14740650423002898831"]'
 }
 
-@test "GCC's format is read as llvm-profdata reads it" {
-  python3 "$DATA/sample/gcc_profile.py" >in
-  profdata --text in >expected
-  grep -q inner:7 expected
-  ingest in | emit --format text | cmp - expected
-  fails 1 'in: expected a stream or an LLVM sample profile, found a GCC sample profile; pipe it through ingest' merge in
-  head -c 60 in >short
-  fails 1 'short: bad GCC sample profile' ingest short
-}
-
 @test "names that are not UTF-8 survive jq" {
   printf 'caf\xe9 \xee\xbe\x80 \xed\xb2\x80 \xc3\xa9"\\:1:1\n 1: 1 \xff:1\n' >in
   ingest in | jq -cS . | emit --format text | cmp - in

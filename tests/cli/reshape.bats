@@ -82,3 +82,60 @@ setup_file() {
   fails 2 'expected I/N' merge --shard 4/3
   fails 2 'need the whole' merge --shard 1/3 --convert-sample-profile-layout flat
 }
+
+@test "the options of LLVM's profile summary move the cold threshold and the summary" {
+  for option in --profile-summary-cold-count={0,0x400} --profile-summary-cutoff-cold={0,450000,990000} \
+    --profile-summary-contextless={true,false}; do
+    like_llvm "$CONTEXTS" --text --sample-merge-cold-context --sample-trim-cold-context "$option"
+  done
+  write split '[a:1 @ f]:9:1\n 1: 9\n[b:1 @ f]:5:1\n 1: 5'
+  merge --sample split --profile-summary-contextless=false -o ours
+  llvm-profdata show --sample --show-sec-info-only ours >/dev/null
+  profdata split --profile-summary-contextless=false -o theirs
+  cmp -n 330 ours theirs
+  run ! cmp -s -n 330 ours <(merge --sample split)
+  merge --text split --sample-merge-cold-context --profile-summary-cold-count 10 --sample-frame-depth-for-cold-context 0 |
+    prints '[f]:14:2\n 1: 14'
+  fails 2 'expected 0 to 999999, found 1000000' merge split --sample-trim-cold-context --profile-summary-cutoff-cold 1000000
+}
+
+@test "--generate-merged-base-profiles copies each inlined context into its function" {
+  write chain '[a]:9:1\n 1: 9 b:4\n[a:1 @ b]:6:4\n 1: 6 c:2\n[a:1 @ b:1 @ c]:2:2\n 1: 2'
+  like_llvm chain --text --convert-sample-profile-layout nest --generate-merged-base-profiles
+  grep '^[a-c]' ours | prints 'a:11:1\nb:6:4\nc:2:2'
+  like_llvm "$CONTEXTS" --convert-sample-profile-layout nest --generate-merged-base-profiles
+}
+
+@test "options that mean nothing for samples, and empty values, are accepted as llvm-profdata accepts them" {
+  like_llvm "$NESTED" --sparse --color --debuginfod --correlate=binary --debug-file-directory=d --profiled-binary=app \
+    --memprof-version=3 --memprof-full-schema --memprof-random-hotness --memprof-random-hotness-seed=1 \
+    --instr-prof-cold-threshold=1 --suppl-min-size-threshold=2 --zero-counter-threshold=0.5 \
+    --max-debug-info-correlation-warnings=1 --profile-summary-hot-count=1 --profile-summary-cutoff-hot=5 \
+    --profile-summary-{huge,large}-working-set-size-threshold=1 --enable-name-compression=false
+  like_llvm "$NESTED" --function= --no-function= --remapping-file= --prof-sym-list= --input-files=
+  fails 2 'cannot be written' merge --gcc "$NESTED"
+}
+
+@test "--dump-input-file-list prints the inputs in their order, and writes nothing" {
+  mkdir hosts
+  touch a b hosts/c
+  write list '# Today.\n4,hosts\na'
+  merge --dump-input-file-list -f list --weighted-input=2,b a -o out >ours
+  prints '1,a\n2,b\n4,hosts/c\n1,a' <ours
+  [ ! -e out ]
+  profdata --dump-input-file-list -f list --weighted-input=2,b a | cmp - ours
+}
+
+@test "the symbol list is read from names, nm's output or symbol records" {
+  listed() { merge "$NESTED" "$@" | jq -r 'select(.kind == "sample-symbol") | .function'; }
+  write a.c 'int far(void), data;\nstatic int near(void) { return far(); }\nint top(void) { return near(); }'
+  clang -c -g a.c
+  for flag in -n -S -A -P; do listed --prof-sym-list <(llvm-nm $flag a.o) | prints 'near\ntop'; done
+  listed --prof-sym-list <(symbols a.o) | prints 'near\ntop'
+  fails 1 'a.o: expected symbol records or a list of names, found an ELF file' listed --prof-sym-list a.o
+  fails 1 'expected symbol records, found only other kinds' listed --prof-sym-list <(ingest "$NESTED")
+  write names 'CTXPool\n-[View draw:]\n z '
+  like_llvm "$NESTED" --prof-sym-list names
+  mv ours listing
+  like_llvm listing --profile-symbol-list-cutoff 2
+}

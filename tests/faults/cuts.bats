@@ -12,8 +12,10 @@ cut_up() {
     merge --sample $option "$DATA/demo/fleet/a.prof" -o profile
     cut_up profile binary merge
   done
-  python3 "$DATA/sample/gcc_profile.py" >profile
-  cut_up profile binary ingest
+  for version in default 1 2 3; do
+    python3 "$DATA/sample/gcc_profile.py" $version >profile
+    cut_up profile binary ingest
+  done
 }
 
 @test "sample text gives what llvm-profdata makes of the same prefix" {

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <stdexcept>
 
 #include "audit/audit.h"
@@ -126,6 +127,27 @@ void fuzz_stream(std::string_view bytes) {
   });
 }
 
+/// The bytes are the symbols of a build, against which fixed profiles of each sort are matched.
+void fuzz_match(std::string_view bytes) {
+  static const std::array profiles = {
+      merged("f:90:5\n 1: 20 g:10\n 2.1: 30\n 4: h:40\n  1: 40 k:9\ng.llvm.1:10:10\n 1: 10\n"),
+      merged(
+          "f:90:5\n 1: 20\n 2: 30 g:10\n 3: h:40\n  1: 40\n  !CFGChecksum: 2\n !CFGChecksum: 1\n"),
+      merged(
+          "[f]:50:5\n 1: 50 g:10\n !CFGChecksum: 1\n[f:1 @ g]:10:10\n 1: 10\n !CFGChecksum: 3\n")};
+  const File symbols(bytes);
+  for (const std::string& profile : profiles) {
+    const File input(profile);
+    match::Options options;
+    options.inputs = {input.path()};
+    options.symbols = {symbols.path()};
+    std::string result;
+    const auto run = [&](stream::Writer& writer) { match::run(options, writer, ignore, ignore); };
+    if (attempt([&] { result = written(run); }))
+      promise(attempt([&] { merged(result); }), "what match writes, merge reads");
+  }
+}
+
 void fuzz_intern(std::string_view bytes) {
   const auto copied = [](std::string_view text, bool expands) {
     io::Input input = io::Input::from_memory("in", std::string(text));
@@ -159,13 +181,10 @@ void fuzz_names(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all = {{"sample-text", merge_and_back},
-                                                    {"extbinary", merge_and_back},
-                                                    {"remark-yaml", fuzz_remarks},
-                                                    {"stream", fuzz_stream},
-                                                    {"intern", fuzz_intern},
-                                                    {"site-log", fuzz_site_log},
-                                                    {"names", fuzz_names}};
+  static const std::map<std::string, Target> all = {
+      {"sample-text", merge_and_back}, {"extbinary", merge_and_back}, {"gcc", merge_and_back},
+      {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},       {"match", fuzz_match},
+      {"intern", fuzz_intern},         {"site-log", fuzz_site_log},   {"names", fuzz_names}};
   return all;
 }
 

@@ -55,8 +55,8 @@ void BinaryEncoder::put_text(std::string& out, Name name) const {
   out += '\0';
 }
 
-std::string BinaryEncoder::summary() const {
-  const Summary summary = summarize(profile_);
+std::string BinaryEncoder::summary(bool by_leaf) const {
+  const Summary summary = summarize(profile_, by_leaf);
   std::string out;
   put(out, summary.total, summary.max_count, summary.max_head, summary.lines, summary.functions,
       summary.cutoffs.size());

@@ -18,10 +18,7 @@ class BinaryEncoder {
 
   BinaryEncoder(const Profile& profile, const names::Pool& pool, bool with_vtables);
 
-  /// Returns the names in the name table, in table order.
-  const std::vector<Name>& names() const { return names_; }
-
-  std::string summary() const;
+  std::string summary(bool by_leaf) const;
   std::string name_table(bool as_md5) const;
   std::string context_table() const;
   Functions functions(const std::function<bool(const Function&)>& is_included) const;

@@ -39,7 +39,10 @@ struct Section {
 void read_version(io::ByteReader& in) {
   in.bytes(io::kExtbinaryMagic.size());
   if (const uint64_t version = in.uleb(); version != kVersion) {
-    in.fail("expected format version ", kVersion, ", found ", version);
+    in.fail(
+        "expected format version ", kVersion, ", found ", version,
+        version > kVersion ? "; it is from an LLVM newer than 22" : "; it is from a very old LLVM",
+        ", so convert it with that release's llvm-profdata merge --sample --text");
   }
 }
 
@@ -129,12 +132,14 @@ void read_extbinary(std::string_view file, const std::string& name, names::Inter
   for (const SummaryFlag flag : kSummaryFlags) {
     if ((summary & flag.theirs) != 0) flags |= flag.ours;
   }
+  const uint64_t name_flags = flags_of(sections, kNames);
+  const NameEncoding encoding = name_encoding(name_flags);
+  if (encoding != NameEncoding::kText && (name_flags & kNamesHaveUniqSuffix) != 0)
+    flags |= kUniqueNames;
 
   BinaryDecoder decoder(names, flags, (summary & kSummaryHasVtables) != 0);
   for_each_section(sections, kSummary, read_summary);
-  for_each_section(sections, kNames, [&](io::ByteReader& in) {
-    decoder.read_names(in, name_encoding(flags_of(sections, kNames)));
-  });
+  for_each_section(sections, kNames, [&](io::ByteReader& in) { decoder.read_names(in, encoding); });
   for_each_section(sections, kContextTable, [&](io::ByteReader& in) { decoder.read_contexts(in); });
   for_each_section(sections, kMetadata, [&](io::ByteReader& in) {
     decoder.read_metadata(in, (metadata & kMetadataHasAttributes) != 0);

@@ -57,13 +57,9 @@ uint64_t summary_flags(Flags flags, bool vtables) {
   return result;
 }
 
-uint64_t name_flags(const std::vector<Name>& names, const names::Pool& pool,
-                    const ExtbinaryOptions& options) {
-  const bool has_uniq = options.marks_unique_names && std::ranges::any_of(names, [&](Name name) {
-                          return pool.text(name).find(".__uniq.") != std::string_view::npos;
-                        });
+uint64_t name_flags(const ExtbinaryOptions& options) {
   return (options.md5 ? kNamesAreMd5 | kNamesAreFixedLength : 0) |
-         (has_uniq ? kNamesHaveUniqSuffix : 0);
+         (options.marks_unique_names ? kNamesHaveUniqSuffix : 0);
 }
 
 }  // namespace
@@ -83,9 +79,9 @@ std::string encode_extbinary(const Profile& profile, const names::Pool& pool,
     sections.push_back({kFunctions, flags, std::move(functions.bodies)});
   };
 
-  sections.push_back({kSummary, summary_flags(profile.flags, options.vtables), encoder.summary()});
-  sections.push_back(
-      {kNames, name_flags(encoder.names(), pool, options), encoder.name_table(options.md5)});
+  sections.push_back({kSummary, summary_flags(profile.flags, options.vtables),
+                      encoder.summary(options.summarizes_by_leaf)});
+  sections.push_back({kNames, name_flags(options), encoder.name_table(options.md5)});
   std::vector<size_t> file_order;
   if (options.split_layout) {
     add_functions(0, [](const Function& function) { return function.bodies.size() > 1; });
@@ -111,7 +107,7 @@ std::string encode_binary(const Profile& profile, const names::Pool& pool) {
   const BinaryEncoder encoder(profile, pool, false);
   std::string file(io::kBinaryMagic);
   io::append_uleb(file, kVersion);
-  return file + encoder.summary() + encoder.name_table(false) +
+  return file + encoder.summary(/*by_leaf=*/false) + encoder.name_table(false) +
          encoder.functions([](const Function&) { return true; }).bodies;
 }
 

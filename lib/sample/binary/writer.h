@@ -8,9 +8,9 @@ namespace profpipe::sample {
 
 struct ExtbinaryOptions {
   bool md5 = false;  // Required if a function has no name.
-  // Whether to set the flag for ".__uniq." names. llvm-profdata --use-md5 leaves it unset, and
-  // clang then fails to find those functions.
-  bool marks_unique_names = true;
+  // Without this flag, clang strips ".__uniq.N" from a name before it looks the function up.
+  bool marks_unique_names = false;
+  bool summarizes_by_leaf = true;  // This is the parameter of summarize().
   bool compress = false;
   bool split_layout = false;
   bool vtables = false;  // LLVM 21 and older cannot read such a file.

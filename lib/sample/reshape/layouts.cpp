@@ -85,6 +85,17 @@ uint32_t append_inlinee(Function& into, uint32_t parent, const Function& callee)
   return first;
 }
 
+uint64_t cold_threshold(const Profile& profile, const ColdContexts& how, bool by_leaf) {
+  if (how.count) return *how.count;
+  if (how.cutoff == 0) return UINT64_MAX;
+  // As in LLVM, the cutoff is rounded up to one of those that a summary holds.
+  const Summary summary = summarize(profile, by_leaf);
+  for (const Summary::Cutoff& cutoff : summary.cutoffs) {
+    if (cutoff.share >= how.cutoff) return cutoff.min_count;
+  }
+  throw UsageError("--profile-summary-cutoff-cold: expected 0 to 999999, found ", how.cutoff);
+}
+
 }  // namespace
 
 std::vector<uint64_t> estimate_entries(const Function& function) {
@@ -135,7 +146,7 @@ std::vector<Function> flatten(Profile profile) {
   return flat;
 }
 
-std::vector<Function> nest(Profile profile) {
+std::vector<Function> nest(Profile profile, bool copies_into_base) {
   profile.change_flags(0, kContexts);
   std::vector<Function>& contexts = profile.functions;
   std::ranges::stable_sort(contexts, {}, [](const Function& one) { return one.callers.size(); });
@@ -161,24 +172,27 @@ std::vector<Function> nest(Profile profile) {
   }
 
   std::vector<Function> nested;
-  // For each context, the index of its function in `nested` and of its body in that function.
-  std::vector<std::pair<size_t, uint32_t>> destinations;
+  // For each copy of each context, the index of its function in `nested` and of its body there.
+  std::vector<std::vector<std::pair<size_t, uint32_t>>> copies(contexts.size());
   for (size_t i = 0; i < contexts.size(); ++i) {
     if (const std::optional<size_t> parent = parents[i]) {
       if (contexts[i].callers.size() >= kMaxInlineDepth)
         throw Error("a context is deeper than the limit of ", kMaxInlineDepth, " levels");
-      const auto [top, body] = destinations[*parent];
-      destinations.emplace_back(top, append_inlinee(nested[top], body, contexts[i]));
-    } else {
-      destinations.emplace_back(nested.size(), 0);
-      nested.emplace_back(std::move(contexts[i])).callers.clear();
+      for (const auto& [top, body] : copies[*parent]) {
+        const uint32_t inlinee = append_inlinee(nested[top], body, contexts[i]);
+        if (copies_into_base) nested[top].bodies[inlinee].attributes |= kDuplicatedIntoBase;
+        copies[i].emplace_back(top, inlinee);
+      }
+      if (!copies_into_base) continue;
     }
+    copies[i].emplace_back(nested.size(), 0);
+    nested.emplace_back(std::move(contexts[i])).callers.clear();
   }
   return nested;
 }
 
-std::vector<Function> fold_cold_contexts(Profile profile, bool merges, bool trims, size_t depth) {
-  const uint64_t threshold = summarize(profile).cutoffs.back().min_count;
+std::vector<Function> fold_cold_contexts(Profile profile, const ColdContexts& how, bool by_leaf) {
+  const uint64_t threshold = cold_threshold(profile, how, by_leaf);
   std::vector<Function> kept;
   std::vector<Function> cold;
   std::map<ContextKey, uint64_t> totals;
@@ -186,8 +200,8 @@ std::vector<Function> fold_cold_contexts(Profile profile, bool merges, bool trim
     const bool is_cold = function.root().total < threshold;
     if (is_cold) {
       std::vector<Frame>& callers = function.callers;
-      callers.erase(callers.begin(),
-                    callers.end() - static_cast<ptrdiff_t>(std::min(callers.size(), depth - 1)));
+      callers.erase(callers.begin(), callers.end() - static_cast<ptrdiff_t>(
+                                                         std::min(callers.size(), how.depth - 1)));
       function.root().attributes = 0;
     }
     uint64_t& total = totals[key_of(function)];
@@ -195,7 +209,7 @@ std::vector<Function> fold_cold_contexts(Profile profile, bool merges, bool trim
     (is_cold ? cold : kept).push_back(std::move(function));
   }
   for (Function& function : cold) {
-    if (merges && (!trims || totals[key_of(function)] >= threshold))
+    if (how.merges && (!how.trims || totals[key_of(function)] >= threshold))
       kept.push_back(std::move(function));
   }
   return kept;

@@ -7,7 +7,6 @@
 
 #include "io/lines.h"
 #include "names/guid.h"
-#include "sample/reshape/layouts.h"
 #include "sample/sum/accumulator.h"
 
 namespace profpipe::sample {
@@ -97,15 +96,15 @@ void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConfli
       return std::move(old.functions);
     });
   }
-  if (applies(how.merges_cold || how.trims_cold, kContexts,
+  if (applies(how.cold.merges || how.cold.trims, kContexts,
               "the profile has no contexts to merge or trim")) {
     change([&](Profile old) {
-      return fold_cold_contexts(std::move(old), how.merges_cold, how.trims_cold, how.cold_depth);
+      return fold_cold_contexts(std::move(old), how.cold, how.summarizes_by_leaf);
     });
   }
   if (applies(how.layout == Layout::kNested, kContexts, "the profile has no contexts to nest")) {
     settle_conflicts(profile, rule, pool, inputs, warn);
-    change(nest);
+    change([&](Profile old) { return nest(std::move(old), how.copies_into_base); });
   } else if (how.layout == Layout::kFlat) {
     const bool had_contexts = (profile.flags & kContexts) != 0;
     change(flatten);

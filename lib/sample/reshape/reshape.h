@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "sample/reshape/layouts.h"
 #include "sample/sum/conflicts.h"
 
 namespace profpipe::sample {
@@ -15,10 +15,10 @@ enum class Layout : uint8_t { kAsItIs, kNested, kFlat };
 struct Reshaping {
   std::string remapping_path;
   uint32_t discriminator_mask = UINT32_MAX;  // Applies only to a flow-sensitive profile.
-  bool merges_cold = false;
-  bool trims_cold = false;
-  size_t cold_depth = 1;
+  bool summarizes_by_leaf = true;            // This also applies to the summary that is written.
+  ColdContexts cold;
   Layout layout = Layout::kAsItIs;
+  bool copies_into_base = false;  // Applies only to the nested layout.
   std::string only;  // `only` and `except` are regular expressions that select functions.
   std::string except;
 

@@ -10,14 +10,17 @@ namespace {
 /// Passes on the functions of one shard. Contexts and conflicting bodies go with their function.
 class ShardSink : public Accumulator::Feed {
  public:
-  ShardSink(Accumulator& target, const kind::Source& source)
-      : Feed(target, source.index, source.weight), shard_(source.shard), names_(source.names) {}
+  ShardSink(Accumulator& target, const kind::Source& source, uint64_t max_symbols)
+      : Feed(target, source.index, source.weight),
+        shard_(source.shard),
+        names_(source.names),
+        max_symbols_(max_symbols) {}
 
   void add(Function& function) override {
     has(function.root().name) ? Feed::add(function) : skip(function);
   }
   void add_symbol(Name name) override {
-    if (has(name)) Feed::add_symbol(name);
+    if (symbols_seen_++ < max_symbols_ && has(name)) Feed::add_symbol(name);
   }
 
  private:
@@ -25,12 +28,14 @@ class ShardSink : public Accumulator::Feed {
 
   kind::Shard shard_;
   names::Interner& names_;
+  uint64_t max_symbols_;
+  uint64_t symbols_seen_ = 0;
 };
 
 class RecordFeed : public kind::Feed {
  public:
-  RecordFeed(Accumulator& target, const kind::Source& source)
-      : sink_(target, source), reader_(source.names, sink_) {}
+  RecordFeed(Accumulator& target, const kind::Source& source, uint64_t max_symbols)
+      : sink_(target, source, max_symbols), reader_(source.names, sink_) {}
 
   bool add(const stream::Record& record) override { return reader_.read(record); }
 
@@ -42,11 +47,11 @@ class RecordFeed : public kind::Feed {
 }  // namespace
 
 std::unique_ptr<kind::Feed> ProfileSum::feed(const kind::Source& source) {
-  return std::make_unique<RecordFeed>(accumulator_, source);
+  return std::make_unique<RecordFeed>(accumulator_, source, options_.symbols_per_input);
 }
 
 bool ProfileSum::add_native(io::Input& input, io::Format format, const kind::Source& source) {
-  ShardSink sink(accumulator_, source);
+  ShardSink sink(accumulator_, source, options_.symbols_per_input);
   return read_native(input, format, source.names, sink, source.warn, options_.assumed);
 }
 
