@@ -73,10 +73,10 @@ loop() {
 
 @test "loops keep their reasons through YAML, in whatever order they come" {
   {
-    loop Analysis Call 9 && loop Analysis Shared 2 && loop Missed Loop 5
-    loop Analysis Shared 2 && loop Missed Loop 7
-    loop Analysis Aside 3 && loop Passed Vectorized 30 && loop Missed Loop 4
-    loop Analysis Call 9 g && loop Missed Loop 5 g
+    loop Analysis Call 9; loop Analysis Shared 2; loop Missed Loop 5
+    loop Analysis Shared 2; loop Missed Loop 7
+    loop Analysis Aside 3; loop Passed Vectorized 30; loop Missed Loop 4
+    loop Analysis Call 9 g; loop Missed Loop 5 g
   } >k.opt.yaml
   reasons() { merge | jq -r 'select(.type == "missed") | [.function, .line, .reasons[]?.name] | join(" ")'; }
   for reorder in cat merge tac sort; do
@@ -92,9 +92,9 @@ loop() {
 
 @test "text between remarks is named by its own line, and costs no whole remark" {
   for stray in 'umn: 3 }\nFunction: x\n...\n' 'half a line\n' 'no line break' '\0\0\0\n...\n...\n'; do
-    { loop Passed One 1 && printf '\n%b' "$stray" && loop Passed Two 2; } >k.opt.yaml
+    { loop Passed One 1; printf '\n%b' "$stray"; loop Passed Two 2; } >k.opt.yaml
     fails 1 "k.opt.yaml:8: expected '--- !TAG' to start a record, found '" ingest k.opt.yaml
     warns 'k.opt.yaml:8:' ingest --keep-going k.opt.yaml | jq -r .name | prints 'One\nTwo'
   done
-  { loop Passed One 1 && printf 'tail'; } | warns "found 'tail'" ingest --keep-going | jq -r .name | prints One
+  { loop Passed One 1; printf 'tail'; } | warns "found 'tail'" ingest --keep-going | jq -r .name | prints One
 }
