@@ -6,7 +6,9 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <exception>
+#include <mutex>
 #include <vector>
 
 namespace profpipe {
@@ -15,10 +17,45 @@ namespace {
 /// LLVM recurses through trees, and its YAML reader needs up to a KiB for each level.
 constexpr size_t kStackSize = 64 << 20;
 
-void handle_fatal_error(void* reason, const char* message, bool /*wants_report*/) {
-  *static_cast<std::string*>(reason) = message;
+/// Where a guarded thread keeps the message of a fatal error. It is null on other threads.
+thread_local std::string* fatal_reason = nullptr;
+
+void handle_fatal_error(void* /*user_data*/, const char* message, bool /*wants_report*/) {
+  if (fatal_reason == nullptr) {  // LLVM ends the process when the handler returns.
+    std::fprintf(stderr, "LLVM ERROR: %s\n", message);
+    return;
+  }
+  *fatal_reason = message;
   llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1);
 }
+
+/// LLVM's handlers of fatal errors and crashes belong to the whole process, so they stay installed
+/// for as long as any thread holds one of these objects.
+class SharedHandlers {
+ public:
+  SharedHandlers() {
+    const std::scoped_lock lock(mutex);
+    if (holders++ > 0) return;
+    llvm::install_fatal_error_handler(handle_fatal_error);
+    llvm::CrashRecoveryContext::Enable();
+    struct sigaction action = {};
+    sigaction(SIGSEGV, nullptr, &action);
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &action, nullptr);
+  }
+  SharedHandlers(const SharedHandlers&) = delete;
+  SharedHandlers& operator=(const SharedHandlers&) = delete;
+  ~SharedHandlers() {
+    const std::scoped_lock lock(mutex);
+    if (--holders > 0) return;
+    llvm::CrashRecoveryContext::Disable();
+    llvm::remove_fatal_error_handler();
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline size_t holders = 0;
+};
 
 /// While this object exists, the thread can handle the signal raised by a stack overflow.
 class AlternateSignalStack {
@@ -26,10 +63,6 @@ class AlternateSignalStack {
   AlternateSignalStack() {
     const stack_t signal_stack{.ss_sp = memory_.data(), .ss_flags = 0, .ss_size = memory_.size()};
     sigaltstack(&signal_stack, &old_);
-    struct sigaction action = {};
-    sigaction(SIGSEGV, nullptr, &action);
-    action.sa_flags |= SA_ONSTACK;
-    sigaction(SIGSEGV, &action, nullptr);
   }
   AlternateSignalStack(const AlternateSignalStack&) = delete;
   AlternateSignalStack& operator=(const AlternateSignalStack&) = delete;
@@ -63,9 +96,9 @@ void guarded(const std::string& name, const std::function<void()>& work) {
   std::string reason = "LLVM's reader crashed on it";
   std::exception_ptr thrown;
   bool survived = false;
-  const llvm::ScopedFatalErrorHandler handler(handle_fatal_error, &reason);
+  const SharedHandlers handlers;
   on_large_stack(name, [&] {
-    llvm::CrashRecoveryContext::Enable();
+    fatal_reason = &reason;
     const AlternateSignalStack signal_stack;
     survived = llvm::CrashRecoveryContext().RunSafely([&] {
       try {
@@ -79,7 +112,6 @@ void guarded(const std::string& name, const std::function<void()>& work) {
         thrown = std::current_exception();
       }
     });
-    llvm::CrashRecoveryContext::Disable();
   });
   if (thrown) std::rethrow_exception(thrown);
   if (!survived) throw Error(name, ": damaged: ", printable(reason));

@@ -11,7 +11,8 @@
 namespace profpipe {
 
 /// Runs LLVM's code on the input called `name`, with a large stack. LLVM may abort or crash on bad
-/// input; here that becomes an Error, and whatever `work` had allocated is abandoned.
+/// input; here that becomes an Error, and whatever `work` had allocated is abandoned. Several
+/// threads may call this at once.
 void guarded(const std::string& name, const std::function<void()>& work);
 
 /// Returns the value, or throws LLVM's error as an Error about the input called `name`.
