@@ -36,7 +36,7 @@ field() {
   front_end --target=arm64-apple-macos a.cpp -o build/a.bc
   symbols build | jq -r .function | prints _Z1fv
   compile --target=arm64-apple-macos -c a.cpp
-  fails 1 'a.o: of object files only ELF is read' symbols a.o
+  fails 1 'found a Mach-O file; of linked programs only ELF is read, so give its bitcode' symbols a.o
 }
 
 @test "a trap is no sign of optimization" {
@@ -98,6 +98,54 @@ END
   for input in a.bc lto.o a.so; do
     symbols "$input" | field _ZL6hiddeni .guid | prints "\"$(printf %u "$guid")\""
     symbols "$input" | field _Z5showni .guid | cmp - <(symbols a.bc | field _Z5showni .guid)
+  done
+}
+
+@test "a local function's GUID is made with the path that the compiler was given" {
+  mkdir build
+  echo 'static int own(int n) { return n * n; } int main(int n, char**) { return own(n); }' >a.cpp
+  for source in ./a.cpp "$PWD/a.cpp" build/../a.cpp; do
+    for flag in -gdwarf-4 -gdwarf-5 "-ffile-prefix-map=$PWD=."; do
+      compile "$flag" "$source" -o build/app
+      front_end "$flag" "$source" -o a.bc
+      symbols build/app | field _ZL3owni .guid | diff - <(symbols a.bc | field _ZL3owni .guid)
+    done
+  done
+}
+
+@test "an object file gives what it gives when linked" {
+  local located='select(.line) | [.function, .guid, .line, .locations, .checksum, .probes]'
+  for flag in -gdwarf-4 -ffunction-sections -gsplit-dwarf -fpseudo-probe-for-profiling -fno-inline; do
+    compile "$flag" -c "$DATA/match/old.cpp" -o a.o
+    ld -r a.o -o a.ko
+    clang++ a.o -o app
+    symbols app | jq -c "$located" >linked
+    grep -q '"calls"' linked
+    symbols a.o | jq -c "$located" | diff linked -
+    symbols a.ko | jq -c "$located" | diff linked -
+  done
+}
+
+@test "functions that the linker folded each keep their own lines" {
+  cat >a.cpp <<'END'
+volatile int v;
+extern "C" [[gnu::noinline]] int one(int x) {
+  v = x;
+  return v * 3;
+}
+extern "C" [[gnu::noinline]] int two(int x) {
+
+  v = x;
+
+  return v * 3;
+}
+int main(int n, char**) { return one(n) + two(n); }
+END
+  for linker in gold lld; do
+    compile -ffunction-sections -fuse-ld="$linker" -Wl,--icf=all a.cpp -o app
+    llvm-nm app | awk '$3 == "one" || $3 == "two" { print $1 }' | uniq | wc -l | prints 1
+    symbols app | field one '[.locations[].offset]' | prints '[1,2]'
+    symbols app | field two '[.locations[].offset]' | prints '[2,4]'
   done
 }
 

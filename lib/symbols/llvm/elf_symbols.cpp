@@ -7,6 +7,8 @@
 #include <llvm/Support/Path.h>
 
 #include "support/llvm/guard.h"
+#include "symbols/llvm/dwarf_code.h"
+#include "symbols/llvm/dwarf_source.h"
 
 namespace profpipe::symbols {
 namespace {
@@ -35,22 +37,25 @@ bool read_symbol_table(const llvm::object::ObjectFile& file, const std::string& 
   return is_flow_sensitive;
 }
 
-llvm::StringRef section_bytes(const llvm::object::ObjectFile& file, llvm::StringRef wanted,
-                              const std::string& name) {
+/// Joins the sections of one name as a linker would, since an object file has one for each comdat.
+std::string section_bytes(const llvm::object::ObjectFile& file, llvm::StringRef wanted,
+                          const std::string& name) {
+  std::string bytes;
   for (const llvm::object::SectionRef& section : file.sections()) {
-    if (value_of(section.getName(), name) == wanted) return value_of(section.getContents(), name);
+    if (value_of(section.getName(), name) == wanted) bytes += value_of(section.getContents(), name);
   }
-  return {};
+  return bytes;
 }
 
 /// Returns whether the build has probes.
 bool read_probes(const llvm::object::ObjectFile& file, const std::string& name, Module& into) {
-  const llvm::StringRef descriptions = section_bytes(file, ".pseudo_probe_desc", name);
-  const llvm::StringRef probes = section_bytes(file, ".pseudo_probe", name);
+  const std::string descriptions = section_bytes(file, ".pseudo_probe_desc", name);
+  const std::string probes = section_bytes(file, ".pseudo_probe", name);
   if (descriptions.empty()) return false;
   llvm::MCPseudoProbeDecoder decoder;
-  if (!decoder.buildGUID2FuncDescMap(descriptions.bytes_begin(), descriptions.size()) ||
-      !decoder.buildAddress2ProbeMap(probes.bytes_begin(), probes.size(), {},
+  if (!decoder.buildGUID2FuncDescMap(llvm::StringRef(descriptions).bytes_begin(),
+                                     descriptions.size()) ||
+      !decoder.buildAddress2ProbeMap(llvm::StringRef(probes).bytes_begin(), probes.size(), {},
                                      llvm::MCPseudoProbeDecoder::Uint64Map())) {
     throw Error(name, ": damaged pseudo probe sections");
   }
@@ -78,27 +83,24 @@ bool read_probes(const llvm::object::ObjectFile& file, const std::string& name, 
 
 class DwarfReader {
  public:
-  DwarfReader(Module& into, bool is_flow_sensitive, bool has_probes)
-      : into_(into), is_flow_sensitive_(is_flow_sensitive), has_probes_(has_probes) {}
+  DwarfReader(const llvm::object::ObjectFile& file, Module& into, bool is_flow_sensitive,
+              bool has_probes)
+      : file_(file), into_(into), is_flow_sensitive_(is_flow_sensitive), has_probes_(has_probes) {}
 
   void read(llvm::DWARFUnit& skeleton) {
-    table_ = skeleton.getContext().getLineTableForUnit(&skeleton);
+    const LineTable* table = skeleton.getContext().getLineTableForUnit(&skeleton);
     const DWARFDie root = skeleton.getNonSkeletonUnitDIE(false);
-    if (table_ == nullptr || !root) return;
-    unit_ = root.getDwarfUnit();
+    if (table == nullptr || !root) return;
+    llvm::DWARFUnit* unit = root.getDwarfUnit();
     module_ = dwarf::toStringRef(root.find(dwarf::DW_AT_name));
-    marks_externals_ = llvm::any_of(unit_->dies(), [&](const llvm::DWARFDebugInfoEntry& entry) {
-      return DWARFDie(unit_, &entry).find(dwarf::DW_AT_external).has_value();
+    source_ = source_filename(root, *table, file_.getFileName());
+    marks_externals_ = llvm::any_of(unit->dies(), [&](const llvm::DWARFDebugInfoEntry& entry) {
+      return DWARFDie(unit, &entry).find(dwarf::DW_AT_external).has_value();
     });
     scopes_.clear();
     has_full_scope_ = has_bare_scope_ = false;
-    read_rows();
-    for (const llvm::DWARFDebugInfoEntry& entry : unit_->dies()) {
-      const DWARFDie die(unit_, &entry);
-      if (die.getTag() == dwarf::DW_TAG_inlined_subroutine) read_inlined_call(die);
-      if (die.getTag() == dwarf::DW_TAG_call_site || die.getTag() == dwarf::DW_TAG_GNU_call_site)
-        read_call(die);
-    }
+    for_each_function(*unit, *table, !file_.isRelocatableObject(),
+                      [&](const FunctionCode& code) { read_function(code); });
     // The initializers of globals lack a line and a linkage name under any flags, so a unit is
     // reported only if all of its functions do.
     into_.lacks_profiling_information |= has_bare_scope_ && !has_full_scope_;
@@ -129,7 +131,7 @@ class DwarfReader {
       // the linker has made hidden functions local.
       const bool is_local = marks_externals_ ? !scope.findRecursively(dwarf::DW_AT_external)
                                              : symbol.linkage == "internal";
-      if (is_local) symbol.guid = local_guid(module_, name);
+      if (is_local) symbol.guid = local_guid(source_, name);
     }
     symbol.has_name_collision |=
         symbol.line != scope.getDeclLine() ||
@@ -155,13 +157,14 @@ class DwarfReader {
     symbol->lines.sites.push_back(site);
   }
 
-  void read_rows() {
-    for (const llvm::DWARFDebugLine::Sequence& sequence : table_->Sequences) {
-      if (sequence.LowPC == 0) continue;  // The linker dropped this code.
-      for (unsigned i = sequence.FirstRowIndex; i + 1 < sequence.LastRowIndex; ++i) {
-        const llvm::DWARFDebugLine::Row& row = table_->Rows[i];
-        if (row.Address.Address == table_->Rows[i + 1].Address.Address) continue;
-        add(unit_->getSubroutineForAddress(row.Address.Address), row.Line, row.Discriminator);
+  void read_function(const FunctionCode& code) {
+    for (const auto& [address, row] : code.rows())
+      add(code.scope_at(address), row->Line, row->Discriminator);
+    for (const DWARFDie call : code.calls()) {
+      if (call.getTag() == dwarf::DW_TAG_inlined_subroutine) {
+        read_inlined_call(call);
+      } else {
+        read_call(call, code);
       }
     }
   }
@@ -179,31 +182,30 @@ class DwarfReader {
     add(caller, line, discriminator, {.callee = callee->name});
   }
 
-  void read_call(DWARFDie die) {
-    std::optional<uint64_t> address = dwarf::toAddress(die.find(dwarf::DW_AT_call_pc));
-    if (const auto after =
-            dwarf::toAddress(die.find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc}))) {
-      address = *after - 1;
+  void read_call(DWARFDie die, const FunctionCode& code) {
+    std::optional<Address> address = dwarf::toSectionedAddress(die.find(dwarf::DW_AT_call_pc));
+    if (const auto after = dwarf::toSectionedAddress(
+            die.find({dwarf::DW_AT_call_return_pc, dwarf::DW_AT_low_pc}))) {
+      address = {after->Address - 1, after->SectionIndex};
     }
-    const uint32_t row = address ? table_->lookupAddress({*address}) : table_->UnknownRowIndex;
-    if (row == table_->UnknownRowIndex) return;
+    const LineRow* row = address ? code.row_at(*address) : nullptr;
+    if (row == nullptr) return;
     const auto origin = die.find({dwarf::DW_AT_call_origin, dwarf::DW_AT_abstract_origin});
     const char* callee =
         origin
             ? die.getAttributeValueAsReferencedDie(*origin).getName(llvm::DINameKind::LinkageName)
             : nullptr;
-    add(unit_->getSubroutineForAddress(*address), table_->Rows[row].Line,
-        table_->Rows[row].Discriminator,
+    add(code.scope_at(*address), row->Line, row->Discriminator,
         callee != nullptr && *callee != '\0' ? Site{.callee = into_.intern(callee)}
                                              : Site{.calls_indirectly = !origin});
   }
 
+  const llvm::object::ObjectFile& file_;
   Module& into_;
   bool is_flow_sensitive_;
   bool has_probes_;
-  const llvm::DWARFDebugLine::LineTable* table_ = nullptr;
-  llvm::DWARFUnit* unit_ = nullptr;
   std::string module_;
+  std::string source_;            // The name that the GUIDs of local functions are made with.
   bool marks_externals_ = false;  // False for a unit that has only line tables.
   bool has_full_scope_ = false;
   bool has_bare_scope_ = false;  // A function has neither a first line nor a linkage name.
@@ -215,8 +217,7 @@ class DwarfReader {
 void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& name, Module& into,
                       const Warn& warn) {
   const bool is_flow_sensitive = read_symbol_table(file, name, into);
-  if (file.isRelocatableObject()) return;
-  DwarfReader reader(into, is_flow_sensitive, read_probes(file, name, into));
+  DwarfReader reader(file, into, is_flow_sensitive, read_probes(file, name, into));
 
   into.has_information_elsewhere = !section_bytes(file, ".gnu_debuglink", name).empty();
 

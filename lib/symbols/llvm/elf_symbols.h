@@ -11,9 +11,8 @@ class ObjectFile;
 
 namespace profpipe::symbols {
 
-/// Adds the functions in the symbol table of an ELF file. For a linked file it also reads DWARF and
-/// pseudo probes, which add locations and inlined functions. `name` identifies the input in
-/// messages.
+/// Adds the functions in the symbol table of an ELF file, linked or not, and the locations and
+/// inlined functions in its DWARF and pseudo probes. `name` identifies the input in messages.
 void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& name, Module& into,
                       const Warn& warn);
 
