@@ -9,14 +9,23 @@ int main(int argc, char** argv) {
       {"symbols",
        "[options] [FILE|DIRECTORY...]",
        "List the functions of a build, with their lines, calls and probes. Reads LLVM IR,\n"
-       "bitcode, linked ELF files with DWARF, and archives.",
-       {"symbols new.bc > new.symbols", "symbols app | demangle | jq -r .demangled"}});
+       "bitcode, ELF files with DWARF, and archives. Given a compilation database, it runs\n"
+       "each command again for its bitcode, and leaves the build untouched.",
+       {"symbols app | demangle | jq -r .demangled", "symbols new.bc > new.symbols",
+        "symbols build/compile_commands.json --cache ~/.cache/symbols -o new.symbols"}});
   std::string output;
+  symbols::Options options;
   command.output(output);
+  command.threads(options.threads);
+  command.option("cache", "DIRECTORY",
+                 "Keep a database's bitcode here, and compile only what has changed.",
+                 options.replay.cache);
+  command.option("compiler", "PROGRAM", "Run this clang in place of a database's compilers.",
+                 options.replay.compiler);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     stream::write_stream(output, [&](stream::Writer& writer) {
-      symbols::write_symbols(cli::or_standard_input(files), writer, command.warn());
+      symbols::write_symbols(files, options, writer, command.warn());
     });
   });
 }

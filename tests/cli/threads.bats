@@ -38,6 +38,17 @@ same_with_threads() {
   fails 1 "many.yaml:$(wc -l <many.yaml): expected '...'" ingest many.yaml -j4
 }
 
+@test "symbols, of files and of a compilation database" {
+  for i in {1..6}; do
+    echo "int f$i() { return $i; }" >"$i.cpp"
+    compile -c "$i.cpp" -MJ "$i.json"
+  done
+  echo "[$(cat ./*.json)]" >database
+  same_with_threads symbols . database
+  symbols -j4 . database --cache cache | cmp - one
+  same_with_threads symbols . database --cache cache
+}
+
 @test "render" {
   for i in {1..40}; do
     echo 'int a;' >"$i.c"

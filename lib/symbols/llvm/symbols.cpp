@@ -1,135 +1,139 @@
 #include "symbols/llvm/symbols.h"
 
-#include <llvm/BinaryFormat/Magic.h>
-#include <llvm/Object/Archive.h>
-#include <llvm/Object/IRObjectFile.h>
-#include <llvm/Object/ObjectFile.h>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <variant>
 
 #include "cli/progress.h"
 #include "io/files.h"
-#include "io/format.h"
-#include "support/llvm/guard.h"
-#include "support/text.h"
-#include "symbols/llvm/elf_symbols.h"
-#include "symbols/llvm/ir_symbols.h"
+#include "support/parallel.h"
+#include "symbols/llvm/file_symbols.h"
+#include "symbols/ordered_results.h"
+#include "symbols/replay/database.h"
 
 namespace profpipe::symbols {
 namespace {
 
-namespace object = llvm::object;
+namespace fs = std::filesystem;
+
+struct File {
+  std::string path;
+  bool was_found = false;  // It is in a directory, and the user did not name it.
+  std::unique_ptr<io::Input> input = nullptr;  // Set for a pipe, which cannot be opened again.
+};
 
 class SymbolWriter {
  public:
-  SymbolWriter(stream::Writer& writer, const Warn& warn) : writer_(writer), warnings_(warn) {}
+  SymbolWriter(const Options& options, const Warn& warn)
+      : options_(options), warn_(warn), warnings_(warn) {}
 
-  void write_file(const std::string& path, bool was_found) {
-    io::Input input(path);
-    const io::Format format = io::detect_format(input);
-    const bool is_binary = format == io::Format::kBitcode || format == io::Format::kElf ||
-                           format == io::Format::kArchive;
-    if (was_found && !is_binary && !path.ends_with(".ll")) return;
-    if (!is_binary && format != io::Format::kIrText && format != io::Format::kUnknown) {
-      io::refuse_format(input, format, "LLVM IR, bitcode, an ELF file or an archive");
+  void add_standard_input() {
+    auto input = std::make_unique<io::Input>("-");
+    if (is_database(*input)) {
+      throw Error(input->name(), ": found a compilation database, whose commands are run only if ",
+                  "it is named; give its path, or -");
     }
-    const std::string text = is_binary ? "" : ir_text(input);
-    // A thin archive finds its members by its own path.
-    const llvm::MemoryBufferRef bytes(is_binary ? input.read_all() : text, path);
-    guarded(input.name(), [&] {
-      if (format == io::Format::kArchive) return write_archive(bytes, input.name());
-      write_module(bytes, input.name());
-    });
+    jobs_.emplace_back(File{"-", false, std::move(input)});
   }
 
-  void finish() {
-    if (!has_found_code_) warnings_("found no IR, bitcode or ELF file");
+  void add(const std::string& path) {
+    // A build directory holds much that is not code, so what the listing passes over is not
+    // reported.
+    const io::Listing listing = io::list_files(path);
+    if (!listing.is_directory) return add_named_file(path);
+    for (const std::string& file : listing.files) {
+      if (file.ends_with("/compile_commands.json")) ignored_database_ = file;
+      jobs_.emplace_back(File{file, true});
+    }
+  }
+
+  void write(stream::Writer& writer) {
+    OrderedResults results(jobs_.size(), writer);
+    cli::Progress progress("symbols", jobs_.size(), "file");
+    for_each_index(jobs_.size(), options_.threads, [&](size_t index, unsigned /*worker*/) {
+      results.run(index, [&] { run_job(index, results); });
+      progress.step();
+    });
+    if (!has_found_code_ && failures_ == 0) {
+      warnings_(concat("found no IR, bitcode or ELF file",
+                       ignored_database_.empty() ? "" : "; to run the build's commands, name ",
+                       printable(ignored_database_)));
+    }
     warnings_.finish("warnings");
+    if (failures_ > 0) {
+      throw Error(std::to_string(failures_), " of ", counted(commands_, "command"),
+                  " failed, so the symbols are incomplete");
+    }
   }
 
  private:
-  static std::string ir_text(io::Input& input) {
-    std::string_view text = input.read_all();
-    consume(text, kByteOrderMark);
-    return std::string(text);
+  void add_named_file(const std::string& path) {
+    auto input = std::make_unique<io::Input>(path);
+    const bool is_pipe = path == "-" || !fs::is_regular_file(path);
+    if (is_database(*input)) {
+      return add_database(*input, is_pipe ? fs::current_path() : fs::canonical(path).parent_path());
+    }
+    // Whoever writes to this pipe may have to finish before the next one can be opened.
+    if (is_pipe) input->read_all();
+    jobs_.emplace_back(File{path, false, is_pipe ? std::move(input) : nullptr});
   }
 
-  void write_archive(llvm::MemoryBufferRef bytes, const std::string& name) {
-    const std::unique_ptr<object::Archive> archive = value_of(object::Archive::create(bytes), name);
-    llvm::Error error = llvm::Error::success();
-    for (const object::Archive::Child& member : archive->children(error)) {
-      const std::string member_name =
-          concat(name, "(", printable(value_of(member.getName(), name)), ")");
-      const llvm::MemoryBufferRef contents = value_of(member.getMemoryBufferRef(), member_name);
-      const llvm::file_magic magic = llvm::identify_magic(contents.getBuffer());
-      if (magic == llvm::file_magic::bitcode || magic == llvm::file_magic::elf_relocatable) {
-        // The copy is aligned, which an archive member need not be.
-        write_module(llvm::MemoryBuffer::getMemBufferCopy(contents.getBuffer())->getMemBufferRef(),
-                     member_name);
-      }
+  void add_database(io::Input& input, const fs::path& base) {
+    const std::vector<CompileCommand> commands = read_database(input, base);
+    if (commands.empty()) throw Error(input.name(), ": expected compile commands, found none");
+    if (!replay_) replay_.emplace(options_.replay);
+    for (Compilation& compilation : replay_->plan(commands, input.name(), warn_)) {
+      jobs_.emplace_back(std::move(compilation));
+      ++commands_;
     }
-    if (error) throw Error(name, ": ", printable(llvm::toString(std::move(error))));
   }
 
-  void write_module(llvm::MemoryBufferRef bytes, const std::string& name) {
-    Module module(name);
-    bool is_stripped = false;
-    std::string_view advice =
-        "has no debug information; compile with -g -fdebug-info-for-profiling, or "
-        "-gline-tables-only in place of -g";
-    if (!bytes.getBuffer().starts_with("\177ELF")) {
-      read_ir_symbols(bytes, name, module);
-    } else {
-      const std::unique_ptr<object::ObjectFile> file =
-          value_of(object::ObjectFile::createELFObjectFile(bytes), name);
-      const auto embedded =
-          llvm::expectedToOptional(object::IRObjectFile::findBitcodeInObject(*file));
-      if (embedded && file->isRelocatableObject()) {
-        read_ir_symbols(*embedded, name, module);
-      } else {
-        read_elf_symbols(*file, name, module, std::ref(warnings_));
-        is_stripped = module.empty() && !file->isRelocatableObject();
-        if (module.has_information_elsewhere)
-          advice =
-              "keeps its debug information elsewhere; give the debug file, or restore the .dwo "
-              "files";
-        if (file->isRelocatableObject())
-          advice = "is not linked; give the linked file, or compile with -flto or -emit-llvm";
-      }
+  void run_job(size_t index, OrderedResults& results) {
+    const auto take = [&](Module& module) {
+      results.write(index, [&](stream::Writer& writer) { module.write(writer); });
+      results.defer(index, [this] { has_found_code_ = true; });
+    };
+    const auto warn = [&](const std::string& message) {
+      results.defer(index, [this, message] { warnings_(message); });
+    };
+    if (File* file = std::get_if<File>(&jobs_[index])) {
+      io::Input input = file->input ? std::move(*file->input) : io::Input(file->path);
+      return read_file_symbols(input, file->path, file->was_found, {take, warn});
     }
-    if (module.lacks_profiling_information) {
-      warnings_(name +
-                ": its debug information lacks the full names and first lines of functions; "
-                "compile with -fdebug-info-for-profiling");
-    } else if (is_stripped) {
-      warnings_(concat(name, ": no functions are known, since it is stripped and ", advice));
-    } else if (!module.empty() && !module.has_locations()) {
-      warnings_(concat(name, ": match will know only names, since it ", advice));
+
+    const Compilation& compilation = std::get<Compilation>(jobs_[index]);
+    std::string bitcode;
+    try {
+      bitcode = replay_->bitcode(compilation);
+    } catch (const Error& error) {
+      return results.defer(index, [this, message = concat(compilation.name, ": ", error.what())] {
+        ++failures_;
+        warn_("cannot compile " + message);
+      });
     }
-    module.write(writer_);
-    has_found_code_ = true;
+    read_bitcode_symbols(bitcode, compilation.name, {take, warn});
   }
 
-  stream::Writer& writer_;
+  const Options& options_;
+  const Warn& warn_;
   FewWarnings warnings_;
+  std::optional<Replay> replay_;
+  std::vector<std::variant<File, Compilation>> jobs_;
+  std::string ignored_database_;
+  size_t commands_ = 0;
+  size_t failures_ = 0;
   bool has_found_code_ = false;
 };
 
 }  // namespace
 
-void write_symbols(const std::vector<std::string>& paths, stream::Writer& writer,
-                   const Warn& warn) {
-  // A build directory holds much that is not code, so what the listing passes over is not reported.
-  std::vector<std::pair<std::string, bool>> files;
-  for (const std::string& path : paths) {
-    const io::Listing listing = io::list_files(path);
-    for (const std::string& file : listing.files) files.emplace_back(file, listing.is_directory);
-  }
-  SymbolWriter symbols(writer, warn);
-  cli::Progress progress("symbols", files.size(), "file");
-  for (const auto& [file, is_from_directory] : files) {
-    symbols.write_file(file, is_from_directory);
-    progress.step();
-  }
-  symbols.finish();
+void write_symbols(const std::vector<std::string>& paths, const Options& options,
+                   stream::Writer& writer, const Warn& warn) {
+  SymbolWriter symbols(options, warn);
+  if (paths.empty()) symbols.add_standard_input();
+  for (const std::string& path : paths) symbols.add(path);
+  symbols.write(writer);
 }
 
 }  // namespace profpipe::symbols

@@ -1,3 +1,4 @@
+// Lists the functions of a build: the work of `symbols`.
 #pragma once
 
 #include <string>
@@ -5,11 +6,22 @@
 
 #include "stream/writer.h"
 #include "support/error.h"
+#include "symbols/replay/replay.h"
 
 namespace profpipe::symbols {
 
-/// Writes the symbols of IR, bitcode, ELF files and archives of those, with one module in memory at
-/// a time. Files in a directory that hold no code are skipped.
-void write_symbols(const std::vector<std::string>& paths, stream::Writer& writer, const Warn& warn);
+struct Options {
+  unsigned threads = 1;
+  ReplayOptions replay = {};
+};
+
+/// Writes the symbols of IR, bitcode, ELF files, archives of those and compilation databases, with
+/// one module in memory for each thread. Without paths it reads standard input. Files in a
+/// directory that hold no code are skipped, and a database is replayed only if it is one of
+/// `paths`.
+///
+/// A command that fails is reported and the others still run, but in the end this throws.
+void write_symbols(const std::vector<std::string>& paths, const Options& options,
+                   stream::Writer& writer, const Warn& warn);
 
 }  // namespace profpipe::symbols
