@@ -45,6 +45,31 @@ field() {
     prints '[null,true,true]'
 }
 
+@test "inlining by rustc's front end is no sign of optimization" {
+  cat >a.ll <<'END'
+declare i1 @more()
+define void @outer() !dbg !3 {
+  br label %loop, !dbg !DILocation(line: 2, scope: !3)
+loop:
+  %again = call i1 @more(), !dbg !DILocation(line: 8, scope: !4, inlinedAt: !DILocation(line: 3, scope: !3))
+  br i1 %again, label %loop, label %end, !dbg !DILocation(line: 2, scope: !3)
+end:
+  ret void
+}
+!llvm.module.flags = !{!0}
+!llvm.dbg.cu = !{!1}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !2, emissionKind: FullDebug)
+!2 = !DIFile(filename: "a.rs", directory: "/")
+!3 = distinct !DISubprogram(name: "outer", file: !2, line: 1, unit: !1, spFlags: DISPFlagDefinition)
+!4 = distinct !DISubprogram(name: "inner", file: !2, line: 7, unit: !1, spFlags: DISPFlagDefinition)
+END
+  local shape='[.optimized, (.locations[] | "\(.offset).\(.discriminator // 0)")]'
+  symbols a.ll | field outer "$shape" | prints '[null,"1.0","1.1","2.0"]'
+  symbols a.ll | field inner "$shape" | prints '[true,"1.0"]'
+  opt -passes='add-discriminators,tailcallelim' a.ll | symbols | field outer "$shape" | prints '[true,"1.0","1.1","2.0"]'
+}
+
 @test "a coroutine has the parts that it will be split into" {
   cat >a.cpp <<'END'
 #include <coroutine>

@@ -1,6 +1,7 @@
 #include "symbols/llvm/ir_symbols.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -47,8 +48,25 @@ bool is_label(const llvm::DISubprogram& program) {
   return program.isArtificial() && program.getLine() == 0;
 }
 
-/// Whether any pass has run: the front end sets no discriminators and inlines nothing.
+bool is_rust(const llvm::Module& module) {
+  return llvm::any_of(module.debug_compile_units(), [](const llvm::DICompileUnit* unit) {
+    return unit->getSourceLanguage().getName() == llvm::dwarf::DW_LANG_Rust;
+  });
+}
+
+/// The optimizer marks nearly every call as a tail call, and a function without calls as norecurse.
+bool has_inferred_marks(const llvm::Function& function) {
+  return function.doesNotRecurse() ||
+         llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
+           const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+           return call != nullptr && call->getTailCallKind() == llvm::CallInst::TCK_Tail;
+         });
+}
+
+/// Whether any pass has run. Clang's front end sets no discriminators and inlines nothing, but
+/// rustc's does both.
 bool is_optimized(const llvm::Module& module) {
+  if (is_rust(module)) return llvm::any_of(module.getFunctionDefs(), has_inferred_marks);
   return module.getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr ||
          any_location(module, [](const llvm::DILocation& at) {
            return at.getDiscriminator() != 0 ||
@@ -180,6 +198,8 @@ class IrReader {
     Symbol& symbol = into_[name_of(program)];
     if (program.isLocalToUnit()) symbol.guid = local_guid(source_, name_of(program));
     set_source(symbol, program);
+    symbol.is_optimized |=
+        !is_label(program);  // Even rustc's front end simplifies what it inlines.
     return symbol;
   }
 
@@ -271,9 +291,11 @@ void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, Module& 
   }
   if (!optimized) {
     add_discriminators(*module);
-    const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);
-    add_probes(*probed);
-    reader.read_locations(*probed, true);
+    if (!is_rust(*module)) {  // rustc has no probes, and they would not describe inlined code.
+      const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);
+      add_probes(*probed);
+      reader.read_locations(*probed, true);
+    }
     simplify_early(*module);
   } else if (module->getNamedMetadata(llvm::PseudoProbeDescMetadataName) != nullptr) {
     reader.read_locations(*module, true);
