@@ -126,7 +126,9 @@ FunctionCode::FunctionCode(DWARFDie function) {
 }
 
 const LineRow* FunctionCode::row_at(Address address) const {
-  return scope_at(address) ? value_at(rows_, address) : nullptr;
+  // GCC can start the cold part of a function, which has its own section, without a row.
+  const LineRow* row = scope_at(address) ? value_at(rows_, address) : nullptr;
+  return row != nullptr && row->Address.SectionIndex == address.SectionIndex ? row : nullptr;
 }
 
 DWARFDie FunctionCode::scope_at(Address address) const { return value_at(scopes_, address); }
