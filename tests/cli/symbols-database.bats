@@ -181,6 +181,16 @@ END
   recompiles ''
 }
 
+@test "a cache that cannot be written is not blamed on a command" {
+  write a.c 'int f(void) { return 1; }'
+  database 'clang -c a.c'
+  symbols db.json --cache cache >/dev/null
+  entry=$(echo cache/*)
+  rm "$entry"
+  mkdir "$entry"
+  fails 1 "symbols: $entry: cannot open" symbols db.json --cache cache
+}
+
 @test "commands run side by side, and their records keep the database's order" {
   write a.c 'int f(void) { return 1; }'
   write b.c 'int g(void) { return 1; }'

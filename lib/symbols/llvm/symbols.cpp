@@ -106,7 +106,7 @@ class SymbolWriter {
     std::string bitcode;
     try {
       bitcode = replay_->bitcode(compilation);
-    } catch (const Error& error) {
+    } catch (const CommandFailed& error) {
       return results.defer(index, [this, message = concat(compilation.name, ": ", error.what())] {
         ++failures_;
         warn_("cannot compile " + message);

@@ -94,8 +94,8 @@ Compiled Compiler::compile(const FrontEndCommand& command) const {
     arguments = {"@" + (folder.path() / "arguments").native()};
   }
   const process::Outcome outcome = run(command, arguments);
-  if (!outcome.failure.empty()) throw Error(name_, " ", failure_of(outcome));
-  if (!fs::exists(bitcode)) throw Error(name_, " wrote no bitcode");
+  if (!outcome.failure.empty()) throw CommandFailed(name_, " ", failure_of(outcome));
+  if (!fs::exists(bitcode)) throw CommandFailed(name_, " wrote no bitcode");
   Compiled compiled{std::string(io::Input(bitcode).read_all()), {}};
   if (fs::exists(rule)) compiled.dependencies = parse_dependencies(io::Input(rule).read_all());
   return compiled;

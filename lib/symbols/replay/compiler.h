@@ -6,9 +6,16 @@
 #include <vector>
 
 #include "process/workspace.h"
+#include "support/error.h"
 #include "symbols/replay/front_end_command.h"
 
 namespace profpipe::symbols {
+
+/// One command gave no bitcode. Unlike other errors, this leaves the other commands worth running.
+class CommandFailed : public Error {
+ public:
+  using Error::Error;
+};
 
 struct Compiled {
   std::string bitcode;
@@ -24,7 +31,7 @@ class Compiler {
   /// Text that changes with the compiler's files, version, configuration and default search paths.
   const std::string& identity() const { return identity_; }
 
-  /// Throws the compiler's first error if it fails. Several threads may call this at once.
+  /// Throws CommandFailed with the compiler's first error. Several threads may call this at once.
   Compiled compile(const FrontEndCommand& command) const;
 
  private:

@@ -45,7 +45,7 @@ std::vector<Compilation> Replay::plan(const std::vector<CompileCommand>& command
 }
 
 std::string Replay::bitcode(const Compilation& compilation) {
-  if (compilation.compiler == nullptr) throw Error(compilation.refusal);
+  if (compilation.compiler == nullptr) throw CommandFailed(compilation.refusal);
   const Compiler& compiler = *compilation.compiler;
   if (cache_) {
     if (std::optional<std::string> known = cache_->find(compilation.command, compiler))

@@ -36,7 +36,7 @@ class Replay {
   std::vector<Compilation> plan(const std::vector<CompileCommand>& commands,
                                 const std::string& name, const Warn& warn);
 
-  /// Returns the bitcode, or throws the reason why there is none. Several threads may call this.
+  /// Returns the bitcode, or throws CommandFailed. Several threads may call this.
   std::string bitcode(const Compilation& compilation);
 
  private:
