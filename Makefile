@@ -121,7 +121,7 @@ check-tsan: all
 	TSAN_OPTIONS=halt_on_error=1 PROFPIPE_BIN='$(abspath .build/tsan/bin):$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) \
 	  bats tests/cli/threads.bats </dev/null
 
-FUZZ_TARGETS := sample-text extbinary gcc remark-yaml stream match intern site-log names
+FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc remark-yaml stream match intern site-log names
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a

@@ -7,7 +7,7 @@ INSTALL ?= install
 
 root = $(DESTDIR)$(PREFIX)
 PAGES := $(notdir $(wildcard man/*.[1-9]))
-HELPERS := merge-fleet stat-files merge-on-spark opt-viewer
+HELPERS := llvm-profdata merge-fleet stat-files merge-on-spark opt-viewer
 RELEASE = profpipe-$(VERSION)-$(shell uname -s -m | tr 'A-Z ' 'a-z-')
 
 .PHONY: install uninstall dist deb

@@ -1,4 +1,4 @@
-# These rules turn a fleet's sample profiles into a profile that fits the current build, and a report.
+# These rules turn a fleet's profiles into one profile for the current build, and a report.
 #
 #   PROFPIPE_PROFILES := fleet
 #   PROFPIPE_BUILD := app.bc
@@ -15,13 +15,21 @@ PROFPIPE_OUT ?= pgo
 PROFPIPE_MIN_FIT ?= 80
 PROFPIPE_SOURCES ?= .
 
+# Other names do not tell, since sample profiles are often called .profdata too.
+profpipe_raw = $(filter %.profraw,$(PROFPIPE_PROFILES))$(if $(wildcard $(PROFPIPE_PROFILES)),$(shell \
+  find -L $(wildcard $(PROFPIPE_PROFILES)) -name '*.profraw' -print -quit 2>/dev/null))
+profpipe_kind := $(or $(strip $(PROFPIPE_KIND)),$(if $(profpipe_raw),instr,sample))
+$(if $(filter instr sample,$(profpipe_kind)),,$(error PROFPIPE_KIND must be instr or sample))
+profpipe_if_sampled = $(if $(filter sample,$(profpipe_kind)),$(1),$(2))
+
 PROFPIPE_MERGED := $(PROFPIPE_OUT)/merged.jsonl.zst
 PROFPIPE_SYMBOLS := $(PROFPIPE_OUT)/symbols.jsonl.zst
 PROFPIPE_MATCHES := $(PROFPIPE_OUT)/matches.jsonl
-PROFPIPE_PROFILE := $(PROFPIPE_OUT)/profile.afdo
+PROFPIPE_PROFILE := $(PROFPIPE_OUT)/profile.$(call profpipe_if_sampled,afdo,profdata)
 PROFPIPE_REPORT := $(PROFPIPE_OUT)/report/index.html
 
-$(foreach name,PROFILES BUILD,$(if $(PROFPIPE_$(name)),,$(error set PROFPIPE_$(name) before including profpipe.mk)))
+$(foreach name,PROFILES $(call profpipe_if_sampled,BUILD),\
+  $(if $(PROFPIPE_$(name)),,$(error set PROFPIPE_$(name) before including profpipe.mk)))
 
 # Timestamps do not reveal a removed file, a file copied with an old timestamp, or a changed option.
 # So each step has a command that prints the state of its inputs, which is saved when the step succeeds.
@@ -68,6 +76,12 @@ $(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)
 	$(PROFPIPE) symbols $(PROFPIPE_BUILD) -o $@
 	@$(call profpipe_end,symbols)
 
+ifeq ($(profpipe_kind),instr)
+$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(call profpipe_if_changed,profile)
+	@$(call profpipe_begin,profile)
+	$(PROFPIPE) emit $(PROFPIPE_MERGED) --format profdata $(PROFPIPE_EMIT_FLAGS) -o $@
+	@$(call profpipe_end,profile)
+else
 # If too few samples fit, the match report is kept so that it can explain why.
 $(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) \
     $(call profpipe_if_changed,profile) $(if $(wildcard $(PROFPIPE_MATCHES)),,profpipe-always)
@@ -76,10 +90,11 @@ $(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) 
 	  --report $(PROFPIPE_MATCHES) --fail-below $(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) -o $(PROFPIPE_OUT)/state/matched.jsonl.zst
 	$(PROFPIPE) emit $(PROFPIPE_OUT)/state/matched.jsonl.zst --format extbinary $(PROFPIPE_EMIT_FLAGS) -o $@
 	@$(call profpipe_end,profile)
+endif
 
 $(PROFPIPE_REPORT): $(PROFPIPE_PROFILE) $(PROFPIPE_REMARKS) $(call profpipe_if_changed,report)
 	@$(call profpipe_begin,report)
-	$(PROFPIPE) ingest $(PROFPIPE_PROFILE) $(PROFPIPE_SYMBOLS) $(PROFPIPE_MATCHES) $(PROFPIPE_REMARKS) | \
+	$(PROFPIPE) ingest $(PROFPIPE_PROFILE) $(call profpipe_if_sampled,$(PROFPIPE_SYMBOLS) $(PROFPIPE_MATCHES)) $(PROFPIPE_REMARKS) | \
 	  $(PROFPIPE) render $(PROFPIPE_SOURCES:%=-s %) $(PROFPIPE_RENDER_FLAGS) -o $(@D)
 	@$(call profpipe_end,report)
 

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
       {"compare",
        "[options] OLD NEW",
        "Say what differs between two streams. For remarks, those that appeared or vanished;\n"
-       "for samples, their overlap and the functions that gained and lost most.",
+       "for samples and counters, their overlap and the functions that gained and lost most.",
        {"compare --format text <(ingest old.afdo) <(ingest new.afdo)",
         "compare <(ingest old/) <(ingest new/) | render -s src -o changes",
         "compare --fail-on-regression base.jsonl.zst <(ingest build/) >changes.jsonl"}});

@@ -11,7 +11,8 @@ int main(int argc, char** argv) {
        "[options] [FILE|DIRECTORY...]",
        "Turn LLVM's files into a stream of JSON lines. Formats are told by content.",
        {"ingest app.afdo | jq -r 'select(.total > 1e6) | .function'",
-        "ingest build/ -o remarks.jsonl.zst", "ingest app.memprofraw --binary app | hint-report"}});
+        "ingest runs/*.profraw | demangle | summary", "ingest build/ -o remarks.jsonl.zst",
+        "ingest app.memprofraw --binary app | hint-report"}});
   kinds::Options options;
   cli::Files binaries;
   std::string output;

@@ -1,6 +1,7 @@
 #include "merge/merge.h"
 
 #include "cli/command.h"
+#include "instr/command_line.h"
 #include "kind/command_line.h"
 #include "kinds/command_line.h"
 #include "merge/command_line.h"
@@ -12,29 +13,17 @@ int main(int argc, char** argv) {
   cli::Command command(
       {"merge",
        "[options] [FILE|DIRECTORY...]",
-       "Sum streams and LLVM sample profiles into one stream. With --sample, --text or\n"
-       "--extbinary, write a native profile, as llvm-profdata merge --sample does.",
-       {"merge --sample fleet/ -o app.afdo",
+       "Sum streams, and sample and instrumented profiles, into one stream. With --instr or\n"
+       "--sample, write a native profile, as llvm-profdata merge does.",
+       {"merge --instr runs/ -o app.profdata", "merge --sample fleet/ -o app.afdo",
         "merge --sample --weighted-input=3,today.afdo app.afdo -o app.afdo",
         "merge fleet/ | jq -c 'select(.total > 1000)' | emit --format text"}});
   merge::Options options;
   merge::Reading& reading = options.reading;
-  const auto writes = [&](std::string_view format) {
-    return [&options, format](bool on) {
-      if (on) options.format = &kinds::format_named(format);
-    };
-  };
-  bool is_native = false;
   bool lists_inputs = false;
 
   command.output(options.output);
-  command.flag("sample", "Write a native sample profile, by default extbinary.", is_native);
-  command.flag("extbinary", "Write an extbinary sample profile.", writes("extbinary"));
-  command.flag("text", "Write a text sample profile.", writes("text"));
-  command.flag("binary", "Write the older binary format.", writes("binary"));
-  command.flag("gcc", "Refused, as by llvm-profdata: GCC's format is only read.", [](bool on) {
-    if (on) throw UsageError("GCC's format is read, but cannot be written");
-  });
+  const merge::OutputFlags output_flags(command);
   command.option("weighted-input", "WEIGHT,FILE",
                  "Count FILE, or each file in that directory, WEIGHT times.",
                  [&](const std::string& text) {
@@ -54,16 +43,19 @@ int main(int argc, char** argv) {
                  [&](const std::string& text) { reading.shard = kind::parse_shard(text); });
   command.threads(reading.threads);
   sample::add_read_options(command, options.kinds.sample);
+  instr::add_read_options(command, options.kinds.instr);
   kind::add_policy_options(command, options.kinds.policy);
-  command.flag("sparse", "Changes nothing in a sample profile.", options.kinds.policy.sparse);
-  const kinds::WriteOptions write_options(command, options.kinds,
-                                          {&kinds::format_named("extbinary")});
+  const kinds::WriteOptions write_options(
+      command, options.kinds,
+      {&kinds::format_named("extbinary"), &kinds::format_named("profdata")});
   merge::add_ignored_options(command);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     reading.inputs.files = files;
     if (lists_inputs) return merge::list_inputs(reading.inputs, command.warn());
-    if (is_native && options.format == nullptr) options.format = &kinds::format_named("extbinary");
+    options.format = output_flags.format();
+    if (!reading.shard.is_all() && !options.kinds.policy.selection.remapping_path.empty())
+      throw UsageError("--shard sees only a part, and remapping needs the whole");
     const bool writes_stream = options.format == nullptr;
     options.kinds.sample.inherits_partial = writes_stream;
     sample::check_merge_options(options.kinds.sample, !reading.shard.is_all(), writes_stream);

@@ -57,14 +57,25 @@ void Auditor::add(sample::Function& function) {
   }
 }
 
+void Auditor::add_counters(const instr::Record& record) {
+  ProfiledVersion& version = hashes_[{record.name, record.is_context_sensitive()}][record.hash];
+  if (version.source.empty()) version.source = kind::describe(record.origin, inputs_);
+  version.hash = record.hash;
+  version.counters = record.counters.size();
+  version.weight = llvm::SaturatingAdd(version.weight, record.total());
+}
+
 void Auditor::read(io::Input& input) {
   inputs_.push_back(input.name());
   names::Interner names(pool_);
   sample::RecordReader samples(names, *this);
+  instr::RecordReader counters(names, inputs_.size() - 1,
+                               [this](const instr::Record& record) { add_counters(record); });
   ctxprof::Forest forest;
   stream::Reader(input).for_each([&](const stream::Record& record) {
     if (record.kind() == symbols::kSymbolKind) return read_symbol(symbols::SymbolRecord(record));
-    if (!samples.read(record) && ctxprof::read_record(record, forest, labels_))
+    if (!samples.read(record) && !counters.read(record) &&
+        ctxprof::read_record(record, forest, labels_))
       layouts_.add(forest, 1, {inputs_.size() - 1, record.line_number()});
   });
 }
@@ -124,11 +135,13 @@ std::vector<Finding> Auditor::findings(const Warn& warn) {
       finding(conflict.guid)
           .conflict.push_back({layout.counters, 0, layout.entries, source_of(layout, inputs_)});
   }
-  for (const auto& [name, versions] : checksums_) {
-    if (versions.size() < 2) continue;
-    for (const auto& [checksum, version] : versions)
+  const auto add_conflict = [&](names::Name name, const auto& versions) {
+    if (versions.size() < 2) return;
+    for (const auto& [key, version] : versions)
       finding(pool_.guid(name)).conflict.push_back(version);
-  }
+  };
+  for (const auto& [name, versions] : checksums_) add_conflict(name, versions);
+  for (const auto& [key, versions] : hashes_) add_conflict(key.first, versions);
 
   std::vector<Finding> sorted;
   sorted.reserve(found.size());

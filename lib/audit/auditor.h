@@ -9,6 +9,7 @@
 
 #include "audit/finding.h"
 #include "ctxprof/counter_layouts.h"
+#include "instr/records.h"
 #include "names/string_table.h"
 #include "sample/records.h"
 #include "symbols/records.h"
@@ -17,7 +18,7 @@ namespace profpipe::audit {
 
 class Auditor : private sample::Sink {
  public:
-  /// Reads symbol records, contextual profiles and probe-based sample profiles.
+  /// Reads symbol records, and instrumented, contextual and probe-based sample profiles.
   void read(io::Input& input);
 
   /// Returns the findings sorted by name, followed by the unnamed ones sorted by GUID. Throws if no
@@ -50,6 +51,7 @@ class Auditor : private sample::Sink {
 
   std::string_view keep(std::string_view text);
   void read_symbol(const symbols::SymbolRecord& symbol);
+  void add_counters(const instr::Record& record);
   Finding finding_for(uint64_t guid) const;
 
   void add(sample::Function& function) override;
@@ -66,6 +68,9 @@ class Auditor : private sample::Sink {
   ctxprof::Labels labels_;
   names::Pool pool_;
   std::map<names::Name, std::map<uint64_t, ProfiledVersion>> checksums_;
+
+  /// By name and by whether they are context-sensitive, since each round has a hash of its own.
+  std::map<std::pair<names::Name, bool>, std::map<uint64_t, ProfiledVersion>> hashes_;
 };
 
 }  // namespace profpipe::audit

@@ -62,15 +62,21 @@ std::string describe(const Variant& variant) {
 }
 
 std::string describe(const ProfiledVersion& version, const Finding& finding) {
-  const bool is_contextual = version.counters > 0;
-  std::string text = is_contextual ? concat(counted(version.counters, "counter"), ", entered ",
-                                            counted(version.weight, "time"))
-                                   : concat("checksum ", version.checksum, ", ",
-                                            counted(version.weight, "sample"));
+  const bool has_counters = version.counters > 0;
+  std::string text;
+  if (version.hash) {
+    text = concat("hash ", *version.hash, ", ", counted(version.counters, "counter"),
+                  " that sum to ", version.weight);
+  } else if (has_counters) {
+    text =
+        concat(counted(version.counters, "counter"), ", entered ", counted(version.weight, "time"));
+  } else {
+    text = concat("checksum ", version.checksum, ", ", counted(version.weight, "sample"));
+  }
   for (size_t i = 0; i < finding.variants.size(); ++i) {
     const Variant& variant = finding.variants[i];
-    if (is_contextual ? variant.body.counters == version.counters
-                      : variant.checksum == version.checksum) {
+    if (has_counters ? variant.body.counters == version.counters
+                     : variant.checksum == version.checksum) {
       text += concat(", as variant ", i + 1);
     }
   }

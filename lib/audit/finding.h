@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,12 +20,14 @@ struct Variant {
 };
 
 /// One of the conflicting versions of a function in a profile. A contextual profile identifies it
-/// by its number of counters, and a probe-based profile by its checksum.
+/// by its number of counters, a probe-based profile by its checksum, and an instrumented profile by
+/// its hash.
 struct ProfiledVersion {
   uint64_t counters = 0;
   uint64_t checksum = 0;
-  uint64_t weight = 0;  // The entry count, or the number of samples.
+  uint64_t weight = 0;  // The entry count, the number of samples, or the sum of the counters.
   std::string source;
+  std::optional<uint64_t> hash = {};
 };
 
 struct Finding {

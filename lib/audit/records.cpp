@@ -37,6 +37,7 @@ void write_version(const ProfiledVersion& version, JsonWriter& json) {
   } else {
     json.key("checksum").hash(version.checksum);
   }
+  if (version.hash) json.key("hash").hash(*version.hash);
   json.key("weight").number(version.weight);
   json.key("source").string(version.source);
   json.end_object();
@@ -44,8 +45,10 @@ void write_version(const ProfiledVersion& version, JsonWriter& json) {
 
 ProfiledVersion read_version(Value fields) {
   const std::optional<Value> counters = fields.find("counters");
+  const std::optional<Value> hash = fields.find("hash");
   return {counters ? counters->count() : 0, counters ? 0 : fields.require("checksum").hash(),
-          fields.require("weight").count(), std::string(fields.require("source").string())};
+          fields.require("weight").count(), std::string(fields.require("source").string()),
+          hash ? std::optional(hash->hash()) : std::nullopt};
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ class Profile {
  public:
   void add(const Forest& forest, uint64_t weight);
   void absorb(const Profile& other);
+  bool empty() const { return nodes_.empty(); }
 
   /// Returns the sum in preorder and leaves the profile empty. Siblings are sorted by role, call
   /// site, GUID and number of counters.

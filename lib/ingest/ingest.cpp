@@ -50,12 +50,14 @@ class Importers {
       return stream::Reader(input).for_each(
           [&](const stream::Record& record) { ingestion_.writer.line(record.text()); });
     }
-    const kinds::Format* row = kinds::importable(format);
-    if (row == nullptr) io::refuse_format(input, format, "a profile or remarks");
-    auto made = std::ranges::find(made_, row->make_importer, &Made::make);
-    if (made == made_.end())
-      made = made_.insert(made, {row->make_importer, row->make_importer(options_, ingestion_)});
-    made->importer.read(input, format);
+    const std::vector<const kinds::Format*> rows = kinds::importers_of(input, format);
+    if (rows.empty()) io::refuse_format(input, format, "a profile or remarks");
+    for (const kinds::Format* row : rows) {
+      auto made = std::ranges::find(made_, row->make_importer, &Made::make);
+      if (made == made_.end())
+        made = made_.insert(made, {row->make_importer, row->make_importer(options_, ingestion_)});
+      made->importer.read(input, format);
+    }
   }
 
   void finish() const {

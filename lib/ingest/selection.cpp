@@ -41,7 +41,8 @@ Content content_of(const std::string& path) {
     case Format::kSampleText:
       return std::ranges::count(line, ':') >= 2 ? Content::kProfile : Content::kOther;
     case Format::kContextualYaml: return line == "{}" ? Content::kOther : Content::kProfile;
-    default: return kinds::importable(format) != nullptr ? Content::kProfile : Content::kOther;
+    default:
+      return kinds::importers_of(input, format).empty() ? Content::kOther : Content::kProfile;
   }
 }
 

@@ -14,6 +14,9 @@ using namespace std::string_view_literals;
 /// How far to look for the end of the first significant line.
 constexpr size_t kLookahead = size_t{4} << 20;
 
+/// How much to read after that line, for a format that only the next few lines tell.
+constexpr size_t kFollowingLines = 256;
+
 /// The first line of a text that is not blank, a comment or the start of a YAML document.
 struct FirstLine {
   std::string_view text;       // Trimmed. It is empty if there is no such line.
@@ -84,6 +87,18 @@ bool is_ir_text(const FirstLine& line) {
   return line.text.starts_with("; ModuleID") || line.text.starts_with("source_filename = ");
 }
 
+/// It starts with a directive, or with a function's name, hash and number of counters.
+bool is_instrumentation_text(const FirstLine& line) {
+  if (line.text.starts_with(':')) return true;
+  FirstLine next = line;
+  for (int numbers = 0; numbers < 2; ++numbers) {
+    if (!next.whole) return false;
+    next = first_line(next.rest.substr(next.rest.find('\n') + 1));
+    if (!parse_number(next.text) && !next.text.starts_with("0x")) return false;
+  }
+  return true;
+}
+
 /// How a format is recognized, and what a filter that does not read it says.
 struct Signature {
   Format format;
@@ -95,6 +110,8 @@ struct Signature {
 };
 
 constexpr std::string_view kIngest = "pipe it through ingest";
+constexpr std::string_view kIngestOrMerge = "pipe it through ingest, or use merge --instr";
+constexpr std::string_view kRawProfile = "a raw instrumentation profile";
 constexpr std::string_view kSymbols = "pipe it through symbols";
 constexpr std::string_view kUnpack = "unpack it, and give the directory";
 constexpr std::string_view kRecode = "pipe it through iconv -f UTF-16 -t UTF-8";
@@ -108,6 +125,11 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kRemarkYaml, "YAML remarks", kIngest, {}, is_remark_yaml},
     {Format::kStream, "a stream", "", {}, is_stream},
     {Format::kIrText, "LLVM IR", kSymbols, {}, is_ir_text},
+    {Format::kInstrumentationText,
+     "a text instrumentation profile",
+     kIngestOrMerge,
+     {},
+     is_instrumentation_text},
 
     {Format::kSampleExtbinary, "an extbinary sample profile", kIngest, kExtbinaryMagic},
     {Format::kSampleBinary, "a binary sample profile", kIngest, kBinaryMagic},
@@ -115,9 +137,13 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kRemarkBitstream, "bitstream remarks", kIngest, "RMRK"},
     {Format::kMemProfRaw, "a raw MemProf profile", "pipe it through ingest --binary FILE",
      "\x81rforpm\xff"},
-    {Format::kIndexedProfile, "an indexed instrumentation or MemProf profile", kIngest,
+    {Format::kIndexedProfile, "an indexed instrumentation or MemProf profile", kIngestOrMerge,
      "\xfflprofi\x81"},
-    {Format::kInstrumentationRaw, "a raw instrumentation profile", "", "\x81rforpl\xff"},
+    // A raw profile is of a 64-bit or a 32-bit program, and in that machine's byte order.
+    {Format::kInstrumentationRaw, kRawProfile, kIngestOrMerge, "\x81rforpl\xff"},
+    {Format::kInstrumentationRaw, kRawProfile, kIngestOrMerge, "\x81Rforpl\xff"},
+    {Format::kInstrumentationRaw, kRawProfile, kIngestOrMerge, "\xfflprofr\x81"},
+    {Format::kInstrumentationRaw, kRawProfile, kIngestOrMerge, "\xfflprofR\x81"},
     {Format::kContextualProfile, "a contextual profile", kIngest, "CTXP"},
     {Format::kBitcode, "LLVM bitcode", kSymbols, "BC\xc0\xde"},
     {Format::kBitcode, "LLVM bitcode", kSymbols, "\xde\xc0\x17\x0b"},  // In Apple's wrapper.
@@ -156,7 +182,11 @@ Format line_format(const FirstLine& line) {
 Format text_format(Input& input) {
   for (std::string_view bytes = input.buffered();;) {
     const FirstLine line = first_line(bytes);
-    if (line.whole || line.text.starts_with("{\"")) return line_format(line);
+    if (line.whole || line.text.starts_with("{\"")) {
+      if (const Format format = line_format(line); format != Format::kUnknown) return format;
+      // A pipe may not have given the lines after the first yet.
+      return line_format(first_line(input.peek(bytes.size() + kFollowingLines)));
+    }
     const size_t size = bytes.size();
     if (size > kLookahead) {  // It has a very long name, or many comments.
       if (bytes.find('\0') != std::string_view::npos) return Format::kUnknown;
@@ -176,6 +206,14 @@ const Signature* signature_by_magic(std::string_view bytes) {
     if (bytes.substr(signature.magic_offset).starts_with(signature.magic)) return &signature;
   }
   return nullptr;
+}
+
+/// The format whose magic starts with all of `bytes`, unless they could as well be text.
+const Signature* signature_cut_short(std::string_view bytes) {
+  const auto* found = std::ranges::find_if(
+      kSignatures, [&](const Signature& one) { return one.magic.starts_with(bytes); });
+  return found == kSignatures.end() || bytes.empty() || (bytes.front() & 0x80) == 0 ? nullptr
+                                                                                    : found;
 }
 
 /// Whether the input starts with control characters that no text has.
@@ -213,6 +251,10 @@ void refuse_format(Input& input, Format format, std::string_view expected) {
   const Signature* signature =
       is_text(format) ? signature_of(format) : signature_by_magic(input.buffered());
   if (signature == nullptr) {
+    if (const Signature* cut = signature_cut_short(input.buffered())) {
+      throw Error(input.name(), ", byte ", input.buffered().size(),
+                  ": cut short within what may be ", cut->description);
+    }
     if (looks_binary(input.buffered())) {
       throw Error(input.name(), ": expected ", expected,
                   ", found binary data in no format that profpipe knows; try file(1) on it");

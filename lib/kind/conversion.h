@@ -40,8 +40,8 @@ struct Emission {
   const Context& context;
   io::Output& output;
 
-  /// Adds all the inputs to a sum, with their weights and on all threads.
-  std::function<void(Sum&)> add_inputs;
+  /// Adds all the inputs to some sums, with their weights and on all threads.
+  std::function<void(const SumList&)> add_inputs;
 
   /// The streams themselves, for a format that is not written from a sum.
   const std::vector<std::string>& paths;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "kind/selection.h"
 #include "support/error.h"
 
 namespace profpipe::kind {
@@ -15,7 +16,8 @@ enum class OnConflict : uint8_t { kHeaviest, kFirst, kFail };
 struct Policy {
   OnConflict on_conflict = OnConflict::kHeaviest;
   bool allow_empty = false;
-  bool sparse = false;  // llvm-profdata's --sparse, which changes nothing in a sample profile.
+  bool sparse = false;  // Whether to leave out the instrumented functions that never ran.
+  Selection selection;
 
   /// Refuses to write a native profile from no records, which usually means that an earlier stage
   /// of the pipeline failed. `what` names the records that are missing.

@@ -59,20 +59,29 @@ class Sum {
     return false;
   }
 
+  /// Whether add_native() checks all of a file in this format before it adds any of it.
+  virtual bool adds_all_or_nothing(io::Format /*format*/) const { return false; }
+
   /// What add_native() takes, for a message: "an LLVM sample profile". It is empty if nothing.
   virtual std::string_view native_description() const { return {}; }
 
   /// A new sum with the same options, in which an input that may be skipped is summed first.
   virtual std::unique_ptr<Sum> make_empty() const = 0;
 
-  /// Adds all that `other` holds, which must come from make_empty().
+  /// Adds all that `other` holds, which must be of the same type.
   virtual void absorb(Sum& other) = 0;
+
+  /// Whether nothing has been added. No thread may be adding.
+  virtual bool is_empty() = 0;
 
   /// Runs the checks that can fail. All sums are finished before any writes its records.
   virtual void finish(const Context& /*context*/) {}
 
   virtual void write_records(const Context& context, stream::Writer& writer) = 0;
 };
+
+/// Each record goes to the first of these sums that takes it.
+using SumList = std::vector<Sum*>;
 
 /// A feed that only calls `add`, which may keep state of its own between records.
 template <typename Add>

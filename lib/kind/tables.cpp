@@ -88,6 +88,13 @@ void Tally::add(std::vector<std::string> values, uint64_t count) {
   sum = llvm::SaturatingAdd(sum, count);
 }
 
+Figures cutoff_table(std::string of, const std::vector<Cutoff>& cutoffs) {
+  Figures table{std::move(of), "cutoff", {"count", "min_count"}};
+  for (const Cutoff& cutoff : cutoffs)
+    table.rows.push_back({concat(cutoff.share / 1e4, "%"), {cutoff.counts, cutoff.min_count}});
+  return table;
+}
+
 std::string format_tables(const std::vector<Table>& tables, size_t top, const Warn& warn) {
   names::Demangler demangler({names::Style::kShort, ""}, warn);
   std::ostringstream text;

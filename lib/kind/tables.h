@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "kind/cutoffs.h"
 #include "stream/writer.h"
 #include "support/error.h"
 
@@ -30,6 +31,9 @@ struct Figures {
   std::vector<std::string> columns;  // The first is "count".
   std::vector<std::pair<std::string, std::vector<uint64_t>>> rows = {};
 };
+
+/// The table of a profile's cutoffs. `of` says what has the counts, such as "lines".
+Figures cutoff_table(std::string of, const std::vector<Cutoff>& cutoffs);
 
 using Table = std::variant<Tally, Figures>;
 

@@ -3,6 +3,10 @@
 #include <algorithm>
 
 #include "ctxprof/llvm/formats.h"
+#include "instr/command_line.h"
+#include "instr/formats.h"
+#include "kind/command_line.h"
+#include "kinds/profdata.h"
 #include "memprof/command_line.h"
 #include "memprof/llvm/formats.h"
 #include "memprof/llvm/reader.h"
@@ -34,12 +38,14 @@ void group(cli::Command& command, Options& options) {
 constexpr auto kSample = &Options::sample;
 constexpr auto kRemarks = &Options::remarks;
 constexpr auto kMemProf = &Options::memprof;
+constexpr auto kInstr = &Options::instr;
 
 constexpr auto kImportSamples = importer<kSample, sample::make_importer>;
 constexpr auto kImportRemarks = importer<kRemarks, remarks::make_importer>;
 constexpr auto kImportMemProf = +[](const Options&, const kind::Ingestion& ingestion) {
   return memprof::make_importer(ingestion);
 };
+constexpr auto kImportCounters = importer<kInstr, instr::make_importer>;
 constexpr auto kImportContexts = +[](const Options&, const kind::Ingestion& ingestion) {
   return ctxprof::make_importer(ingestion);
 };
@@ -49,6 +55,11 @@ constexpr OptionGroup kSampleFile = group<kSample, sample::add_file_options>;
 constexpr OptionGroup kReshaping = group<kSample, sample::add_reshaping_options>;
 constexpr OptionGroup kRemarkReading = group<kRemarks, remarks::add_read_options>;
 constexpr OptionGroup kMemProfFile = group<kMemProf, memprof::add_file_options>;
+constexpr OptionGroup kInstrReading = group<kInstr, instr::add_read_options>;
+constexpr OptionGroup kInstrFile = group<kInstr, instr::add_file_options>;
+constexpr OptionGroup kIndexedFile = group<kInstr, instr::add_indexed_options>;
+constexpr OptionGroup kSelection = group<&Options::policy, kind::add_selection_options>;
+constexpr OptionGroup kSparse = group<&Options::policy, kind::add_sparse_option>;
 
 }  // namespace
 
@@ -61,26 +72,42 @@ const std::vector<Format>& all_formats() {
        .name = "text",
        .emit = emitter<kSample, sample::emit_text>,
        .is_text = true,
-       .write_options = {kSampleFile, kReshaping}},
+       .write_options = {kSampleFile, kSelection, kReshaping}},
       {.signature = kSampleExtbinary,
        .make_importer = kImportSamples,
        .name = "extbinary",
        .emit = emitter<kSample, sample::emit_extbinary>,
-       .write_options = {kSampleFile, kReshaping}},
+       .write_options = {kSampleFile, kSelection, kReshaping}},
       {.signature = kSampleBinary,
        .make_importer = kImportSamples,
        .read_options = {kSampleReading},
        .name = "binary",
        .emit = emitter<kSample, sample::emit_binary>,
-       .write_options = {kSampleFile, kReshaping}},
+       .write_options = {kSampleFile, kSelection, kReshaping}},
       {.signature = kSampleGcc, .make_importer = kImportSamples},
       {.name = "folded",
        .emit = emitter<kSample, sample::emit_folded>,
        .is_text = true,
-       .write_options = {kReshaping}},
+       .write_options = {kSelection, kReshaping}},
       {.name = "pprof",
        .emit = emitter<kSample, sample::emit_pprof>,
-       .write_options = {kReshaping}},
+       .write_options = {kSelection, kReshaping}},
+
+      {.signature = kInstrumentationRaw,
+       .make_importer = kImportCounters,
+       .read_options = {kInstrReading}},
+      {.signature = kIndexedProfile,
+       .make_importer = kImportCounters,
+       .name = "profdata",
+       .emit = emit_profdata,
+       .write_options = {kSelection, kSparse, kInstrFile, kIndexedFile, kMemProfFile},
+       .implied_by = {".profdata", "instr"}},
+      {.signature = kInstrumentationText,
+       .make_importer = kImportCounters,
+       .name = "proftext",
+       .emit = emitter<kInstr, instr::emit_text>,
+       .is_text = true,
+       .write_options = {kSelection, kSparse, kInstrFile}},
 
       {.signature = kRemarkYaml,
        .make_importer = kImportRemarks,
@@ -96,6 +123,7 @@ const std::vector<Format>& all_formats() {
 
       {.signature = kMemProfRaw, .make_importer = kImportMemProf},
       {.signature = kIndexedProfile,
+       .is_section_of = has_memprof_section,
        .make_importer = kImportMemProf,
        .name = "memprof",
        .emit = emitter<kMemProf, memprof::emit_indexed>,
@@ -120,9 +148,14 @@ const std::vector<Format>& all_formats() {
   return formats;
 }
 
-const Format* importable(io::Format signature) {
-  const auto row = std::ranges::find(all_formats(), signature, &Format::signature);
-  return row == all_formats().end() || row->make_importer == nullptr ? nullptr : &*row;
+std::vector<const Format*> importers_of(io::Input& input, io::Format signature) {
+  std::vector<const Format*> rows;
+  for (const Format& row : all_formats()) {
+    if (row.signature == signature && row.make_importer != nullptr &&
+        (row.is_section_of == nullptr || row.is_section_of(input)))
+      rows.push_back(&row);
+  }
+  return rows;
 }
 
 const Format& format_named(std::string_view name) {

@@ -1,6 +1,7 @@
 #include "kinds/kinds.h"
 
 #include "ctxprof/kind.h"
+#include "instr/kind.h"
 #include "memprof/kind.h"
 #include "remarks/kind.h"
 #include "sample/kind.h"
@@ -14,6 +15,11 @@ const std::vector<Kind>& all_kinds() {
        .make_sum = [](const Options& options) { return sample::make_sum(options.sample); },
        .make_summarizer = sample::make_summarizer,
        .make_comparison = sample::make_comparison},
+      {.name = "instr",
+       .plural = "counters",
+       .make_sum = [](const Options& options) { return instr::make_sum(options.instr); },
+       .make_summarizer = instr::make_summarizer,
+       .make_comparison = instr::make_comparison},
       {.name = "remark",
        .plural = "remarks",
        .ignores_repeats = true,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "instr/options.h"
 #include "kind/policy.h"
 #include "memprof/options.h"
 #include "remarks/options.h"
@@ -13,6 +14,7 @@ struct Options {
   sample::Options sample;
   remarks::Options remarks;
   memprof::Options memprof;
+  instr::Options instr;
 };
 
 }  // namespace profpipe::kinds

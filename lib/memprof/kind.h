@@ -14,6 +14,7 @@ class Sum : public kind::Sum {
   std::unique_ptr<kind::Feed> feed(const kind::Source& source) override;
   std::unique_ptr<kind::Sum> make_empty() const override;
   void absorb(kind::Sum& other) override;
+  bool is_empty() override { return profile_.empty(); }
   void finish(const kind::Context& context) override { profile_.finish(context.warn); }
   void write_records(const kind::Context& context, stream::Writer& writer) override;
 

@@ -30,6 +30,7 @@ class Profile {
   /// Puts the contexts in order of hash and ordinal. Nothing may be added afterwards.
   void finish(const Warn& warn);
 
+  bool empty() const { return entries_.empty() && calls_.empty(); }
   const std::vector<Entry>& entries() const { return entries_; }
   Stacks& stacks() { return stacks_; }
   const Stacks& stacks() const { return stacks_; }

@@ -31,6 +31,8 @@ class OtherRecords : public kind::Sum {
     std::ranges::move(static_cast<OtherRecords&>(other).records_, std::back_inserter(records_));
   }
 
+  bool is_empty() override { return records_.empty(); }
+
   void write_records(const kind::Context& /*context*/, stream::Writer& writer) override {
     std::ranges::sort(records_);
     for (const std::string& record : records_) writer.line(record);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kind/sum.h"
+#include "kinds/options.h"
 #include "merge/inputs.h"
 
 namespace profpipe::merge {
@@ -29,8 +30,7 @@ struct Reading {
   kind::Shard shard;
 };
 
-/// Each record goes to the first of these sums that takes it.
-using SumList = std::vector<kind::Sum*>;
+using kind::SumList;
 
 /// A list of sums that owns them.
 struct Sums {
@@ -42,15 +42,15 @@ struct Sums {
   std::vector<std::unique_ptr<kind::Sum>> owned;
 };
 
-/// Adds one stream, or if `accepts_native` one native profile. A record that no sum takes is passed
-/// over. If this throws, a part of the input may have been added.
-void add_input(io::Input& input, const kind::Source& source, const SumList& sums,
-               bool accepts_native);
+/// Adds one stream, or if `accepts_native` one native profile. Returns its format. A record that no
+/// sum takes is passed over. If this throws, a part of the input may have been added.
+io::Format add_input(io::Input& input, const kind::Source& source, const SumList& sums,
+                     bool accepts_native);
 
 class InputReader {
  public:
   /// Finds the files that the inputs stand for. The arguments must outlive the reader.
-  InputReader(const Reading& reading, const kind::Policy& policy, const Warn& warn);
+  InputReader(const Reading& reading, const kinds::Options& options, const Warn& warn);
 
   void add_to(const SumList& sums);
 
@@ -59,10 +59,11 @@ class InputReader {
 
  private:
   void add(size_t index, names::Interner& names, const SumList& sums);
-  void add_or_skip(size_t index, names::Interner& names, const SumList& sums);
+  void add_file(io::Input& input, const kind::Source& source, const SumList& sums) const;
   Warn warn_later(size_t index);
 
   const Reading& reading_;
+  const kinds::Options& options_;
   std::vector<WeightedInput> inputs_;
   std::vector<std::string> paths_;
   std::vector<std::string> names_;

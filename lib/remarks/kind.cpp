@@ -32,6 +32,8 @@ class Sum : public kind::Sum {
     static_cast<Sum&>(other).set_.for_each([&](const Remark& remark) { set_.add(remark); });
   }
 
+  bool is_empty() override { return set_.empty(); }
+
   void write_records(const kind::Context& /*context*/, stream::Writer& writer) override {
     set_.for_each([&](const Remark& remark) { write_record(remark, writer); });
   }

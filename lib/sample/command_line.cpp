@@ -6,17 +6,6 @@ namespace profpipe::sample {
 
 void add_reshaping_options(cli::Command& command, Options& options) {
   Reshaping& how = options.reshaping;
-  const auto pattern = [](std::string& target) {
-    return [&target](const std::string& text) {
-      if (!text.empty()) check_pattern(text);
-      target = text;
-    };
-  };
-  command.option("function", "REGEX", "Keep only the functions or contexts that match.",
-                 pattern(how.only));
-  command.option("no-function", "REGEX", "Leave out those that match.", pattern(how.except));
-  command.option("remapping-file,r", "FILE", "Rename functions by lines of 'OLD NEW'.",
-                 how.remapping_path);
   command.choice("convert-sample-profile-layout",
                  "Inline contexts into their callers, or make inlinees and contexts functions.",
                  how.layout, {{"nest", Layout::kNested}, {"flat", Layout::kFlat}});
@@ -84,11 +73,8 @@ void add_file_options(cli::Command& command, Options& options) {
 
 void check_merge_options(const Options& options, bool is_sharded, bool writes_stream) {
   const Reshaping& how = options.reshaping;
-  if (is_sharded && (how.layout != Layout::kAsItIs || how.cold.merges || how.cold.trims ||
-                     !how.remapping_path.empty())) {
-    throw UsageError(
-        "--shard sees only a part, and layouts, cold contexts and remapping need the whole");
-  }
+  if (is_sharded && (how.layout != Layout::kAsItIs || how.cold.merges || how.cold.trims))
+    throw UsageError("--shard sees only a part, and layouts and cold contexts need the whole");
   if (writes_stream &&
       (options.md5 || options.compress || options.split_layout || options.size_limit != 0)) {
     throw UsageError(

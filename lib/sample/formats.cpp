@@ -11,8 +11,8 @@ namespace {
 
 void emit_native(NativeFormat format, const Options& options, const kind::Emission& emission) {
   ProfileSum sum(options);
-  emission.add_inputs(sum);
-  emission.context.policy.require_any(sum.has_functions(), "samples");
+  emission.add_inputs({&sum});
+  emission.context.policy.require_any(!sum.is_empty(), "samples");
   write_native(sum.take(emission.context), format, options, emission.context, emission.output);
 }
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "kind/origin.h"
 #include "names/pool.h"
 
 namespace profpipe::sample {
@@ -44,11 +45,8 @@ constexpr Flags kAllFlags = 63;
 constexpr uint32_t kShouldBeInlined = 2;
 constexpr uint32_t kDuplicatedIntoBase = 4;
 
-/// An input index and a line number, packed so that origins compare in input order.
-using Origin = uint64_t;
-constexpr Origin origin_of(size_t input, uint64_t line) { return uint64_t{input} << 36 | line; }
-constexpr size_t input_of(Origin origin) { return origin >> 36; }
-constexpr uint64_t line_of(Origin origin) { return origin & ((uint64_t{1} << 36) - 1); }
+using kind::Origin;
+using kind::origin_of;
 
 constexpr uint32_t kNoBody = UINT32_MAX;
 

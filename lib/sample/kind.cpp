@@ -37,10 +37,7 @@ class Summarizer : public kind::Summarizer {
     for (const Function& function : profile.functions)
       hottest.add({label(function, pool_)}, function.root().total);
     tables.emplace_back(std::move(hottest));
-    kind::Figures cutoffs{"lines", "cutoff", {"count", "min_count"}};
-    for (const Summary::Cutoff& cutoff : summary.cutoffs)
-      cutoffs.rows.push_back({concat(cutoff.share / 1e4, "%"), {cutoff.lines, cutoff.min_count}});
-    tables.emplace_back(std::move(cutoffs));
+    tables.emplace_back(kind::cutoff_table("lines", summary.cutoffs));
   }
 
   names::Pool pool_;

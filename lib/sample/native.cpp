@@ -139,8 +139,7 @@ bool read_native(io::Input& input, io::Format format, names::Interner& names, Si
 
 void amend(Profile& profile, const Options& options, const kind::Context& context) {
   names::Pool& pool = context.pool;
-  reshape(profile, pool, options.reshaping, context.policy.on_conflict, context.inputs,
-          context.warn);
+  reshape(profile, options.reshaping, context);
   if (options.partial) profile.change_flags(kPartial);
   if (options.vtables == false) {
     for (Function& function : profile.functions) function.vtables.clear();

@@ -52,9 +52,4 @@ std::vector<Name> used_names(const Profile& profile, const names::Pool& pool,
   return by_rank;
 }
 
-std::string describe(Origin origin, const std::vector<std::string>& inputs) {
-  const std::string& input = inputs.at(input_of(origin));
-  return line_of(origin) == 0 ? input : concat(input, ":", line_of(origin));
-}
-
 }  // namespace profpipe::sample

@@ -29,7 +29,4 @@ void sort_profile(Profile& profile, const names::Order& order);
 std::vector<Name> used_names(const Profile& profile, const names::Pool& pool,
                              const names::Order& order);
 
-/// Formats an origin as "FILE:LINE", or as "FILE" for a binary input.
-std::string describe(Origin origin, const std::vector<std::string>& inputs);
-
 }  // namespace profpipe::sample

@@ -1,19 +1,12 @@
 #include "sample/summary.h"
 
-#include <boost/sort/spreadsort/integer_sort.hpp>
-
-#include <array>
+#include <algorithm>
 #include <map>
 
 #include "sample/sum/function_sum.h"
 
 namespace profpipe::sample {
 namespace {
-
-constexpr uint32_t kWhole = 1'000'000;
-constexpr std::array<uint32_t, 16> kShares = {10'000,  100'000, 200'000, 300'000, 400'000, 500'000,
-                                              600'000, 700'000, 800'000, 900'000, 950'000, 990'000,
-                                              999'000, 999'900, 999'990, 999'999};
 
 /// Sums contexts by leaf function. Contexts split a function's counts, which would otherwise make
 /// hot code look colder.
@@ -46,23 +39,11 @@ Summary summarize(const std::vector<Function>& functions) {
     summary.max_head = std::max(summary.max_head, function.head);
     collect_counts(function, counts);
   }
-  boost::sort::spreadsort::integer_sort(counts.begin(), counts.end());
   summary.functions = functions.size();
   summary.lines = counts.size();
-  summary.max_count = counts.empty() ? 0 : counts.back();
+  summary.max_count = counts.empty() ? 0 : std::ranges::max(counts);
   for (const uint64_t count : counts) summary.total += count;
-
-  uint64_t sum = 0;
-  uint64_t last = 0;
-  auto next = counts.rbegin();
-  for (const uint32_t share : kShares) {
-    const auto wanted =
-        static_cast<uint64_t>(static_cast<__uint128_t>(summary.total) * share / kWhole);
-    while (sum < wanted && next != counts.rend()) {
-      for (last = *next; next != counts.rend() && *next == last; ++next) sum += last;
-    }
-    summary.cutoffs.push_back({share, last, static_cast<uint64_t>(next - counts.rbegin())});
-  }
+  summary.cutoffs = kind::cutoffs_of(counts, summary.total);
   return summary;
 }
 

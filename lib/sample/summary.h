@@ -3,24 +3,19 @@
 #include <cstdint>
 #include <vector>
 
+#include "kind/cutoffs.h"
 #include "sample/profile.h"
 
 namespace profpipe::sample {
 
 /// LLVM's profile summary, from which it decides what is hot. It covers line counts at every depth.
 struct Summary {
-  struct Cutoff {
-    uint32_t share;      // A share of the total, in millionths.
-    uint64_t min_count;  // The lines with at least this count make up that share.
-    uint64_t lines;      // The number of those lines.
-  };
-
   uint64_t total = 0;  // Wraps at 2^64, as LLVM's does.
   uint64_t max_count = 0;
   uint64_t max_head = 0;
   uint64_t lines = 0;
   uint64_t functions = 0;
-  std::vector<Cutoff> cutoffs;
+  std::vector<kind::Cutoff> cutoffs;
 };
 
 /// With `by_leaf`, as by default in LLVM, contexts are first summed for each leaf function.

@@ -24,8 +24,11 @@ class Comparisons {
 
     bool has_any = false;
     for (const auto& comparison : comparisons_) has_any |= comparison->finish();
-    if (!has_any)
-      warn("neither side has " + llvm::join(plurals, " or ") + ", and nothing else is compared");
+    if (has_any) return;
+    const std::string last = plurals.back();
+    plurals.pop_back();
+    warn(concat("neither side has ", llvm::join(plurals, ", "), " or ", last,
+                ", and nothing else is compared"));
   }
 
   auto begin() const { return comparisons_.begin(); }

@@ -1,6 +1,7 @@
 """Run shell commands, time them, and check the figures against their targets."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,12 @@ class Cost:
     peak_mib: float  # This is the peak of the largest process.
 
     def __str__(self) -> str:
-        return f"{self.cpu:6.2f} s CPU {self.wall:6.2f} s wall {self.peak_mib:6.0f} MiB"
+        return f"{self.cpu:7.3f} s CPU {self.wall:7.3f} s wall {self.peak_mib:6.0f} MiB"
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def report(label: str, wall: float, cpu: float, runs: list[Cost]) -> Cost:
@@ -85,14 +91,11 @@ class Bench:
 
     def _time_once(self, command: str) -> Cost:
         # A child of this process would inherit its peak memory, so GNU time measures that.
-        before = os.times()
+        before = children_cpu()
         start = time.perf_counter()
         self.shell(command, ("time", "--format=%M", "--output=peak"))
         wall = time.perf_counter() - start
-        after = os.times()
-        cpu = (after.children_user + after.children_system
-               - before.children_user - before.children_system)
-        return Cost(wall, max(cpu, 0.01), int((self.work / "peak").read_text()) / 1024)
+        return Cost(wall, children_cpu() - before, int((self.work / "peak").read_text()) / 1024)
 
     def compare_with_wc(self, files: str, cost: Cost) -> None:
         """Print a wall time as a multiple of that of wc -l, which only reads the same bytes."""

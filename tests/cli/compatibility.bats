@@ -13,8 +13,9 @@ load helper
     stem=${stream%.jsonl}
     stem=${stem%.interned}
     intern --expand "$stream" | cmp - "$stem.jsonl"
-    for format in text remarks memprof-yaml ctxprof-yaml; do
-      emit --format "$format" "$stream" | diff "$stem.$format.expected" -
+    for expected in "$stem".*.expected; do
+      format=${expected%.expected}
+      emit --format "${format##*.}" "$stream" | diff "$expected" -
     done
   done
 }
@@ -25,11 +26,13 @@ load helper
     stem=${stem%.interned}
     merge "$stream" | jq -r .kind | sort | diff - <(jq -r .kind "$stem.jsonl" | sort)
     demangle "$stream" | cmp - "$stem.jsonl"
+    summary "$stream" | grep 'by kind'
+    compare "$stream" "$stem.jsonl" | jq .overlap | prints 100
+  done
+  for stream in "$DATA"/streams/1.{jsonl,interned.jsonl}; do
     match --symbols "$stream" "$stream" | grep -c '"sample"'
     hint-report "$stream" | grep 'in all'
     weak-audit "$stream" | grep findings
-    summary "$stream" | grep 'by kind'
-    compare "$stream" "$stem.jsonl" | jq .overlap | prints 100
     render "$stream" -o html
   done
 }

@@ -171,7 +171,7 @@ gone() {
 @test "response files, empty values and LLVM's spellings are taken" {
   cp "$DATA/sample/lines.prof" 'a b.prof'
   printf '\357\273\277--sample "a b.prof"\r\n@more\r\n' >arguments
-  echo '--use-md5=True --remapping-file= -j=0x2' >more
+  echo '--use-md5=True --remapping-file= -j=0x2' >'more'
   profdata 'a b.prof' --use-md5 -o theirs
   merge @arguments -oours
   cmp theirs ours
@@ -203,7 +203,8 @@ gone() {
 }
 
 @test "zstd's longest window is read" {
-  zstd -q --long=31 <"$DATA/sample/lines.prof" | merge --text | cmp - "$DATA/sample/lines.prof"
+  zstd -q --long=31 <"$DATA/sample/lines.prof" >long.zst
+  merge --text long.zst | cmp - "$DATA/sample/lines.prof"
 }
 
 @test "render waits for another that writes the same directory" {

@@ -80,7 +80,8 @@ remark() {
 @test "beside remark files, all remarks are read and each profile is named" {
   mkdir build
   remark a >build/a.opt.yaml
-  { printf '\357\273\277\n' && remark b; } >build/bom.yaml
+  printf '\357\273\277\n' >build/bom.yaml
+  remark b >>build/bom.yaml
   remark c | zstd -q >build/c.yaml.zst
   remark d >build/d.txt
   write build/config.yaml '---\nkey: value'

@@ -118,3 +118,19 @@ build_unprivileged() {
   warns 'skipped fleet/broken' build_unprivileged "${goal[@]}"
   merge fleet/?.prof | cmp - <(merge pgo/merged.jsonl.zst)
 }
+
+@test "raw profiles give an indexed profile, and need no build" {
+  project
+  rm fleet/*
+  cp "$DATA/instr/ir-a.profraw" fleet
+  write Makefile "PROFPIPE_PROFILES := fleet\ninclude $ROOT/scripts/profpipe.mk"
+  build profpipe-profile
+  cp "$DATA/instr/ir-b.profraw" fleet
+  build profpipe-profile
+  grep ,fleet/ calls | prints 1,fleet/ir-b.profraw
+  merge --instr fleet | cmp - pgo/profile.profdata
+  mv pgo/profile.profdata fleet/sum
+  rm fleet/*.profraw
+  build profpipe-profile PROFPIPE_KIND=instr PROFPIPE_EMIT_FLAGS=--indexed-version=7
+  llvm-profdata-14 show pgo/profile.profdata | grep -Fx 'Maximum function count: 62'
+}

@@ -8,7 +8,8 @@ project() {
   cp -r "$DATA"/demo/{app.cpp,fleet} .
   sed -i s/hail/collatz/ app.cpp
   front_end app.cpp
-  mkdir build contexts
+  mkdir build contexts runs
+  cp "$DATA"/instr/ir-[ab].profraw runs
   compile -c app.cpp -fsave-optimization-record -o build/app.o
   write contexts/main.yaml 'Contexts: [{Guid: 15822663052811949562, TotalRootEntryCount: 1, Counters: [1]}]'
   llvm-profdata merge "$DATA/memprof/site.yaml" -o app.memprofdata
@@ -48,6 +49,8 @@ literal() {
 
 @test "the workflows run, from the profiles on" {
   project
+  literal '.Ss Instrumented profiles' '.Ss In place' | bash -eo pipefail
+  llvm-profdata show app.profdata | grep -Fx 'Total functions: 2'
   literal '.Ss Sample profiles' '.Ss MemProf' | grep -vE '^(perf|llvm-profgen) ' | bash -eo pipefail
   [ -s html/matches.html ]
   cp "$DATA/memprof/cache.cpp" app.cpp

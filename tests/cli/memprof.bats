@@ -80,10 +80,7 @@ context() {
   llvm-profdata show --memory indexed | grep -c 'Frames:' | prints 3
 }
 
-@test "other profiles and empty input are refused" {
-  write counters.txt 'f\n1\n1\n5'
-  llvm-profdata merge counters.txt -o counters
-  fails 1 'counters: expected a MemProf profile, found only instrumentation counters' ingest counters
+@test "joined profiles and empty input are refused" {
   llvm-profdata merge "$SITE" -o indexed
   fails 1 'another profile starts at byte' ingest <(cat indexed indexed)
   fails 2 '--no-function does not apply to this format' emit --format memprof --no-function f

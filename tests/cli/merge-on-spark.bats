@@ -21,6 +21,11 @@ on_spark() {
   fails 1 'list:1: absent: cannot open' on_spark
 }
 
+@test "instrumented profiles give the bytes of a local merge" {
+  printf '%s\n' "$DATA"/instr/{ir-a,ir-b,vtables-a,temporal-a}.profraw "3,$DATA/instr/temporal-a.profraw" >list
+  on_spark --instr --partitions 3 --shards 4 | cmp - <(merge --instr -f list)
+}
+
 @test "--profile-isfs reaches the inputs in every spelling" {
   echo "$DATA/demo/fleet" >list
   echo '--sample -profile-isfs' >arguments

@@ -140,6 +140,6 @@ load helper
 }
 
 @test "options that we lack are refused by name" {
-  fails 2 "unknown option '--instr'" merge --instr
+  fails 2 "unknown option '--supplement-instr-with-sample'" merge --supplement-instr-with-sample=a
   fails 2 'add --sample' merge --use-md5
 }

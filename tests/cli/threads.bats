@@ -24,6 +24,17 @@ same_with_threads() {
   same_with_threads merge streams native --failure-mode warn
 }
 
+@test "merge, of the raw profiles of several programs" {
+  mkdir runs
+  for i in {1..20}; do
+    for name in ir-a ir-b vtables-a temporal-a with-library-a; do cp "$DATA/instr/$name.profraw" "runs/$i-$name"; done
+  done
+  merge --instr runs -o runs/indexed
+  same_with_threads merge --instr runs
+  head -c 700 "$DATA/instr/ir-a.profraw" >runs/cut
+  same_with_threads merge runs --failure-mode warn
+}
+
 @test "demangle --text" {
   seq 100000 | sed 's/.*/_ZN3app4stepILi&EEEvv and text/' >text
   same_with_threads demangle --text text

@@ -18,6 +18,18 @@ cut_up() {
   done
 }
 
+@test "raw and indexed instrumented profiles" {
+  for name in coverage-v8 vtables-v11 mcdc-a; do cut_up "$DATA/instr/$name.profraw" binary merge; done
+  merge --instr "$DATA"/instr/{vtables,temporal}-a.profraw -o indexed
+  cut_up indexed binary ingest
+}
+
+@test "instrumented text gives what llvm-profdata makes of the same prefix" {
+  write profile ':ir\nf\n1\n2\n10\n20\n1\n0\n1\n2\nf:7\ng:5\n\ng\n2\n1\n5'
+  # shellcheck disable=SC2016
+  ORACLE='llvm-profdata merge --text "$1"' cut_up profile lines merge --instr --text --allow-empty
+}
+
 @test "sample text gives what llvm-profdata makes of the same prefix" {
   write profile 'f:90:1\n 1: 20 g:10\n 2.1: h:70\n  1: 70'
   # shellcheck disable=SC2016

@@ -82,7 +82,7 @@ void merge_and_back(std::string_view bytes) {
   std::string result;
   if (!attempt([&] { result = merged(bytes); })) return;
   promise(merged(result) == result, "a merged stream merges to itself");
-  for (const auto format : {"text", "extbinary"}) {
+  for (const auto format : {"text", "extbinary", "profdata", "proftext"}) {
     if (attempt([&] { result = merged(bytes, format); })) merged(result);
   }
 }
@@ -182,6 +182,7 @@ void fuzz_names(std::string_view bytes) {
 
 const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> all = {
+      {"profraw", merge_and_back},     {"profdata", merge_and_back},  {"proftext", merge_and_back},
       {"sample-text", merge_and_back}, {"extbinary", merge_and_back}, {"gcc", merge_and_back},
       {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},       {"match", fuzz_match},
       {"intern", fuzz_intern},         {"site-log", fuzz_site_log},   {"names", fuzz_names}};

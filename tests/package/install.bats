@@ -18,6 +18,8 @@ works() {
     ./app
     [ -s pgo/report/samples.html ]
     "$1/share/profpipe/opt-viewer" app.opt.yaml -o viewed
+    "$1/share/profpipe/llvm-profdata" merge -sparse "$DATA/instr/coverage-v8.profraw" -o old.profdata
+    llvm-profdata-14 show old.profdata
     ldd "$1"/libexec/profpipe/* | awk '/libLLVM|libboost/' | cmp - /dev/null
   )
   find "$1/bin" -type f -printf '%f\n' | prints profpipe

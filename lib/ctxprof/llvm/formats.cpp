@@ -9,7 +9,7 @@ namespace {
 
 Forest sum_inputs(const kind::Emission& emission) {
   Sum sum;
-  emission.add_inputs(sum);
+  emission.add_inputs({&sum});
   Forest forest = sum.take_settled(emission.context);
   emission.context.policy.require_any(!forest.empty(), "contextual counters");
   return forest;

@@ -7,7 +7,7 @@ namespace profpipe::memprof {
 namespace {
 
 const Profile& sum_inputs(Sum& sum, const kind::Emission& emission) {
-  emission.add_inputs(sum);
+  emission.add_inputs({&sum});
   sum.finish(emission.context);
   emission.context.policy.require_any(!sum.profile().entries().empty(), "MemProf contexts");
   return sum.profile();

@@ -130,19 +130,10 @@ class Reader {
     write(profile.records);
   }
 
+  /// LLVM follows the header's offsets without checking them. The importer of counters has already
+  /// read this file, and has refused it if it is cut short.
   void read_indexed() {
-    check_complete();
-    const auto reader = value_of(llvm::IndexedInstrProfReader::create(buffer()), name_);
-    if (!reader->hasMemoryProfile()) {
-      throw Error(name_,
-                  ": expected a MemProf profile, found only instrumentation counters, "
-                  "which are for llvm-profdata");
-    }
-    if (reader->getSummary(false).getNumFunctions() +
-            reader->getSummary(reader->hasCSIRLevelProfile()).getNumFunctions() >
-        0)
-      warn_(name_ + ": its instrumentation counters are left out");
-    write(reader->getAllMemProfData());
+    write(value_of(llvm::IndexedInstrProfReader::create(buffer()), name_)->getAllMemProfData());
   }
 
   void read_yaml() {
@@ -163,25 +154,6 @@ class Reader {
  private:
   std::unique_ptr<llvm::MemoryBuffer> buffer() const {
     return llvm::MemoryBuffer::getMemBuffer(bytes_, name_, /*RequiresNullTerminator=*/false);
-  }
-
-  /// Rejects a truncated or concatenated file. LLVM follows the header's offsets without checking
-  /// them against the file size.
-  void check_complete() const {
-    using llvm::IndexedInstrProf::Header;
-    if (bytes_.size() < sizeof(Header)) throw Error(name_, ": cut short within its header");
-    const Header header = value_of(
-        Header::readFromBuffer(reinterpret_cast<const unsigned char*>(bytes_.data())), name_);
-    const uint64_t last = std::max({header.HashOffset, header.MemProfOffset, header.BinaryIdOffset,
-                                    header.TemporalProfTracesOffset, header.VTableNamesOffset});
-    if (last > bytes_.size() - sizeof(uint64_t)) {
-      throw Error(name_, ": cut short: expected a section at byte ", last, ", found the end at ",
-                  bytes_.size());
-    }
-    if (const size_t next = bytes_.find(bytes_.substr(0, sizeof header.Magic), last);
-        next != std::string_view::npos) {
-      throw Error(name_, ": another profile starts at byte ", next, "; give the files one by one");
-    }
   }
 
   /// Interns the function names in the YAML text. LLVM's parser keeps only their GUIDs, which the

@@ -101,9 +101,9 @@ void check(llvm::Error error) {
   if (error) throw Error("cannot write the MemProf profile: ", llvm::toString(std::move(error)));
 }
 
-}  // namespace
-
-std::string encode_memprof(const Profile& profile, const Options& options, const Warn& warn) {
+/// Returns the version to write, after checking that the profile has what the options ask for.
+llvm_memprof::IndexedVersion choose_version(const Profile& profile, const Options& options,
+                                            const Warn& warn) {
   const bool has_callees = std::ranges::any_of(
       profile.sorted_calls(), [](const Call& call) { return !call.callees.empty(); });
   const auto version = static_cast<llvm_memprof::IndexedVersion>(
@@ -117,7 +117,25 @@ std::string encode_memprof(const Profile& profile, const Options& options, const
     }
     throw Error("--memprof-full-schema needs \"", kFields[field].key, "\", which a context lacks");
   }
+  return version;
+}
 
+}  // namespace
+
+void append_section(std::string& file, const Profile& profile, const Options& options,
+                    const Warn& warn) {
+  const llvm_memprof::IndexedVersion version = choose_version(profile, options, warn);
+  llvm_memprof::IndexedMemProfData data = Indexer().index(profile, warn);
+  llvm_memprof::MemProfSummaryBuilder summary;
+  for (const auto& [guid, record] : data.Records) summary.addRecord(record);
+  llvm::raw_string_ostream bytes(file);
+  llvm::ProfOStream out(bytes);
+  check(llvm::writeMemProf(out, data, version, options.has_full_schema, nullptr,
+                           summary.getSummary()));
+}
+
+std::string encode_memprof(const Profile& profile, const Options& options, const Warn& warn) {
+  const llvm_memprof::IndexedVersion version = choose_version(profile, options, warn);
   llvm::InstrProfWriter writer(false, 0, 0, false, version, options.has_full_schema);
   check(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
   std::string failure;

@@ -60,8 +60,8 @@ std::string BinaryEncoder::summary(bool by_leaf) const {
   std::string out;
   put(out, summary.total, summary.max_count, summary.max_head, summary.lines, summary.functions,
       summary.cutoffs.size());
-  for (const Summary::Cutoff& cutoff : summary.cutoffs)
-    put(out, cutoff.share, cutoff.min_count, cutoff.lines);
+  for (const kind::Cutoff& cutoff : summary.cutoffs)
+    put(out, cutoff.share, cutoff.min_count, cutoff.counts);
   return out;
 }
 

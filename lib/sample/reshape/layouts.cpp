@@ -90,7 +90,7 @@ uint64_t cold_threshold(const Profile& profile, const ColdContexts& how, bool by
   if (how.cutoff == 0) return UINT64_MAX;
   // As in LLVM, the cutoff is rounded up to one of those that a summary holds.
   const Summary summary = summarize(profile, by_leaf);
-  for (const Summary::Cutoff& cutoff : summary.cutoffs) {
+  for (const kind::Cutoff& cutoff : summary.cutoffs) {
     if (cutoff.share >= how.cutoff) return cutoff.min_count;
   }
   throw UsageError("--profile-summary-cutoff-cold: expected 0 to 999999, found ", how.cutoff);

@@ -1,33 +1,14 @@
 #include "sample/reshape/reshape.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
-#include <unordered_map>
-
-#include "io/lines.h"
 #include "names/guid.h"
 #include "sample/sum/accumulator.h"
 
 namespace profpipe::sample {
 namespace {
 
-using Remapping = std::unordered_map<Name, Name>;
-
-Remapping read_remapping(const std::string& path, names::Pool& pool) {
-  Remapping remapping;
-  io::Input input(path);
-  io::for_each_entry(input, [&](std::string_view entry, const io::LineReader& lines) {
-    if (entry.starts_with('#')) return;
-    llvm::SmallVector<llvm::StringRef> words;
-    llvm::SplitString(entry, words);
-    if (words.size() != 2) lines.fail("expected 'OLD NEW', found ", excerpt(entry));
-    const Name to = pool.intern(words[1]).name;
-    if (remapping.try_emplace(pool.intern(words[0]).name, to).first->second != to)
-      lines.fail(excerpt(words[0]), " already has another new name");
-  });
-  return remapping;
-}
+using kind::Remapping;
 
 void rewrite(Function& function, const Remapping& remapping, uint32_t mask) {
   const auto change = [&](Name& name, Location& location) {
@@ -40,15 +21,10 @@ void rewrite(Function& function, const Remapping& remapping, uint32_t mask) {
   for (Count& count : function.vtables) change(count.name, count.location);
 }
 
-/// A pattern that starts with a question mark is an MSVC name, and is matched literally.
-llvm::Regex regex_of(const std::string& pattern) {
-  return {pattern.starts_with('?') ? llvm::Regex::escape(pattern) : pattern};
-}
-
 /// Keeps the functions that match `pattern` if `wanted` is true, and the others if it is false.
 void select(Profile& profile, const names::Pool& pool, const std::string& pattern, bool wanted) {
   if (pattern.empty()) return;
-  const llvm::Regex regex = regex_of(pattern);
+  const llvm::Regex regex = kind::regex_of(pattern);
   const uint64_t guid = names::guid_of(pattern);
   std::erase_if(profile.functions, [&](const Function& function) {
     const std::string text = label(function, pool);
@@ -61,15 +37,13 @@ void select(Profile& profile, const names::Pool& pool, const std::string& patter
 
 }  // namespace
 
-void check_pattern(const std::string& pattern) {
-  if (std::string problem; !regex_of(pattern).isValid(problem))
-    throw UsageError("expected a regular expression, found ", excerpt(pattern), ": ", problem);
-}
-
-void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConflict rule,
-             const std::vector<std::string>& inputs, const Warn& warn) {
+void reshape(Profile& profile, const Reshaping& how, const kind::Context& context) {
+  names::Pool& pool = context.pool;
+  const std::vector<std::string>& inputs = context.inputs;
+  const Warn& warn = context.warn;
+  const kind::Selection& selection = context.policy.selection;
   if (profile.functions.empty()) {
-    if (how != Reshaping()) warn("there are no samples, and only samples are selected or reshaped");
+    if (how != Reshaping()) warn("there are no samples, and only samples are reshaped");
     return;
   }
   const auto change = [&](const std::function<std::vector<Function>(Profile)>& convert) {
@@ -87,9 +61,8 @@ void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConfli
 
   const bool masks = applies(how.discriminator_mask != UINT32_MAX, kFlowSensitive,
                              "--fs-discriminator-pass changes only a flow-sensitive profile");
-  if (masks || !how.remapping_path.empty()) {
-    const Remapping remapping =
-        how.remapping_path.empty() ? Remapping() : read_remapping(how.remapping_path, pool);
+  const Remapping& remapping = selection.remapping(pool);
+  if (masks || !remapping.empty()) {
     change([&](Profile old) {
       for (Function& function : old.functions)
         rewrite(function, remapping, masks ? how.discriminator_mask : UINT32_MAX);
@@ -103,7 +76,7 @@ void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConfli
     });
   }
   if (applies(how.layout == Layout::kNested, kContexts, "the profile has no contexts to nest")) {
-    settle_conflicts(profile, rule, pool, inputs, warn);
+    settle_conflicts(profile, context.policy.on_conflict, pool, inputs, warn);
     change([&](Profile old) { return nest(std::move(old), how.copies_into_base); });
   } else if (how.layout == Layout::kFlat) {
     const bool had_contexts = (profile.flags & kContexts) != 0;
@@ -112,8 +85,8 @@ void reshape(Profile& profile, names::Pool& pool, const Reshaping& how, OnConfli
       if (!had_contexts) function.head = estimate_entries(function).front();
     }
   }
-  select(profile, pool, how.only, true);
-  select(profile, pool, how.except, false);
+  select(profile, pool, selection.only, true);
+  select(profile, pool, selection.except, false);
   if (profile.functions.empty()) warn("no function is left");
 }
 

@@ -55,7 +55,7 @@ void Accumulator::absorb(Accumulator& other) {
 }
 
 Origin Accumulator::first_where(Flags flag, bool is_set) const {
-  Origin first = kNever;
+  Origin first = kind::kNowhere;
   for (Flags flags = 0; flags <= kAllFlags; ++flags) {
     if (((flags & flag) != 0) == is_set) first = std::min<Origin>(first, first_with_flags_[flags]);
   }
@@ -66,9 +66,9 @@ void Accumulator::check_kinds(const std::vector<std::string>& inputs, const Warn
   const auto mixture = [&](Flags flag, std::string_view with, std::string_view without) {
     const Origin set = first_where(flag, true);
     const Origin clear = first_where(flag, false);
-    if (set == kNever || clear == kNever) return std::string();
-    return concat(describe(set, inputs), " is ", with, " and ", describe(clear, inputs), " is ",
-                  without);
+    if (set == kind::kNowhere || clear == kind::kNowhere) return std::string();
+    return concat(kind::describe(set, inputs), " is ", with, " and ", kind::describe(clear, inputs),
+                  " is ", without);
   };
   for (const std::string& unlike : {mixture(kContexts, "context-sensitive", "context-free"),
                                     mixture(kProbes, "probe-based", "line-based")}) {
@@ -86,7 +86,7 @@ Profile Accumulator::finish(const names::Pool& pool, const std::vector<std::stri
   Profile profile;
   std::vector<Name> saturated;
   for (Flags flags = 0; flags <= kAllFlags; ++flags) {
-    if (first_with_flags_[flags] != kNever) profile.flags |= flags;
+    if (first_with_flags_[flags] != kind::kNowhere) profile.flags |= flags;
   }
   for (Shard& shard : shards_) {
     for (const auto& sum : shard.sums) profile.functions.push_back(std::move(sum->function()));

@@ -39,7 +39,7 @@ class Accumulator {
     uint64_t weight_;
   };
 
-  Accumulator() { std::ranges::fill(first_with_flags_, kNever); }
+  Accumulator() { std::ranges::fill(first_with_flags_, kind::kNowhere); }
 
   /// Adds a function. The `origin` of each body must already be set.
   void add(const Function& function, uint64_t weight = 1);
@@ -49,7 +49,7 @@ class Accumulator {
   void absorb(Accumulator& other);
 
   /// Whether no function has been added or skipped.
-  bool is_unused() const { return first_where(0, false) == kNever; }
+  bool is_unused() const { return first_where(0, false) == kind::kNowhere; }
 
   /// Moves the result out. `inputs` names the inputs, for messages. Throws if the inputs mix
   /// context-sensitive with context-free profiles, or probe-based with line-based ones.
@@ -57,8 +57,6 @@ class Accumulator {
                  unsigned threads = 1);
 
  private:
-  static constexpr Origin kNever = UINT64_MAX;
-
   struct alignas(64) Shard {
     std::mutex mutex;
     std::vector<std::unique_ptr<FunctionSum>> sums;

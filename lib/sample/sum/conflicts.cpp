@@ -125,7 +125,7 @@ class ConflictResolver {
   void report_dropped(const std::string& subject, const Body& winner, const Body& loser) {
     const auto variant = [&](const Body& body) {
       return concat(body.checksum, " (", counted(body.total, "sample"), ", ",
-                    describe(body.origin, inputs_), ")");
+                    kind::describe(body.origin, inputs_), ")");
     };
     details_(concat(subject, ": checksum ", variant(winner),
                     rule_ == OnConflict::kFail ? " conflicts with " : " wins over ",

@@ -17,11 +17,9 @@ class ProfileSum : public kind::Sum {
   std::string_view native_description() const override { return "an LLVM sample profile"; }
   std::unique_ptr<kind::Sum> make_empty() const override;
   void absorb(kind::Sum& other) override;
+  bool is_empty() override { return accumulator_.is_unused(); }
   void finish(const kind::Context& context) override;
   void write_records(const kind::Context& context, stream::Writer& writer) override;
-
-  /// Whether any input had a function, in this shard or in another.
-  bool has_functions() const { return !accumulator_.is_unused(); }
 
   /// Gives up the result, with the options applied. It may still hold conflicts.
   Profile take(const kind::Context& context);

@@ -11,6 +11,7 @@ namespace {
 /// One record of each kind that has a sum.
 const std::map<std::string_view, std::string> kRecords = {
     {"sample", R"({"kind":"sample","function":"f","total":3,"head":1})"},
+    {"instr", R"({"kind":"instr","function":"f","hash":"1","level":"ir","counters":[2]})"},
     {"remark", R"({"kind":"remark","type":"missed","pass":"p","name":"N","function":"f"})"},
     {"memprof",
      R"({"kind":"memprof","alloc_count":1,"total_size":8,"total_lifetime":1,)"
@@ -57,7 +58,8 @@ TEST(Formats, EachRowIsWholeAndCanBeFound) {
     EXPECT_EQ(format.name.empty(), format.emit == nullptr);
     EXPECT_EQ(format.signature == io::Format::kUnknown, format.make_importer == nullptr);
     EXPECT_TRUE(format.name.empty() || names.insert(format.name).second) << format.name;
-    EXPECT_TRUE(format.make_importer == nullptr || signatures.insert(format.signature).second);
+    EXPECT_TRUE(format.make_importer == nullptr || format.is_section_of != nullptr ||
+                signatures.insert(format.signature).second);
   }
 }
 

@@ -19,7 +19,7 @@ TEST(BinaryReader, EveryStumpIsRefused) {
   for (const std::string& file :
        {Merged({kText}).extbinary(), Merged({kText}).extbinary(compressed())}) {
     for (size_t size = 1; size < file.size(); ++size)
-      EXPECT_THAT(read_error(file.substr(0, size)), StartsWith("in:")) << size;
+      EXPECT_THAT(read_error(file.substr(0, size)), ::testing::ContainsRegex("^in[:,]")) << size;
   }
 }
 
