@@ -27,14 +27,18 @@ struct File {
   }
 };
 
+[[noreturn, gnu::noinline]] inline void fail_cut_short(io::ByteReader& in, uint64_t count,
+                                                       size_t size, std::string_view what) {
+  in.fail("cut short or damaged: expected ", count, size == 1 ? "" : concat(" times ", size),
+          " bytes of ", what, ", found ", in.remaining());
+}
+
 /// Takes `count` items of `size` bytes each, or says that the file ends within `what`.
 inline std::string_view take(io::ByteReader& in, uint64_t count, size_t size,
                              std::string_view what) {
   uint64_t bytes = 0;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > in.remaining()) [[unlikely]] {
-    in.fail("cut short or damaged: expected ", count, size == 1 ? "" : concat(" times ", size),
-            " bytes of ", what, ", found ", in.remaining());
-  }
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > in.remaining()) [[unlikely]]
+    fail_cut_short(in, count, size, what);
   return in.bytes(bytes);
 }
 

@@ -4,61 +4,98 @@
 
 namespace profpipe::instr::raw {
 
-AddressMap::AddressMap(const Sections& run) {
-  const Encoding& encoding = run.encoding;
-  const RecordFormat format(encoding);
-  for (size_t i = 0; i < run.records.size(); i += format.size) {
-    const char* record = &run.records[i];
-    if (const uint64_t address = encoding.load_pointer(record + format.function_address))
-      functions_.emplace_back(address, encoding.order.load<uint64_t>(record));
+/// The records of one run's functions or of its vtables.
+class AddressMap::Records {
+ public:
+  Records(const Sections& run, ValueKind kind) : kind_(kind), encoding_(run.encoding) {
+    const RecordFormat format(encoding_);
+    bytes_ = kind == kVtable ? run.vtables : run.records;
+    stride_ = kind == kVtable ? format.vtable_record_size : format.size;
+    address_field_ = kind == kVtable ? RecordFormat::kVtableAddress : format.function_address;
   }
-  // Functions that the linker has folded share an address. LLVM takes the one that this unstable
-  // sort leaves first, and so do we.
-  std::sort(functions_.begin(), functions_.end(),
-            [](const auto& a, const auto& b) { return a.first < b.first; });
 
-  for (size_t i = 0; i < run.vtables.size(); i += format.vtable_record_size) {
-    const char* field = &run.vtables[i + RecordFormat::kVtableAddress];
-    const auto size = encoding.order.load<uint32_t>(field + encoding.pointer_size);
-    if (const uint64_t address = encoding.load_pointer(field))
-      vtables_.push_back({address + size, address, encoding.order.load<uint64_t>(&run.vtables[i])});
+  ValueKind kind() const { return kind_; }
+  size_t size() const { return bytes_.size() / stride_; }
+  uint64_t guid(size_t i) const { return encoding_.order.load<uint64_t>(&bytes_[i * stride_]); }
+
+  uint64_t address(size_t i) const {
+    return encoding_.load_pointer(&bytes_[i * stride_ + address_field_]);
   }
-  std::ranges::stable_sort(vtables_, {}, &Vtable::end);
-}
 
-uint64_t AddressMap::guid_at(ValueKind kind, uint64_t address) const {
-  if (kind == kVtable) {  // An object points into the middle of its vtable.
-    const auto found = std::ranges::upper_bound(vtables_, address, {}, &Vtable::end);
-    return found != vtables_.end() && found->start <= address ? found->guid : 0;
-  }
-  const auto found = std::ranges::lower_bound(functions_, std::pair(address, uint64_t{0}),
-                                              [](auto a, auto b) { return a.first < b.first; });
-  return found != functions_.end() && found->first == address ? found->second : 0;
-}
-
-std::optional<uint64_t> load_bias(const Sections& model, const Sections& run) {
-  const Encoding encoding = run.encoding;
-  const RecordFormat format(encoding);
-  // The distances are all equal if their AND is their OR. That needs no branch for each address.
-  uint64_t common_bits = UINT64_MAX;
-  uint64_t any_bits = 0;
-  bool has_address = false;
-  bool is_null_in_one = false;
-  const auto compare = [&](std::string_view before, std::string_view after, size_t field,
-                           size_t stride) {
-    for (size_t i = field; i < before.size(); i += stride) {
-      const uint64_t from = encoding.load_pointer(&before[i]);
-      const uint64_t to = encoding.load_pointer(&after[i]);
-      common_bits &= (to - from) | -static_cast<uint64_t>(from == 0);
-      any_bits |= to - from;
-      has_address |= from != 0;
-      is_null_in_one |= (from == 0) != (to == 0);
+  /// The extents of the records that have an address and for which `is_wanted(index)` holds.
+  template <typename Predicate>
+  std::vector<Extent> sorted_extents(const Predicate& is_wanted) const {
+    std::vector<Extent> extents;
+    for (uint32_t i = 0, count = size(); i < count; ++i) {
+      if (is_wanted(i) && address(i) != 0)
+        extents.push_back({address(i) + byte_size(i) - 1, byte_size(i), i});
     }
+    // Functions that the linker has folded share an address. LLVM takes the one that this unstable
+    // sort leaves first, and so do we.
+    std::sort(extents.begin(), extents.end(),  // NOLINT(modernize-use-ranges)
+              [](const Extent& a, const Extent& b) { return a.last < b.last; });
+    return extents;
+  }
+
+ private:
+  /// A call goes to the first byte of a function, but an object points into its vtable.
+  uint32_t byte_size(size_t i) const {
+    if (kind_ != kVtable) return 1;
+    return encoding_.order.load<uint32_t>(
+        &bytes_[i * stride_ + address_field_ + encoding_.pointer_size]);
+  }
+
+  ValueKind kind_;
+  Encoding encoding_;
+  std::string_view bytes_;
+  size_t stride_;
+  size_t address_field_;
+};
+
+AddressMap::AddressMap(const Sections& first_run) : names_address_(first_run.names_address) {
+  for (const ValueKind kind : {kCallTarget, kVtable}) {
+    Table& table = kind == kVtable ? vtables_ : functions_;
+    const Records records(first_run, kind);
+    table.extents = records.sorted_extents([](size_t) { return true; });
+    table.addresses.resize(records.size());
+    for (size_t i = 0; i < records.size(); ++i) table.addresses[i] = records.address(i);
+  }
+}
+
+size_t AddressMap::bytes() const {
+  return functions_.addresses.size() * sizeof(uint64_t) +
+         functions_.extents.size() * sizeof(Extent);
+}
+
+void AddressMap::resolve(const Table& table, const Records& records, uint64_t bias,
+                         std::span<ValueCount> values) {
+  const auto has_strayed = [&](size_t i) {
+    const uint64_t first = table.addresses[i];
+    return records.address(i) != first + (bias & -static_cast<uint64_t>(first != 0));
   };
-  compare(model.records, run.records, format.function_address, format.size);
-  compare(model.vtables, run.vtables, RecordFormat::kVtableAddress, format.vtable_record_size);
-  if (is_null_in_one || (has_address && common_bits != any_bits)) return std::nullopt;
-  return any_bits;
+  const std::vector<Extent> strays = records.sorted_extents(has_strayed);
+
+  const auto find = [](std::span<const Extent> extents, uint64_t address, const auto& is_valid) {
+    for (auto extent = std::ranges::lower_bound(extents, address, {}, &Extent::last);
+         extent != extents.end() && extent->last - address < extent->size; ++extent) {
+      if (is_valid(extent->record)) return std::optional(extent->record);
+    }
+    return std::optional<uint32_t>();
+  };
+  for (ValueCount& value : values) {
+    if (value.kind != records.kind()) continue;
+    std::optional<uint32_t> record =
+        find(table.extents, value.value - bias, [&](size_t i) { return !has_strayed(i); });
+    if (!record) record = find(strays, value.value, [](size_t) { return true; });
+    value.value = record ? records.guid(*record) : 0;
+  }
+}
+
+void AddressMap::resolve(const Sections& run, std::span<ValueCount> values) const {
+  if (values.empty()) return;
+  const uint64_t bias = run.names_address - names_address_;
+  resolve(functions_, Records(run, kCallTarget), bias, values);
+  resolve(vtables_, Records(run, kVtable), bias, values);
 }
 
 }  // namespace profpipe::instr::raw

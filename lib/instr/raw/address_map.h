@@ -2,36 +2,48 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "instr/raw/header.h"
 
 namespace profpipe::instr::raw {
 
-/// Gives the GUID of what lay at an address in one run.
+/// The functions and vtables of a program's first run, sorted by address.
+///
+/// Sorting them again for each run would cost more than all the other work on it. But nearly all
+/// addresses move with the program's load address. The exceptions are the few functions that a
+/// shared library interposes, and only those are sorted for each run.
 class AddressMap {
  public:
-  explicit AddressMap(const Sections& run);
+  explicit AddressMap(const Sections& first_run);
 
-  /// Returns 0 for an address at which nothing was instrumented.
-  uint64_t guid_at(ValueKind kind, uint64_t address) const;
+  /// Replaces the addresses among a run's values by GUIDs, or by 0 where nothing was instrumented.
+  void resolve(const Sections& run, std::span<ValueCount> values) const;
 
-  size_t bytes() const { return functions_.size() * sizeof functions_.front(); }
+  size_t bytes() const;
 
  private:
-  struct Vtable {
-    uint64_t end;
-    uint64_t start;
-    uint64_t guid;
+  /// The address of a function, or the address range of a vtable.
+  struct Extent {
+    uint64_t last;
+    uint32_t size;
+    uint32_t record;
   };
 
-  std::vector<std::pair<uint64_t, uint64_t>> functions_;  // Addresses and GUIDs, by address.
-  std::vector<Vtable> vtables_;                           // By their ends.
-};
+  struct Table {
+    std::vector<uint64_t> addresses;  // By record. A function whose address is not taken has 0.
+    std::vector<Extent> extents;      // By address.
+  };
 
-/// How far all the addresses of `run` lie above those of `model`, another run of the same program.
-/// Returns nothing if they did not move as one, as when a library's functions are interposed.
-std::optional<uint64_t> load_bias(const Sections& model, const Sections& run);
+  class Records;
+
+  static void resolve(const Table& table, const Records& records, uint64_t bias,
+                      std::span<ValueCount> values);
+
+  uint64_t names_address_;
+  Table functions_;
+  Table vtables_;
+};
 
 }  // namespace profpipe::instr::raw

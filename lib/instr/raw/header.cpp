@@ -64,7 +64,7 @@ Sections read_sections(const File& file, io::ByteReader& in) {
   const uint64_t names_size = word();
   sections.counters_delta = word();
   sections.bitmap_delta = word(9);
-  word();  // The address of the names.
+  sections.names_address = word();
   const uint64_t vtable_count = word(10);
   const uint64_t vtable_names_size = word(10);
   if (const uint64_t last_kind = word(); last_kind != format.value_kinds - 1)

@@ -58,6 +58,8 @@ struct Sections {
   uint64_t counters_delta = 0;
   uint64_t bitmap_delta = 0;
 
+  uint64_t names_address = 0;  // It moves with the load address.
+
   std::string_view binary_ids;
   std::string_view records;
   std::string_view counters;

@@ -1,7 +1,6 @@
 #include "instr/raw/layout.h"
 
 #include "instr/binary/sections.h"
-#include "instr/raw/vector_ops.h"
 #include "support/hash_index.h"
 
 namespace profpipe::instr::raw {
@@ -16,6 +15,15 @@ constexpr uint64_t kMaxSharing = 64;
 
 constexpr std::array kSharedSections = {&Sections::binary_ids, &Sections::records, &Sections::names,
                                         &Sections::vtables, &Sections::vtable_names};
+
+/// This is for a few words, where a call of memcmp would cost more than the comparison.
+bool starts_with_words(std::string_view bytes, std::string_view words) {
+  if (bytes.size() < words.size()) return false;
+  uint64_t differences = 0;
+  for (size_t i = 0; i < words.size(); i += sizeof differences)
+    differences |= ByteOrder().load<uint64_t>(&bytes[i]) ^ ByteOrder().load<uint64_t>(&words[i]);
+  return differences == 0;
+}
 
 /// A mask for a list of records that leaves out `size` bytes at `offset` in each.
 std::string mask_without(size_t record_size, size_t offset, size_t size) {
@@ -81,7 +89,7 @@ Layout::Layout(const File& file, const Sections& run, names::Interner& names,
         throw Error(file.name, ": it does not fit ", program, ", where a record ", fault.what());
       file.fail(&run.records[i * format.size], "damaged: a function's record ", fault.what());
     }
-    if (function.sites != SiteCounts{}) sites_.push_back(function.sites);
+    if (function.sites != SiteCounts{}) add_value_block(function.sites);
   }
 
   size_t size = 0;
@@ -92,6 +100,14 @@ Layout::Layout(const File& file, const Sections& run, names::Interner& names,
     model_.*section = std::string_view(storage_.append(run.*section)).substr(start);
   }
   model_.counters = model_.bitmaps = {};
+}
+
+void Layout::add_value_block(const SiteCounts& sites) {
+  const size_t start = empty_value_blocks_.size();
+  Record record;
+  record.sites = sites;
+  append_value_block(empty_value_blocks_, record, kValueKinds.size());
+  value_blocks_.push_back({sites, static_cast<uint32_t>(empty_value_blocks_.size() - start)});
 }
 
 void Layout::name_functions(const File& file, std::string_view section, names::Interner& names) {
@@ -166,8 +182,8 @@ void Layout::read_counters(const File& file, const Sections& sections, Run& run)
     run.counters = bytes;
   }
 
-  run.counter_bound = combined_bits(run.words());
-  if (run.counter_bound <= kMaxRawCount) return;
+  run.scan = scan_counters(run.words());
+  if (run.scan.bound <= kMaxRawCount) return;
   for (const Function& function : functions_) {
     const auto [first, count] = counter_range(function);
     for (size_t i = first; i < first + count; ++i) {
@@ -178,31 +194,30 @@ void Layout::read_counters(const File& file, const Sections& sections, Run& run)
 }
 
 void Layout::read_values(const File& file, io::ByteReader& in, Run& run) const {
-  if (!sites_.empty() && in.at_end()) {
+  if (!value_blocks_.empty() && in.at_end()) {
     in.fail(
         "cut short: expected value profiles, found the end of the file; a program in continuous "
         "mode writes none, and must be built with -mllvm -disable-vp");
   }
   SiteCounts sites_before = {};
-  for (const SiteCounts& sites : sites_) {
-    const size_t first = run.values.size();
-    if (read_value_block(file, in, model_.encoding.order, run.values) != sites)
-      in.fail("damaged: the value profile that ends here has other sites than its function");
-    for (ValueCount& value : std::span(run.values).subspan(first))
-      value.site += sites_before[value.kind];
+  std::string_view rest = file.bytes.substr(file.bytes.size() - in.remaining());
+  const char* empty = empty_value_blocks_.data();
+  for (const auto& [sites, empty_size] : value_blocks_) {
+    // Most functions did not run, and so their blocks need no decoding.
+    if (starts_with_words(rest, {std::exchange(empty, empty + empty_size), empty_size})) {
+      rest.remove_prefix(empty_size);
+    } else {
+      const size_t first = run.values.size();
+      io::ByteReader block = file.reader(rest);
+      if (read_value_block(file, block, model_.encoding.order, run.values) != sites)
+        file.fail(rest.data(), "damaged: a value profile has other sites than its function");
+      for (ValueCount& value : std::span(run.values).subspan(first))
+        value.site += sites_before[value.kind];
+      rest.remove_prefix(rest.size() - block.remaining());
+    }
     for (const ValueKind kind : kValueKinds) sites_before[kind] += sites[kind];
   }
-}
-
-void Layout::resolve_addresses(const Sections& sections, Run& run) const {
-  if (run.values.empty()) return;
-  const std::optional<uint64_t> bias = load_bias(model_, sections);
-  const std::optional<AddressMap> own = bias ? std::nullopt : std::optional(AddressMap(sections));
-  const AddressMap& addresses = own ? *own : addresses_;
-  for (ValueCount& value : run.values) {
-    if (value.kind != kMemOpSize)
-      value.value = addresses.guid_at(value.kind, value.value - bias.value_or(0));
-  }
+  in.bytes(in.remaining() - rest.size());
 }
 
 Run Layout::read_run(const File& file, const Sections& sections, io::ByteReader& in) const {
@@ -210,7 +225,7 @@ Run Layout::read_run(const File& file, const Sections& sections, io::ByteReader&
   run.bitmaps = sections.bitmaps;
   read_counters(file, sections, run);
   read_values(file, in, run);
-  resolve_addresses(sections, run);
+  addresses_.resolve(sections, run.values);
   if ((flags() & kTemporal) == 0) return run;
   for (const Function& function : functions_) {
     const auto time =

@@ -12,6 +12,7 @@
 #include "instr/options.h"
 #include "instr/raw/address_map.h"
 #include "instr/raw/function.h"
+#include "instr/raw/vector_ops.h"
 
 namespace profpipe::instr::raw {
 
@@ -21,7 +22,7 @@ struct Run {
   /// counter. It is empty if the words are in `converted`.
   std::string_view counters;
   std::vector<uint64_t> converted;
-  uint64_t counter_bound = 0;  // No counter is larger.
+  CounterScan scan;
 
   std::string_view bitmaps;
 
@@ -66,11 +67,17 @@ class Layout {
   size_t bytes() const;
 
  private:
+  /// The value profile of a function that has sites.
+  struct ValueBlock {
+    SiteCounts sites;
+    uint32_t empty_size;  // Its size if no site has a value.
+  };
+
+  void add_value_block(const SiteCounts& sites);
   void name_functions(const File& file, std::string_view section, names::Interner& names);
   void check_function(const Function& function) const;
   void read_counters(const File& file, const Sections& sections, Run& run) const;
   void read_values(const File& file, io::ByteReader& in, Run& run) const;
-  void resolve_addresses(const Sections& sections, Run& run) const;
   size_t timestamp_counters() const;
 
   std::string storage_;
@@ -81,7 +88,8 @@ class Layout {
   std::string vtable_mask_;
 
   std::vector<Function> functions_;
-  std::vector<SiteCounts> sites_;  // Of the functions that have any.
+  std::vector<ValueBlock> value_blocks_;
+  std::string empty_value_blocks_;  // The value profiles of a run that reached no site.
   Metadata metadata_;
   AddressMap addresses_;
 };

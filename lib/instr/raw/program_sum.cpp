@@ -2,8 +2,6 @@
 
 #include <llvm/Support/MathExtras.h>
 
-#include "instr/raw/vector_ops.h"
-
 namespace profpipe::instr::raw {
 
 void ProgramSum::add(const Run& run, uint64_t weight, kind::Origin origin) {
@@ -13,9 +11,9 @@ void ProgramSum::add(const Run& run, uint64_t weight, kind::Origin origin) {
   bitmaps_.resize(layout_.bitmaps_size());
 
   const std::string_view words = run.words();
-  counter_bound_ = llvm::SaturatingMultiplyAdd(run.counter_bound, weight, counter_bound_);
+  counter_bound_ = llvm::SaturatingMultiplyAdd(run.scan.bound, weight, counter_bound_);
   if (weight == 1 && counter_bound_ <= kMaxCount) {
-    add_counters(counters_, words);
+    add_counters(counters_, words, run.scan);
   } else {
     for (size_t i = 0; i < counters_.size(); ++i) {
       const auto counter = ByteOrder{std::endian::native}.load<uint64_t>(&words[8 * i]);

@@ -9,6 +9,9 @@ namespace {
 /// Four counters at any address. Without AVX2, the compiler makes two instructions of each one.
 using Words [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = uint64_t;
 
+constexpr size_t kGroupBytes = 4 * sizeof(Words);
+constexpr size_t kGroupSize = kGroupBytes / sizeof(uint64_t);
+
 [[gnu::always_inline]] inline const Words* words_at(const char* bytes) {
   return reinterpret_cast<const Words*>(bytes);
 }
@@ -48,22 +51,35 @@ auto dispatch(Arguments... arguments) {
   return any == 0;
 }
 
-[[gnu::always_inline]] inline uint64_t or_loop(std::string_view counters) {
-  Words bits = {};
-  size_t i = 0;
-  for (; i + 2 * sizeof(Words) <= counters.size(); i += 2 * sizeof(Words))
-    bits |= words_at(&counters[i])[0] | words_at(&counters[i])[1];
-  uint64_t all = bits[0] | bits[1] | bits[2] | bits[3];
-  for (; i < counters.size(); i += sizeof all) all |= word_at(&counters[i]);
-  return all;
+[[gnu::always_inline]] inline CounterScan scan_loop(std::string_view counters) {
+  const size_t group_count = counters.size() / kGroupBytes;
+  CounterScan scan{0, std::vector<uint32_t>(group_count)};
+  uint32_t* next = scan.groups.data();
+  uint64_t bound = 0;
+  for (size_t group = 0; group < group_count; ++group) {
+    const Words* words = words_at(&counters[group * kGroupBytes]);
+    const Words bits = words[0] | words[1] | words[2] | words[3];
+    const uint64_t any = bits[0] | bits[1] | bits[2] | bits[3];
+    bound |= any;
+    *next = group;
+    next += any != 0 ? 1 : 0;
+  }
+  for (size_t i = group_count * kGroupBytes; i < counters.size(); i += sizeof bound)
+    bound |= word_at(&counters[i]);
+  scan.bound = bound;
+  scan.groups.resize(next - scan.groups.data());
+  return scan;
 }
 
-[[gnu::always_inline]] inline void add_loop(std::span<uint64_t> sums, std::string_view counters) {
-  constexpr size_t kStep = sizeof(Words) / sizeof(uint64_t);
-  size_t i = 0;
-  for (; i + kStep <= sums.size(); i += kStep)
-    *reinterpret_cast<Words*>(&sums[i]) += *words_at(&counters[8 * i]);
-  for (; i < sums.size(); ++i) sums[i] += word_at(&counters[8 * i]);
+[[gnu::always_inline]] inline void add_loop(std::span<uint64_t> sums, std::string_view counters,
+                                            std::span<const uint32_t> groups) {
+  for (const size_t group : groups) {
+    const Words* words = words_at(&counters[group * kGroupBytes]);
+    for (size_t i = 0; i < kGroupBytes / sizeof(Words); ++i)
+      reinterpret_cast<Words*>(&sums[group * kGroupSize])[i] += words[i];
+  }
+  for (size_t i = sums.size() - sums.size() % kGroupSize; i < sums.size(); ++i)
+    sums[i] += word_at(&counters[8 * i]);
 }
 
 }  // namespace
@@ -72,10 +88,10 @@ bool equal_under_mask(std::string_view a, std::string_view b, std::string_view m
   return dispatch<compare_loop>(a, b, mask);
 }
 
-uint64_t combined_bits(std::string_view counters) { return dispatch<or_loop>(counters); }
+CounterScan scan_counters(std::string_view counters) { return dispatch<scan_loop>(counters); }
 
-void add_counters(std::span<uint64_t> sums, std::string_view counters) {
-  dispatch<add_loop>(sums, counters);
+void add_counters(std::span<uint64_t> sums, std::string_view counters, const CounterScan& scan) {
+  dispatch<add_loop>(sums, counters, std::span(scan.groups));
 }
 
 }  // namespace profpipe::instr::raw

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace profpipe::instr::raw {
 
@@ -13,10 +14,18 @@ constexpr size_t kMaskAlignment = 64;
 /// Whether two ranges of one size agree in the bits that `mask`, repeated, has set.
 bool equal_under_mask(std::string_view a, std::string_view b, std::string_view mask);
 
-/// The bitwise OR of 64-bit counters in the machine's byte order, which no counter exceeds.
-uint64_t combined_bits(std::string_view counters);
+/// What one pass over a run's counters finds. They are 64-bit words in the machine's byte order.
+struct CounterScan {
+  uint64_t bound = 0;  // Their bitwise OR, which no counter exceeds.
 
-/// Adds such counters to as many sums, which must not overflow.
-void add_counters(std::span<uint64_t> sums, std::string_view counters);
+  /// A run reaches little of its program, so only the groups of counters that are not all zero are
+  /// added. That also spares the sums, which the threads pull from each other's caches.
+  std::vector<uint32_t> groups;
+};
+
+CounterScan scan_counters(std::string_view counters);
+
+/// Adds counters to as many sums, which must not overflow.
+void add_counters(std::span<uint64_t> sums, std::string_view counters, const CounterScan& scan);
 
 }  // namespace profpipe::instr::raw

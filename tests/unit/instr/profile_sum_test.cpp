@@ -67,7 +67,7 @@ std::string random_run(std::mt19937& random) {
       function.targets.emplace_back(base + 16 * (random() % 50), 1 + random() % 9);
     functions.push_back(std::move(function));
   }
-  return raw(functions, {static_cast<unsigned>(8 + program)});
+  return raw(functions, {.version = static_cast<unsigned>(8 + program), .load_address = base});
 }
 
 Files random_runs(unsigned seed) {
@@ -128,10 +128,12 @@ TEST(InstrSum, RunsThatDifferOnlyInAHashOrANameAreOfDifferentPrograms) {
 
 TEST(InstrSum, TargetsAreRightWhenFunctionsDidNotMoveAsOne) {
   const auto run = [](uint64_t f, uint64_t g) {
-    return raw({{"f", 1, {1}, f, {{g, 1}}}, {"g", 1, {1}, g}});
+    return raw({{"f", 1, {1}, f, {{g, 1}}}, {"g", 1, {1}, g}}, {.load_address = f & ~0xfffU});
   };
-  EXPECT_THAT(Merged({run(0x100, 0x200), run(0x200, 0x100), run(0x5100, 0x5200)}).stream(),
-              HasSubstr(R"([[{"function":"g","count":3}]])"));
+  EXPECT_THAT(
+      Merged({run(0x100, 0x200), run(0x200, 0x100), run(0x5100, 0x5200), run(0x5100, 0x9200)})
+          .stream(),
+      HasSubstr(R"([[{"function":"g","count":4}]])"));
 }
 
 TEST(InstrSum, ManyLargeCountersSaturate) {

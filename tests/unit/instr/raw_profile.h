@@ -22,6 +22,7 @@ struct RawEncoding {
   unsigned version = 10;
   bool has_wide_pointers = true;
   llvm::endianness order = llvm::endianness::little;
+  uint64_t load_address = 0;
 };
 
 /// An IR-level profile without binary ids, bitmaps or vtables.
@@ -70,7 +71,9 @@ class RawProfile {
     for (const uint64_t size : {size_t{0}, functions, size_t{0}, counters, size_t{0}}) word(size);
     for (const unsigned since : {9, 9, 11, 11, 11}) word(0, since);
     word(name_bytes);
-    for (const unsigned since : {8, 9, 8, 10, 10}) word(0, since);
+    for (const unsigned since : {8, 9}) word(0, since);
+    word(encoding_.load_address);
+    for (const unsigned since : {10, 10}) word(0, since);
     word(encoding_.version >= 10 ? 2 : 1);
   }
 
