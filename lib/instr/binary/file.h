@@ -23,7 +23,7 @@ struct File {
 
   template <typename... Parts>
   [[noreturn]] void fail(const char* where, const Parts&... parts) const {
-    reader({where, 0}).fail(parts...);
+    reader(bytes.substr(where - bytes.data())).fail(parts...);
   }
 };
 

@@ -32,7 +32,7 @@ class AddressMap::Records {
     }
     // Functions that the linker has folded share an address. LLVM takes the one that this unstable
     // sort leaves first, and so do we.
-    std::sort(extents.begin(), extents.end(),  // NOLINT(modernize-use-ranges)
+    std::sort(extents.begin(), extents.end(),
               [](const Extent& a, const Extent& b) { return a.last < b.last; });
     return extents;
   }
