@@ -48,9 +48,10 @@ void Reader::evict() {
   while (bytes > kBaseBudget + kBudgetPerResultByte * target_.bytes()) {
     const auto oldest = std::ranges::min_element(
         programs_, {}, [](const auto& program) { return program->last_use.load(); });
-    const std::shared_ptr<Program> program = *oldest;
+    std::shared_ptr<Program> program;
     {
       const std::scoped_lock lock(programs_mutex_);
+      program = std::move(*oldest);
       programs_.erase(oldest);
     }
     bytes -= program->bytes();
