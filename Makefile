@@ -45,6 +45,9 @@ PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isy
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) $(BOOST_LIBS) -lzstd -lz $(LDLIBS)
 COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfodwarf ipo scalaropts
+# Only ingest disassembles. If another filter came to need these, its link would fail.
+$(BIN)/ingest $(BUILD)/unit-tests $(BUILD)/fuzzer: COMPONENTS += \
+  x86disassembler x86desc aarch64disassembler aarch64desc
 # Boost's shared library changes its name with each release, so a tarball must not need it.
 BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_options.a)),-lboost_program_options)
 
@@ -121,7 +124,8 @@ check-tsan: all
 	TSAN_OPTIONS=halt_on_error=1 PROFPIPE_BIN='$(abspath .build/tsan/bin):$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) \
 	  bats tests/cli/threads.bats </dev/null
 
-FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc remark-yaml stream match intern site-log names
+FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc perf-data perf-script \
+  remark-yaml stream match intern site-log names
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a

@@ -6,6 +6,7 @@
 #include "io/files.h"
 #include "kinds/formats.h"
 #include "remarks/remark.h"
+#include "sample/perf/reading/data_reader.h"
 #include "support/text.h"
 
 namespace profpipe::ingest {
@@ -70,6 +71,16 @@ void select_remarks(const io::Listing& build, std::vector<std::string>& selected
   passed_over.finish("files were passed over");
 }
 
+bool is_recording(const std::string& path) {
+  try {
+    io::Input input(path);
+    const Format format = io::detect_format(input);
+    return format == Format::kPerfData || format == Format::kPerfScript;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> select_files(const std::vector<std::string>& paths, const Warn& warn) {
@@ -83,7 +94,21 @@ std::vector<std::string> select_files(const std::vector<std::string>& paths, con
       selected.insert(selected.end(), listing.files.begin(), listing.files.end());
     }
   }
+  sample::perf::take_parts_of_recordings(selected);
   return selected;
+}
+
+std::string list_recordings(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths)
+    std::ranges::copy(io::list_files(path).files, std::back_inserter(files));
+  const std::vector<std::string> parts = sample::perf::take_parts_of_recordings(files);
+  std::string list;
+  for (const std::string& file : files) {
+    if (is_recording(file)) list += "recording " + file + "\n";
+  }
+  for (const std::string& part : parts) list += "part " + part + "\n";
+  return list;
 }
 
 Format format_of(io::Input& input, const std::string& path) {

@@ -17,4 +17,8 @@ std::vector<std::string> select_files(const std::vector<std::string>& paths, con
 /// bytes, counts as remarks, so that --keep-going applies to it.
 io::Format format_of(io::Input& input, const std::string& path);
 
+/// Returns a line "recording PATH" for each perf recording among the files that `paths` stand for,
+/// and a line "part PATH" for each further file of one. A file that cannot be read is neither.
+std::string list_recordings(const std::vector<std::string>& paths);
+
 }  // namespace profpipe::ingest

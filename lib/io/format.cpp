@@ -99,6 +99,22 @@ bool is_instrumentation_text(const FirstLine& line) {
   return true;
 }
 
+/// Whether the line has the name of one of perf's records, a branch record such as "0x1/0x2/P", or
+/// a task and a time such as "4816 3022.151715:".
+bool is_perf_script(const FirstLine& line) {
+  constexpr size_t kNone = std::string_view::npos;
+  const std::string_view text = line.text;
+  if (text.find("PERF_RECORD_") != kNone || text.find("/0x", text.find("0x")) != kNone) return true;
+  for (size_t colon = text.find(':'); colon != kNone; colon = text.find(':', colon + 1)) {
+    const std::string_view before = text.substr(0, colon);
+    const std::string_view time = before.substr(before.find_last_not_of("0123456789.") + 1);
+    const size_t dot = time.find('.');
+    const bool has_microseconds = dot != kNone && time.size() - dot > 6;
+    if (has_microseconds && (colon + 1 == text.size() || text[colon + 1] == ' ')) return true;
+  }
+  return false;
+}
+
 /// How a format is recognized, and what a filter that does not read it says.
 struct Signature {
   Format format;
@@ -125,6 +141,11 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kRemarkYaml, "YAML remarks", kIngest, {}, is_remark_yaml},
     {Format::kStream, "a stream", "", {}, is_stream},
     {Format::kIrText, "LLVM IR", kSymbols, {}, is_ir_text},
+    {Format::kPerfScript,
+     "the output of perf script",
+     "pipe it through ingest --binary FILE",
+     {},
+     is_perf_script},
     {Format::kInstrumentationText,
      "a text instrumentation profile",
      kIngestOrMerge,
@@ -150,11 +171,13 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kElf, "an ELF file", kSymbols, "\177ELF"},
     {Format::kArchive, "an archive", kSymbols, "!<arch>\n"},
     {Format::kArchive, "an archive", kSymbols, "!<thin>\n"},
-    {Format::kPerfData, "a perf recording", "convert it with llvm-profgen", "PERFILE2"},
+    {Format::kPerfData, "a perf recording", "pipe it through ingest --binary FILE", "PERFILE2"},
 
     {Format::kForeign, "a compact binary sample profile, which LLVM dropped in release 17",
      "convert it with an older llvm-profdata merge --sample --extbinary --use-md5",
      "\x82\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53"},
+    {Format::kForeign, "a perf recording from a big-endian machine",
+     "only x86-64 and little-endian AArch64 are supported", "2ELIFREP"},
     {Format::kForeign, "a gcov notes file", "it is for gcov or llvm-cov gcov", "oncg"},
     {Format::kForeign, "gzip data", "pipe it through zcat", "\x1f\x8b"},
     {Format::kForeign, "xz data", "pipe it through xzcat", "\3757zXZ"},

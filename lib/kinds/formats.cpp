@@ -14,6 +14,8 @@
 #include "remarks/llvm/formats.h"
 #include "sample/command_line.h"
 #include "sample/formats.h"
+#include "sample/perf/command_line.h"
+#include "sample/perf/formats.h"
 
 namespace profpipe::kinds {
 namespace {
@@ -36,11 +38,13 @@ void group(cli::Command& command, Options& options) {
 }
 
 constexpr auto kSample = &Options::sample;
+constexpr auto kPerf = &Options::perf;
 constexpr auto kRemarks = &Options::remarks;
 constexpr auto kMemProf = &Options::memprof;
 constexpr auto kInstr = &Options::instr;
 
 constexpr auto kImportSamples = importer<kSample, sample::make_importer>;
+constexpr auto kImportPerf = importer<kPerf, sample::perf::make_importer>;
 constexpr auto kImportRemarks = importer<kRemarks, remarks::make_importer>;
 constexpr auto kImportMemProf = +[](const Options&, const kind::Ingestion& ingestion) {
   return memprof::make_importer(ingestion);
@@ -53,6 +57,7 @@ constexpr auto kImportContexts = +[](const Options&, const kind::Ingestion& inge
 constexpr OptionGroup kSampleReading = group<kSample, sample::add_read_options>;
 constexpr OptionGroup kSampleFile = group<kSample, sample::add_file_options>;
 constexpr OptionGroup kReshaping = group<kSample, sample::add_reshaping_options>;
+constexpr OptionGroup kPerfReading = group<kPerf, sample::perf::add_read_options>;
 constexpr OptionGroup kRemarkReading = group<kRemarks, remarks::add_read_options>;
 constexpr OptionGroup kMemProfFile = group<kMemProf, memprof::add_file_options>;
 constexpr OptionGroup kInstrReading = group<kInstr, instr::add_read_options>;
@@ -85,6 +90,8 @@ const std::vector<Format>& all_formats() {
        .emit = emitter<kSample, sample::emit_binary>,
        .write_options = {kSampleFile, kSelection, kReshaping}},
       {.signature = kSampleGcc, .make_importer = kImportSamples},
+      {.signature = kPerfData, .make_importer = kImportPerf, .read_options = {kPerfReading}},
+      {.signature = kPerfScript, .make_importer = kImportPerf, .read_options = {kPerfReading}},
       {.name = "folded",
        .emit = emitter<kSample, sample::emit_folded>,
        .is_text = true,

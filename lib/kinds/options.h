@@ -5,6 +5,7 @@
 #include "memprof/options.h"
 #include "remarks/options.h"
 #include "sample/options.h"
+#include "sample/perf/options.h"
 
 namespace profpipe::kinds {
 
@@ -12,6 +13,7 @@ namespace profpipe::kinds {
 struct Options {
   kind::Policy policy;
   sample::Options sample;
+  sample::perf::Options perf;
   remarks::Options remarks;
   memprof::Options memprof;
   instr::Options instr;

@@ -9,7 +9,7 @@ cut_up() {
 
 @test "binary sample profiles" {
   for option in --extbinary --binary --compress-all-sections; do
-    merge --sample $option "$DATA/demo/fleet/a.prof" -o profile
+    merge --sample $option "$DATA/fleet/a.prof" -o profile
     cut_up profile binary merge
   done
   for version in default 1 2 3; do
@@ -43,6 +43,15 @@ cut_up() {
   cut_up interned records ingest
   intern plain -o compressed.zst
   cut_up compressed.zst binary ingest
+}
+
+@test "perf recordings" {
+  local command=(ingest --skip-symbolization)
+  cut_up "$DATA/perf/short.data" binary "${command[@]}"
+  cut_up "$DATA/perf/short-zstd.data" binary "${command[@]}"
+  # Neither a pipe nor text marks its end, so a stump may be a shorter recording.
+  cut_up "$DATA/perf/short-pipe.data" counts "${command[@]}"
+  cut_up "$DATA/perf/short-branches.script" any "${command[@]}"
 }
 
 @test "remarks" {

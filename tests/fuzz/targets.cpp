@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "audit/audit.h"
+#include "ingest/ingest.h"
 #include "io/descriptor.h"
 #include "match/match.h"
 #include "memprof/hints/report.h"
@@ -17,6 +18,7 @@
 #include "names/suffix.h"
 #include "remarks/yaml/reader.h"
 #include "remarks/yaml/writer.h"
+#include "sample/perf/llvm/elf_binary.h"
 #include "stream/demangle.h"
 #include "stream/intern.h"
 
@@ -85,6 +87,41 @@ void merge_and_back(std::string_view bytes) {
   for (const auto format : {"text", "extbinary", "profdata", "proftext"}) {
     if (attempt([&] { result = merged(bytes, format); })) merged(result);
   }
+}
+
+/// The bytes are a recording of a stored program. The path is relative to the checkout.
+void fuzz_recording(std::string_view bytes) {
+  const std::string binary = "tests/data/perf/sorter";
+  const File input(bytes);
+  kinds::Options options;
+  options.perf.open_binaries = sample::perf::open_binaries;
+  const auto ingested = [&](const std::vector<std::string>& binaries) {
+    return written([&](stream::Writer& writer) {
+      ingest::run({input.path()}, binaries, options, 1, writer, ignore);
+    });
+  };
+  io::Format format = io::Format::kUnknown;
+  attempt([&] {
+    io::Input start(input.path());
+    format = io::detect_format(start);
+  });
+  if (format != io::Format::kPerfData && format != io::Format::kPerfScript) return;
+
+  options.perf.skips_symbolization = true;
+  if (!attempt([&] { ingested({}); })) return;
+  options.perf.skips_symbolization = false;
+  std::string result;
+  const bool is_converted = attempt([&] {
+    try {
+      result = ingested({binary});
+    } catch (const Error& error) {
+      // guarded() would make a crash in our own estimation look like a damaged binary.
+      promise(!std::string_view(error.what()).starts_with(binary + ": damaged"),
+              "no recording makes a good binary look damaged");
+      throw;
+    }
+  });
+  if (is_converted) promise(attempt([&] { merged(result); }), "what ingest writes, merge reads");
 }
 
 void fuzz_remarks(std::string_view bytes) {
@@ -182,10 +219,11 @@ void fuzz_names(std::string_view bytes) {
 
 const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> all = {
-      {"profraw", merge_and_back},     {"profdata", merge_and_back},  {"proftext", merge_and_back},
-      {"sample-text", merge_and_back}, {"extbinary", merge_and_back}, {"gcc", merge_and_back},
-      {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},       {"match", fuzz_match},
-      {"intern", fuzz_intern},         {"site-log", fuzz_site_log},   {"names", fuzz_names}};
+      {"profraw", merge_and_back},     {"profdata", merge_and_back},   {"proftext", merge_and_back},
+      {"sample-text", merge_and_back}, {"extbinary", merge_and_back},  {"gcc", merge_and_back},
+      {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},        {"match", fuzz_match},
+      {"intern", fuzz_intern},         {"site-log", fuzz_site_log},    {"names", fuzz_names},
+      {"perf-data", fuzz_recording},   {"perf-script", fuzz_recording}};
   return all;
 }
 
