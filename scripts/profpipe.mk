@@ -1,4 +1,4 @@
-# These rules turn a fleet's profiles into one profile for the current build, and a report.
+# These rules turn a fleet's profiles or perf recordings into one profile for the current build, and a report.
 #
 #   PROFPIPE_PROFILES := fleet
 #   PROFPIPE_BUILD := app.bc
@@ -37,7 +37,11 @@ profpipe_files = PROFPIPE=$(PROFPIPE) $(profpipe_here)stat-files $(2) $(1)
 profpipe_words = echo '$(subst ','\'',$(1))'
 profpipe_code := --only '\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)$$'
 
-profpipe_merged_state = $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)) && $(call profpipe_files,$(PROFPIPE_PROFILES))
+# The first line of the merge's state has all but the profiles. It changes if a recording becomes readable.
+profpipe_recordings = $(if $(PROFPIPE_BINARIES),stat -L --printf '%s %.9Y %n ' $(PROFPIPE_BINARIES) && \
+  $(PROFPIPE) ingest --list-recordings $(PROFPIPE_PROFILES) | cksum | tr '\n' ' ' &&)
+profpipe_merged_state = $(profpipe_recordings) $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)) && \
+  $(call profpipe_files,$(PROFPIPE_PROFILES))
 profpipe_symbols_state = $(call profpipe_files,$(PROFPIPE_BUILD),--quiet)
 profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) $(PROFPIPE_RENAMES))
 profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)) && \
@@ -66,9 +70,10 @@ profpipe-merge: $(PROFPIPE_MERGED)
 profpipe-profile: $(PROFPIPE_PROFILE)
 profpipe-report: $(PROFPIPE_REPORT)
 
-$(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) $(profpipe_if_recovered) | $(PROFPIPE_PROFILES)
+$(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) $(profpipe_if_recovered) | $(PROFPIPE_PROFILES) $(PROFPIPE_BINARIES)
 	@$(call profpipe_begin,merged)
-	tail -n +2 $(PROFPIPE_OUT)/state/merged.new | PROFPIPE=$(PROFPIPE) $(profpipe_here)merge-fleet $(PROFPIPE_OUT)/state/fleet $@ $(PROFPIPE_MERGE_FLAGS)
+	tail -n +2 $(PROFPIPE_OUT)/state/merged.new | PROFPIPE=$(PROFPIPE) $(profpipe_here)merge-fleet $(PROFPIPE_OUT)/state/fleet $@ \
+	  $(PROFPIPE_MERGE_FLAGS) $(PROFPIPE_BINARIES:%=--binary=%)
 	@$(call profpipe_end,merged)
 
 $(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)

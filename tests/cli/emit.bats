@@ -28,10 +28,10 @@ load helper
 
 @test "clang 14 and 22 apply what we write" {
   for option in --allow-empty --use-md5 --compress-all-sections --split-layout; do
-    ingest "$DATA/demo/fleet" | emit --format extbinary "$option" -o app.afdo
+    ingest "$DATA/fleet" | emit --format extbinary "$option" -o app.afdo
     for compiler in clang-14 clang; do
       "$compiler" -O2 -g -fprofile-sample-use=app.afdo -Rpass-analysis=sample-profile \
-        -c "$DATA/demo/app.cpp" 2>&1 | grep 'app.cpp:8:.*Applied 22400 samples'
+        -c "$DATA/demo/app.cpp" 2>&1 | grep 'app.cpp:9:.*Applied 22400 samples'
     done
   done
 }

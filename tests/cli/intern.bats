@@ -12,7 +12,7 @@ load helper
 
 @test "every filter reads interned streams, also joined ones" {
   ingest "$DATA/sample/lines.prof" >a
-  ingest "$DATA/demo/fleet" >b
+  ingest "$DATA/fleet" >b
   cat a b >plain
   cat <(intern a) <(intern b) >joined
   for filter in ingest merge demangle 'emit --format text'; do

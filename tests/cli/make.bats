@@ -5,7 +5,7 @@ load helper
 
 # The launcher notes its arguments, and the inputs that merge is given.
 project() {
-  cp -r "$DATA"/demo/* .
+  cp -r "$DATA"/demo/* "$DATA/fleet" .
   cat >launcher <<'END'
 #!/usr/bin/env bash
 [[ $* == *--dump-input-file-list* ]] || echo "$*" >>calls
@@ -50,6 +50,36 @@ is_the_sum() {
   build profpipe-merge
   (($(grep -c ,fleet/ calls) < 15))
   is_the_sum
+}
+
+@test "recordings are taken beside profiles, and converted again only when one or a binary changes" {
+  project
+  mkdir deployed
+  cp stored/app deployed
+  cp stored/a.data.zst 'fleet/a "1\.data'
+  build
+  cp stored/b.data.zst fleet
+  build
+  ingest fleet --binary deployed/app | merge | cmp - <(merge pgo/merged.jsonl.zst)
+  build --question app
+  cp fleet/a.prof fleet/d.prof
+  build profpipe-merge
+  run ! grep -F -- --binary calls
+  cp "$DATA/perf/sorter" deployed/app
+  fails 2 'was another build than deployed/app' build
+}
+
+@test "a recording may be a directory, and a bad one may be skipped" {
+  project
+  rm fleet/*
+  local goal=(PROFPIPE_BINARIES="$DATA/perf/sorter" pgo/merged.jsonl.zst)
+  tar -C fleet -xf "$DATA/perf/directory.data.tar.zst"
+  ingest fleet --binary "$DATA/perf/sorter" >expected
+  cp -r fleet/directory.data fleet/cut
+  truncate -s 2000 fleet/cut/data
+  fails 2 'fleet/cut/data, byte ' build "${goal[@]}"
+  warns 'skipped fleet/cut/data, byte ' build PROFPIPE_MERGE_FLAGS=--failure-mode=warn "${goal[@]}"
+  merge expected | cmp - <(merge pgo/merged.jsonl.zst)
 }
 
 @test "a failure leaves no target, and the next run goes on" {

@@ -5,7 +5,9 @@ load helper
 
 # The files that they speak of.
 project() {
-  cp -r "$DATA"/demo/{app.cpp,fleet} .
+  cp -r "$DATA/demo/app.cpp" "$DATA/fleet" .
+  cp "$DATA/demo/stored/app" .
+  zstd -qd "$DATA/demo/stored/a.data.zst" -o perf.data
   sed -i s/hail/collatz/ app.cpp
   front_end app.cpp
   mkdir build contexts runs
@@ -51,7 +53,9 @@ literal() {
   project
   literal '.Ss Instrumented profiles' '.Ss In place' | bash -eo pipefail
   llvm-profdata show app.profdata | grep -Fx 'Total functions: 2'
-  literal '.Ss Sample profiles' '.Ss MemProf' | grep -vE '^(perf|llvm-profgen) ' | bash -eo pipefail
+  # The stored recording stands in for a fresh one.
+  cp "$DATA/demo/stored/app" .
+  literal '.Ss Sample profiles' '.Ss Instrumented' | grep -vE '^perf | -o app$' | bash -eo pipefail
   [ -s html/matches.html ]
   cp "$DATA/memprof/cache.cpp" app.cpp
   literal '.Ss MemProf' '.Ss From Make' | bash -eo pipefail | grep -E '^ +14,500 .* in all$'

@@ -10,7 +10,7 @@ on_spark() {
 }
 
 @test "the list and its directories stand for the files that merge reads" {
-  cp -r "$DATA/demo/fleet" far
+  cp -r "$DATA/fleet" far
   mkdir fleet
   ln -s ../far fleet/linked
   ln -s .. fleet/up
@@ -27,7 +27,7 @@ on_spark() {
 }
 
 @test "--profile-isfs reaches the inputs in every spelling" {
-  echo "$DATA/demo/fleet" >list
+  echo "$DATA/fleet" >list
   echo '--sample -profile-isfs' >arguments
   for option in --profile-isfs -profile-isfs -profile-isfs=1 --profile-isfs=false @arguments; do
     on_spark --sample $option | cmp - <(merge --sample $option -f list)
@@ -35,7 +35,7 @@ on_spark() {
 }
 
 @test "inputs outside the list, and bad options, are refused before the job starts" {
-  echo "$DATA/demo/fleet" >list
+  echo "$DATA/fleet" >list
   fails 2 'all inputs must be in the list' on_spark "$DATA/sample/lines.prof"
   fails 2 'does not apply here' on_spark --weighted-input=2,list
   fails 2 "unknown option '--fancy'" on_spark --fancy

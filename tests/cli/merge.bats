@@ -3,7 +3,7 @@
 load helper
 
 @test "the everyday options give llvm-profdata's bytes, with one dash or two" {
-  cp -r "$DATA/demo/fleet" hosts
+  cp -r "$DATA/fleet" hosts
   write list '# hosts\n2,hosts/a.prof\n\nhosts/b.prof'
   profdata hosts --weighted-input=3,hosts/c.prof -f list -o expected
   merge --sample hosts --weighted-input=3,hosts/c.prof -f list | cmp - expected
@@ -12,7 +12,7 @@ load helper
 }
 
 @test "a list as Windows saves it is the same list" {
-  cp "$DATA/demo/fleet/a.prof" 'a,b.prof'
+  cp "$DATA/fleet/a.prof" 'a,b.prof'
   printf '\xef\xbb\xbf2, a,b.prof \r\n\r\na,b.prof' >list
   merge -f list | cmp - <(merge --weighted-input=3,a,b.prof)
   write list '0,a,b.prof'

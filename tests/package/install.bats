@@ -13,7 +13,8 @@ works() {
   (
     cd demo || exit
     PATH=$1/bin:${LLVM_BIN:-/usr/lib/llvm-22/bin}:/usr/bin:/bin
-    profpipe merge --text fleet | cmp - <(profdata --text fleet)
+    profpipe merge --text "$DATA/fleet" | cmp - <(profdata --text "$DATA/fleet")
+    ./record-fleet
     env -u MAKEFLAGS make --silent PROFPIPE_MK="$1/share/profpipe/profpipe.mk"
     ./app
     [ -s pgo/report/samples.html ]

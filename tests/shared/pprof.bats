@@ -19,6 +19,6 @@ pprof() {
 @test "with symbols, pprof lists the source" {
   cp "$DATA/demo/app.cpp" .
   front_end app.cpp
-  ingest "$DATA/demo/fleet/a.prof" <(symbols app.bc) | emit --format pprof -o profile.pb.gz
+  ingest "$DATA/fleet/a.prof" <(symbols app.bc) | emit --format pprof -o profile.pb.gz
   pprof -list step profile.pb.gz | grep -E '^ +5700 +5700 +7: +return n / 2;'
 }

@@ -17,7 +17,7 @@ setup_file() {
 }
 
 fleet() {
-  cp -r "$DATA/demo/fleet" 'my fleet'
+  cp -r "$DATA/fleet" 'my fleet'
   printf 'caf\xe9:7:1\n 1: 7\n' >latin1.prof
   ingest "$DATA/remarks/7-duplicates" "$DATA/memprof/site.yaml" "$DATA/ctxprof/all.yaml" -o others.jsonl.zst
   printf 'my fleet\n# Today.\n3,%s\r\nlatin1.prof\nothers.jsonl.zst\n' "$DATA/sample/lines.prof" >list

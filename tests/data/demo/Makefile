@@ -4,6 +4,7 @@ CXX := clang++
 CXXFLAGS := -O2 -g -fdebug-info-for-profiling
 
 PROFPIPE_PROFILES := fleet
+PROFPIPE_BINARIES := $(wildcard deployed/*)
 PROFPIPE_BUILD := app.bc
 PROFPIPE_REMARKS := app.opt.yaml
 include $(PROFPIPE_MK)

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 
 namespace hail {
 
@@ -17,9 +18,9 @@ __attribute__((noinline)) int length(long n) {
 
 }  // namespace hail
 
-int main() {
-  long sum = 0;
-  for (long n = 1; n < 10000; ++n)
+int main(int argc, char** argv) {
+  long sum = 0, end = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 10000;
+  for (long n = 1; n < end; ++n)
     sum += hail::length(n);
   std::printf("%ld\n", sum);
 }
