@@ -76,10 +76,12 @@ TEST(Auditor, OnlyReplaceableFunctionsAreReported) {
 }
 
 TEST(Auditor, WarnsOnlyIfAModuleIsOptimized) {
-  EXPECT_THAT(Audit({{.module = "a", .other_fields = R"("optimized":false,)"}}).warnings.seen,
-              IsEmpty());
-  EXPECT_THAT(Audit({{.module = "a", .other_fields = R"("optimized":true,)"}}).warnings.seen,
-              ElementsAre("some modules are optimized, so inlining alone can make bodies differ"));
+  EXPECT_THAT(
+      Audit({Definition{.module = "a", .other_fields = R"("optimized":false,)"}}).warnings.seen,
+      IsEmpty());
+  EXPECT_THAT(
+      Audit({Definition{.module = "a", .other_fields = R"("optimized":true,)"}}).warnings.seen,
+      ElementsAre("some modules are optimized, so inlining alone can make bodies differ"));
 }
 
 TEST(Auditor, NeedsBodies) {
