@@ -30,6 +30,7 @@ void write_location(JsonWriter& json, std::span<const Site> sites, const TableKe
   if (site.block != kNoBlock) json.key("block").number(site.block);
   if (site.shape != 0) json.key("shape").number(site.shape);
   if (site.is_light) json.key("light").boolean(true);
+  if (site.is_ignored) json.key("ignored").boolean(true);
   if (site.calls_indirectly) json.key("indirect").boolean(true);
   if (site.callee != Name::kNone) {
     json.key("calls").begin_array();
@@ -76,6 +77,7 @@ void read_location(Value fields, const TableKeys& keys, names::Interner& names,
     if (key == "discriminator") site.discriminator = value.number();
     if (key == "shape") site.shape = static_cast<uint16_t>(value.number(0xffff));
     if (key == "light") site.is_light = value.boolean();
+    if (key == "ignored") site.is_ignored = value.boolean();
     if (key == "indirect") site.calls_indirectly = value.boolean();
     if (key == "calls") calls = value;
     if (key == "block" && !locations.blocks.empty())

@@ -19,6 +19,7 @@ Site merge_sites(std::span<const Site> sites) {
     merged.shape += site.shape;
     merged.calls_indirectly |= site.calls_indirectly;
     merged.is_light &= site.is_light;
+    merged.is_ignored &= site.is_ignored;
   }
   return merged;
 }

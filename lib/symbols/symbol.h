@@ -24,7 +24,8 @@ struct Site {
   uint32_t block = kNoBlock;
   uint16_t shape = 0;  // A hash of the opcodes and types here, or 0 if they are unknown.
   bool calls_indirectly = false;
-  bool is_light = false;  // The code only moves data or jumps, so it is often optimized away.
+  bool is_light = false;    // The code only moves data or jumps, so it is often optimized away.
+  bool is_ignored = false;  // There are only branches and intrinsics, which the loader passes over.
 
   uint64_t key() const { return uint64_t{offset} << 32 | discriminator; }
   bool operator==(const Site&) const = default;

@@ -54,6 +54,21 @@ bool is_rust(const llvm::Module& module) {
   });
 }
 
+/// Before version 19, clang numbered the probes of all blocks before those of calls, and so had
+/// other checksums too. The pass that is linked here cannot reproduce either.
+bool numbers_probes_otherwise(const llvm::Module& module) {
+  constexpr unsigned kFirstWithSameNumbers = 19;
+  const llvm::NamedMDNode* producers = module.getNamedMetadata("llvm.ident");
+  return producers != nullptr && llvm::any_of(producers->operands(), [](const llvm::MDNode* node) {
+           llvm::StringRef version = llvm::cast<llvm::MDString>(node->getOperand(0))
+                                         ->getString()
+                                         .split("clang version ")
+                                         .second;
+           unsigned major = 0;
+           return !version.consumeInteger(10, major) && major < kFirstWithSameNumbers;
+         });
+}
+
 /// The optimizer marks nearly every call as a tail call, and a function without calls as norecurse.
 bool has_inferred_marks(const llvm::Function& function) {
   return function.doesNotRecurse() ||
@@ -224,6 +239,7 @@ class IrReader {
       }
       site = site_at(*instruction.getDebugLoc());
       site.is_light = !computes(instruction);
+      site.is_ignored = llvm::isa<llvm::BranchInst, llvm::IntrinsicInst>(instruction);
       if (!is_optimized_)
         site.shape =
             static_cast<uint16_t>(mix(instruction.getOpcode(), instruction.getType()->getTypeID()));
@@ -291,7 +307,8 @@ void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, Module& 
   }
   if (!optimized) {
     add_discriminators(*module);
-    if (!is_rust(*module)) {  // rustc has no probes, and they would not describe inlined code.
+    // rustc has no probes, and they would not describe inlined code.
+    if (!is_rust(*module) && !numbers_probes_otherwise(*module)) {
       const std::unique_ptr<llvm::Module> probed = llvm::CloneModule(*module);
       add_probes(*probed);
       reader.read_locations(*probed, true);
