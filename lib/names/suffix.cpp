@@ -16,12 +16,25 @@ constexpr std::array kUnnumberedSuffixes = std::to_array<std::string_view>(
     {"cold", "warm", "eh", "part", "isra", "constprop", "specialized", "localalias", "cfi",
      "argelim", "argprom", "retelim", "Tgm"});
 
-/// The parts of a coroutine, Go's initializers, and the versions of a multiversioned function. The
-/// processor features that have a digit need no entry, since they are not words.
-constexpr std::array kOtherFunctions = std::to_array<std::string_view>(
-    {"resume",  "destroy", "cleanup", "actor", "init",       "resolver", "ifunc",
-     "default", "aes",     "avx",     "bmi",   "cmov",       "fma",      "gfni",
-     "mmx",     "pclmul",  "popcnt",  "sse",   "vpclmulqdq", "xop"});
+constexpr std::array kCoroutineParts =
+    std::to_array<std::string_view>({"resume", "destroy", "cleanup"});
+
+/// The versions of a multiversioned function start with one of these words.
+constexpr std::array kVersions =
+    std::to_array<std::string_view>({"default", "aes", "avx", "bmi", "cmov", "fma", "gfni", "mmx",
+                                     "pclmul", "popcnt", "sse", "ssse", "vpclmulqdq", "xop"});
+
+/// GCC's body of a coroutine, Go's initializers, and what dispatches to the versions of a function.
+constexpr std::array kOtherFunctions =
+    std::to_array<std::string_view>({"actor", "init", "resolver", "ifunc"});
+
+constexpr std::string_view kUnique = ".__uniq.";
+
+/// Whether `piece` names a processor or starts with one of its features, as "avx512f" does.
+bool is_version(std::string_view piece) {
+  const std::string_view word = piece.substr(0, piece.find_first_of("0123456789"));
+  return piece.starts_with("arch_") || std::ranges::count(kVersions, word) > 0;
+}
 
 /// This covers clang's "omp_outlined" and "omp_par", and GCC's "_omp_fn".
 bool is_openmp_word(std::string_view piece) {
@@ -29,7 +42,8 @@ bool is_openmp_word(std::string_view piece) {
 }
 
 bool makes_another_function(std::string_view piece) {
-  return is_openmp_word(piece) || piece.starts_with("arch_") ||
+  return is_openmp_word(piece) || is_version(piece) ||
+         std::ranges::count(kCoroutineParts, piece) > 0 ||
          std::ranges::count(kOtherFunctions, piece) > 0;
 }
 
@@ -67,7 +81,6 @@ std::string_view without_suffixes(std::string_view name) {
 }
 
 std::string_view profile_name(std::string_view name) {
-  constexpr std::string_view kUnique = ".__uniq.";
   size_t end = without_suffixes(name).size();
   while (end < name.size()) {
     const bool is_unique = name.substr(end).starts_with(kUnique);
@@ -94,6 +107,21 @@ bool is_fragment(std::string_view name) {
   const std::string_view suffixes = name.substr(without_suffixes(name).size());
   return suffixes.find("cold") != kNotFound || suffixes.find("warm") != kNotFound ||
          suffixes.find("part") != kNotFound;
+}
+
+std::string_view whole_function(std::string_view name) {
+  // Only C++ has these parts. In other languages, a method may have such a name.
+  if (!name.starts_with("_Z")) return name;
+  const std::string_view stem = without_suffixes(name);
+  const size_t dot = stem.rfind('.');
+  return dot != kNotFound && std::ranges::count(kCoroutineParts, stem.substr(dot + 1)) > 0
+             ? name.substr(0, dot)
+             : name;
+}
+
+bool is_looked_up(std::string_view name) {
+  const size_t dot = name.find('.');
+  return dot == kNotFound || name.substr(dot).starts_with(kUnique);
 }
 
 bool is_parallel_region(std::string_view name) {

@@ -30,6 +30,14 @@ void for_each_stem(std::string_view name, const std::function<void(std::string_v
 /// Whether the suffixes of `name` mark it as a fragment that was split off a function.
 bool is_fragment(std::string_view name);
 
+/// Returns the coroutine of a part such as ".resume", and any other name as it is. clang splits a
+/// coroutine only after it has read the profile, and so looks for all its samples under one name.
+std::string_view whole_function(std::string_view name);
+
+/// Whether clang can find a top-level record of this name. It cuts a function's name at the first
+/// dot before the look-up, unless the name is unique through ".__uniq.N".
+bool is_looked_up(std::string_view name);
+
 /// Whether `name` is that of a region that OpenMP outlined from a function.
 bool is_parallel_region(std::string_view name);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "support/text.h"
 
@@ -56,7 +57,50 @@ void append_decoded(std::string_view text, std::string& out) {
   }
 }
 
+/// Takes one of v0's numbers in base 62, which end in an underscore.
+std::optional<uint64_t> take_base62(std::string_view& text) {
+  constexpr std::string_view kDigits =
+      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
+  text.remove_prefix(digits.size());
+  if (!consume(text, "_")) return std::nullopt;
+  uint64_t value = 0;
+  for (const char digit : digits) value = value * kDigits.size() + kDigits.find(digit);
+  return digits.empty() ? 0 : value + 1;
+}
+
+/// Takes the root of a crate, such as "Cs1a_4core", and returns the crate's name.
+std::optional<std::string_view> take_crate(std::string_view& text) {
+  if (!consume(text, "C") || (consume(text, "s") && !take_base62(text))) return std::nullopt;
+  size_t length = 0;
+  text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), length).ptr -
+                     text.data());
+  consume(text, "_");
+  if (length == 0 || length > text.size()) return std::nullopt;
+  return std::exchange(text, text.substr(length)).substr(0, length);
+}
+
 }  // namespace
+
+std::vector<CrateEnding> possible_crate_endings(std::string_view name) {
+  constexpr size_t kPrefixSize = 2;
+  constexpr size_t kMaxEndingSize = 128;
+  std::vector<CrateEnding> endings;
+  if (!name.starts_with("_R")) return endings;
+  for (size_t offset = name.size();
+       offset-- > kPrefixSize && name.size() - offset <= kMaxEndingSize;) {
+    std::string_view rest = name.substr(offset);
+    std::optional<std::string_view> crate;
+    if (!consume(rest, "B")) {
+      crate = take_crate(rest);
+    } else if (const auto earlier = take_base62(rest); earlier && *earlier < offset - kPrefixSize) {
+      std::string_view root = name.substr(kPrefixSize + *earlier);
+      crate = take_crate(root);
+    }
+    if (crate && rest.empty()) endings.push_back({offset, *crate});
+  }
+  return endings;
+}
 
 std::string_view legacy_rust_stem(std::string_view name) {
   constexpr size_t kHashSize = kHashStart.size() + kHashDigits;

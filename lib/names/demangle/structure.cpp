@@ -143,7 +143,16 @@ Structure StructureParser::parse(std::string_view name, bool details) {
     return structure;
   }
   std::string text;
-  return split_text(builtin_.demangle(name, text) == Outcome::kDemangled ? text : name);
+  if (builtin_.demangle(name, text) != Outcome::kDemangled) return split_text(name);
+  structure = split_text(text);
+  if (!details) return structure;
+  // Each crate that uses a generic function of Rust has its own copy, which only this tells apart.
+  name = name.substr(0, name.find('.'));
+  for (const auto& [offset, crate] : possible_crate_endings(name)) {
+    if (builtin_.demangle(name.substr(0, offset), text) == Outcome::kDemangled)
+      structure.signature = crate;
+  }
+  return structure;
 }
 
 }  // namespace profpipe::names

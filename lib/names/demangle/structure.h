@@ -22,7 +22,8 @@ struct Structure {
 
   std::string special;      // "vtable for " and the like.
   std::vector<Part> parts;  // The scopes, outermost first, and then the base name. Never empty.
-  std::string signature;    // Parameters, qualifiers, and which variant of a constructor.
+  /// Parameters, qualifiers, and which variant of a constructor. In Rust, the instantiating crate.
+  std::string signature;
 };
 
 class StructureParser {

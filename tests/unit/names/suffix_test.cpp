@@ -43,5 +43,16 @@ TEST(Suffixes, StemsEndAtAnotherFunction) {
                                             "f.omp_outlined"));
 }
 
+TEST(Suffix, OnlyThePartsOfACoroutineBelongToAnotherFunction) {
+  for (const std::string_view name : {"_Z1fv.resume", "_Z1fv.destroy.llvm.7"})
+    EXPECT_EQ(names::whole_function(name), "_Z1fv");
+  for (const std::string_view name :
+       {"f.omp_outlined", "_Z1fv.avx2.0", "task.resume", "_Z1fv.cold"}) {
+    EXPECT_EQ(names::whole_function(name), name);
+    EXPECT_FALSE(names::is_looked_up(name));
+  }
+  EXPECT_TRUE(names::is_looked_up("f.__uniq.12"));
+}
+
 }  // namespace
 }  // namespace profpipe::names
