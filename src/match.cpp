@@ -1,8 +1,20 @@
 #include "match/match.h"
 
 #include "cli/command.h"
+#include "support/text.h"
 
 using namespace profpipe;
+
+namespace {
+
+float probability(const std::string& text) {
+  const std::optional<float> value = parse_number<float>(text);
+  if (!value || !(*value >= 0 && *value <= 1))
+    throw UsageError("expected a number from 0 to 1, found ", excerpt(text));
+  return *value;
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   cli::Command command(
@@ -12,6 +24,7 @@ int main(int argc, char** argv) {
        "and moves samples to the lines and calls that they now belong to.",
        {"symbols new.bc > new.symbols",
         "ingest old.afdo | match --symbols new.symbols | emit --format extbinary -o new.afdo",
+        "ingest old.afdo | match --symbols <(symbols app) --diff <(git diff v1 v2) -o new.jsonl",
         "ingest old.afdo | match --symbols <(nm app) --report why.jsonl --fail-below 90 "
         ">/dev/null"}});
   match::Options options;
@@ -22,6 +35,11 @@ int main(int argc, char** argv) {
                  options.symbols);
   command.option("old-symbols", "FILE", "The same for the build that was profiled.",
                  options.old_symbols);
+  command.option("diff", "FILE", "A unified diff from the profiled sources to the new ones.",
+                 options.diffs);
+  command.option("min-confidence", "P",
+                 "Rename a function only if that is this likely to be right. The default is 0.75.",
+                 [&](const std::string& text) { options.min_confidence = probability(text); });
   command.option("renames", "FILE",
                  "Force pairs with lines of 'OLD NEW'; forbid them with '!OLD NEW' or '!OLD'.",
                  options.renames);
@@ -31,6 +49,7 @@ int main(int argc, char** argv) {
                  "Exit with 3 if fewer of the samples fit after the repair.",
                  [&](const std::string& text) { options.fail_below = cli::percentage(text); });
   command.flag("no-infer", "Give no counts to new code.", [&](bool on) { options.infers = !on; });
+  command.threads(options.threads);
   command.output(output);
 
   return command.run(argc, argv, [&](const cli::Files& files) {

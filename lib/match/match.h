@@ -2,7 +2,8 @@
 //
 //  1. Describe both programs (program/). The new one is a Build, read from symbols. The old one is
 //     an OldProgram: functions, calls and locations with counts, which any kind of profile can
-//     supply. sample/description.h supplies it from a sample profile.
+//     supply. sample/description.h supplies it from a sample profile. If there is a diff, source/
+//     compares the text of their functions for the next two stages.
 //  2. Pair each old function with a new one (rename/), by name, by learned substitutions and by the
 //     call graph. Pairing aligns callers to see what they now call in place of a missing function.
 //  3. Align the locations of each old body with those of its new function (align/).
@@ -30,9 +31,12 @@ struct Options {
   std::vector<std::string> symbols;
   std::vector<std::string> old_symbols;
   std::vector<std::string> renames;
+  std::vector<std::string> diffs;
   std::string report;
+  std::optional<float> min_confidence;
   std::optional<double> fail_below;  // A percentage of the samples.
   bool infers = true;                // Whether to estimate counts for new code.
+  unsigned threads = 1;
 };
 
 /// Writes the repaired samples, followed by the records of other kinds, verbatim and in input

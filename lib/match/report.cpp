@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iomanip>
 
+#include "match/tuning.h"
 #include "stream/function_field.h"
 
 namespace profpipe::match {
@@ -11,7 +12,7 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 8> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 11> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
@@ -20,6 +21,9 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 8> kEvidenc
     {"call_sites", &Evidence::call_sites},
     {"callees", &Evidence::callees},
     {"body", &Evidence::body},
+    {"new_callers", &Evidence::new_callers},
+    {"source", &Evidence::source},
+    {"definition", &Evidence::definition},
 }};
 
 void write_evidence(JsonWriter& json, const Evidence& evidence) {
@@ -37,19 +41,24 @@ void write_candidates(JsonWriter& json, const std::vector<Candidate>& candidates
     json.begin_object();
     stream::write_function(json, pool, candidate.to);
     json.key("tier").string(name_of(candidate.tier));
+    json.key("confidence").raw(concat(candidate.confidence));
     write_evidence(json, candidate.evidence);
     json.end_object();
   }
   json.end_array();
 }
 
-void write_rename(JsonWriter& json, const MatchState& state, Name from,
+void write_rename(JsonWriter& json, const MatchState& state, Name from, Name to,
                   const Pairs::Explanation& why) {
+  const auto found = std::ranges::find(why.chosen, to, &Candidate::to);
+  const Candidate chosen =
+      found != why.chosen.end() ? *found : Candidate{.tier = Tier::kForced, .confidence = 1};
   json.key("from").string(state.pool.label(from));
-  json.key("to").string(state.pool.label(state.pairs.target(from)));
-  json.key("tier").string(name_of(state.pairs.tier(from)));
+  json.key("to").string(state.pool.label(to));
+  json.key("tier").string(name_of(chosen.tier));
+  json.key("confidence").raw(concat(chosen.confidence));
   json.key("samples").number(state.old[from].weight);
-  write_evidence(json, why.chosen.evidence);
+  write_evidence(json, chosen.evidence);
   if (!why.substitutions.empty()) {
     json.key("substitutions").begin_array();
     for (const std::string& rule : why.substitutions) json.string(rule);
@@ -62,8 +71,8 @@ void write_unpaired(JsonWriter& json, const MatchState& state, Name name,
                     const Pairs::Explanation& why) {
   stream::write_function(json, state.pool, name);
   json.key("samples").number(state.old[name].weight);
+  if (!why.rivals.empty()) write_candidates(json.key("candidates"), why.rivals, state.pool);
   if (!why.is_ambiguous) return;
-  write_candidates(json.key("candidates"), why.rivals, state.pool);
   json.key("contenders").begin_array();
   for (const Name contender : why.contenders) {
     json.begin_object();
@@ -82,8 +91,16 @@ const Pairs::Explanation& explanation_of(const Pairs& pairs, Name name) {
 Fit sum_of(const FitByTier& fit) {
   Fit sum;
   for (const Fit& part : fit)
-    sum = {sum.total + part.total, sum.before + part.before, sum.after + part.after};
+    sum = {sum.total + part.total, sum.before + part.before, sum.after + part.after,
+           sum.doubtful + part.doubtful};
   return sum;
+}
+
+std::string_view basis_of_fit(const Build& build) {
+  if (!build.has_locations()) return ", going by names alone";
+  return std::ranges::any_of(build.functions(), &Build::Function::is_optimized)
+             ? ", as estimated from optimized code"
+             : "";
 }
 
 }  // namespace
@@ -92,15 +109,16 @@ void write_report(const MatchState& state, stream::Writer& writer) {
   const Pairs& pairs = state.pairs;
   std::vector<Name> names;
   for (const OldProgram::Function& function : state.old.functions()) {
-    if (pairs.target(function.name) != function.name) names.push_back(function.name);
+    if (pairs.target(function.name) != function.name || pairs.is_split(function.name))
+      names.push_back(function.name);
   }
   std::ranges::stable_sort(names, std::greater(),
                            [&](Name name) { return state.old[name].weight; });
   for (const Name name : names) {
     const Pairs::Explanation& why = explanation_of(pairs, name);
-    if (pairs.is_paired(name)) {
-      writer.record("rename", [&](JsonWriter& json) { write_rename(json, state, name, why); });
-    } else {
+    for (const Name to : pairs.successors(name))
+      writer.record("rename", [&](JsonWriter& json) { write_rename(json, state, name, to, why); });
+    if (!pairs.is_paired(name)) {
       writer.record(why.is_ambiguous ? "ambiguous" : "unmatched",
                     [&](JsonWriter& json) { write_unpaired(json, state, name, why); });
     }
@@ -128,14 +146,18 @@ std::string summarize(const MatchState& state, const FitByTier& fit) {
     return concat("\n  ", std::left, std::setw(18), tier) + (concat(std::setw(11), columns) + ...);
   };
 
-  std::string text =
-      concat(share(sum.before), " of the samples fitted the new build, and ", share(sum.after),
-             " do now", state.build.has_locations() ? "" : ", going by names alone");
+  std::string text = concat(share(sum.before), " of the samples fitted the new build, and ",
+                            share(sum.after), " do now", basis_of_fit(state.build));
   text += row("paired by", "functions", "samples", "fit before", "fit after");
   for (size_t tier = 0; tier < fit.size(); ++tier) {
     if (functions[tier] > 0)
       text += row(kTierNames[tier], functions[tier], share(fit[tier].total),
                   share(fit[tier].before), share(fit[tier].after));
+  }
+  if (sum.doubtful > 0) {
+    text += concat("\n  ", share(sum.doubtful),
+                   " of the samples fit through doubtful pairs, with a confidence below ",
+                   kTuning.confidence.sure);
   }
   if (ambiguous > 0)
     text += concat("\n  ", ambiguous, " of the unmatched ", ambiguous == 1 ? "is" : "are",

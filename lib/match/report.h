@@ -14,6 +14,7 @@ struct Fit {
   long double total = 0;
   long double before = 0;
   long double after = 0;
+  long double doubtful = 0;  // The part of `after` that rests on doubtful pairs.
 };
 
 /// Indexed by the tier of the function that the counts belong to.

@@ -8,6 +8,8 @@
 
 namespace profpipe::match {
 
+class SourceChanges;
+
 struct MatchState {
   const names::Pool& pool;
   const names::Order& order;
@@ -15,6 +17,8 @@ struct MatchState {
   const OldProgram& old;
   const Build& old_build;  // Empty without --old-symbols.
   const Build& build;      // The new build.
+  unsigned threads = 1;
+  const SourceChanges* changes = nullptr;  // Null without --diff.
   NameTokenizer tokenizer{pool};
   Pairs pairs{pool.size()};
 
@@ -22,6 +26,13 @@ struct MatchState {
   /// function that kept its name and is known only from the old symbols.
   Name counterpart(Name from) const {
     return old.has(from) || build.find(from) == nullptr ? pairs.target(from) : from;
+  }
+
+  /// Like counterpart(), with all successors of a function that was split.
+  llvm::SmallVector<Name, 2> counterparts(Name from) const {
+    if (pairs.is_paired(from)) return llvm::SmallVector<Name, 2>(pairs.successors(from));
+    if (counterpart(from) == from) return {from};
+    return {};
   }
 
   /// The old function that is paired with `name`, or null if there is none with a profiled body.

@@ -20,6 +20,51 @@ struct Tuning {
     uint64_t hotter_copy_ratio = 2;
   } description;
 
+  /// Finding the old and the new definition of a function in a diff.
+  struct Definitions {
+    /// Limits on the text of one function. Higher ones cover generated code, and take time.
+    uint32_t max_declaration_lines = 12;
+    size_t max_line_length = 1000;
+    uint32_t max_length = 20'000;
+
+    /// The lines that are compared if neither the diff nor the locations show where a function
+    /// ends.
+    uint32_t assumed_length = 8;
+
+    /// Limits on the search. Higher ones follow more overloads and more common lines across files.
+    size_t max_candidates = 16;  // Old definitions that are tried for one function.
+    size_t max_checked = 64;     // Locations, callees or lines that are looked at for each.
+    size_t max_repeats = 2;      // A line that is added more often suggests no candidate.
+    size_t neighbours = 3;       // New definitions on each side of a removed one that are tried.
+
+    /// The score of an old definition, where 1 is a profiled call that its line mentions.
+    float line_zero = 3;   // For or against, if the offset of line 0 implies a first line.
+    float similarity = 4;  // Multiplied by the share of the text that is the same.
+    float in_place = 1;
+    float min_score = 0;  // At or below this, the diff is not used for the function.
+  } definitions;
+
+  /// The alignment of two functions' source lines. A word that occurs once on each side weighs 0.7.
+  struct Text {
+    float bare_line = 0.2F;  // The weight of a line apart from its words.
+    float hidden_line = 2;   // The weight of an unchanged line that the diff does not show.
+
+    /// Lines that share less of their weight are unrelated. A lower value follows larger edits, and
+    /// pairs more lines that merely use the same variables.
+    float min_similarity = 0.4F;
+
+    size_t min_pinned_words = 2;  // A shorter line is too common to show that code has moved.
+    int32_t max_gap = 300;        // Lines next to a pin that are aligned, in quadratic time.
+  } text;
+
+  /// Rules such as "__dl_* -> *". Fewer pairs find them in smaller profiles, and by chance.
+  struct Prefixes {
+    size_t min_pairs = 3;    // If most missing names with the old prefix follow the rule.
+    size_t many_pairs = 12;  // If they do not, or if one prefix replaces another.
+    size_t max_length = 32;
+    size_t max_namesakes = 8;  // An ending that more names share is no evidence.
+  } prefixes;
+
   /// The similarity of two names, from 0 to 1.
   struct NameSimilarity {
     /// Words are compared by this many leading letters, at most 4. Fewer letters match more
@@ -115,6 +160,9 @@ struct Tuning {
     Term call_sites = {1.5F, 0};  // Only a bonus, since calls move.
     Term callees = {2.5F, 0.4F};
     Term body = {3, 0.6F};
+    Term new_callers = {2, 0.7F};
+    Term source = {6, 0.35F};
+    Term definition = {2, 0.5F};
 
     /// A candidate with the same base name is rejected at or below this score. Raising it rejects
     /// more unrelated overloads, and more functions that were rewritten.
@@ -134,6 +182,38 @@ struct Tuning {
     /// fragment that is the only contender is still paired.
     float fragment_penalty = 10;
   } scoring;
+
+  /// The probability that a pair is right, as a logistic function of the parts of its score. The
+  /// model for other base names is a regression on the real and seeded renames of Lua and yaml-cpp.
+  /// Those have too few wrong pairs of one base name, so the other models were set by trial.
+  struct Confidence {
+    struct Model {
+      float bias;
+      float base_name;
+      float name;
+      float callers;
+      float content;
+    };
+
+    Model same_qualified_name = {3, 0, 0.3F, 0.3F, 0.3F};
+    Model same_arguments = {1.8F, 0, 0.7F, 0.5F, 0.7F};
+    Model same_base_name = {0.8F, 0, 0.7F, 0.5F, 0.7F};
+    Model other_base_name = {-2.85F, 1.7F, 0.55F, 0.8F, 1.1F};
+
+    /// Every program that uses a template has instances of it, so another instance is a successor
+    /// only if a paired caller now calls it.
+    float uncalled_instance = -6;
+
+    /// The same holds for a method of another class with another signature, such as any `close`.
+    float uncalled_namesake = -2;
+
+    float part = -0.6F;  // For each successor of a function that was split.
+    float lead = 4;      // The log odds against a rival, for each point of lead over it.
+
+    float minimum = 0.75F;  // The default of --min-confidence.
+    float sure = 0.9F;      // A pair below this is shown as doubtful.
+    float ceiling = 0.99F;  // Only the user can be certain.
+  } confidence;
 
   /// The rounds in which candidates are accepted.
   struct Pairing {
@@ -169,8 +249,8 @@ struct Tuning {
     /// instead. A lower share saves more counts, and mixes in those of more unrelated overloads.
     float min_folded_call_sites = 0.5F;
 
-    /// Each round follows folded functions one call deeper, at the cost of realigning callers.
-    int folding_rounds = 4;
+    /// Each round follows split and folded functions one call deeper, and realigns their callers.
+    int splitting_rounds = 8;
   } pairing;
 
   /// How well a new call explains an old one, where 1 is a call of the paired function. Higher
@@ -204,6 +284,10 @@ struct Tuning {
     float other_discriminator = -0.5F;
     float same_shape = 1.5F;
     float other_shape = -0.5F;
+
+    /// The reward for following the diff to an edited line, multiplied by the similarity of the
+    /// texts. More of it trusts the text over the calls and counts.
+    float edited_line = 4;
 
     /// The reward for aligning the first lines. More of it resists shifting the whole body.
     float function_start = 2;
@@ -242,6 +326,11 @@ struct Tuning {
     size_t strays_per_other_call = 3;   // A replaced call counts as this many strays.
     size_t probes_per_other_call = 10;  // With an equal checksum, only replaced calls count.
 
+    /// In a function with this many anchors, optimized symbols say too little about a line that is
+    /// further than this from a matched call. Its count is dropped, and the compiler infers one.
+    size_t min_anchors_for_doubt = 60;
+    uint32_t max_lines_from_call = 2;
+
     /// How far code may precede the line that offsets count from. Anything further up is taken for
     /// the line 0 of a function that moved. A higher value allows for longer declarations, and
     /// misreads the line 0 of more functions at the top of a file.
@@ -276,6 +365,13 @@ struct Tuning {
   struct Inference {
     size_t max_depth = 4;           // Levels of estimated inlinees below a profiled one.
     size_t max_callee_sites = 100;  // A larger callee is not given an estimated inlinee.
+
+    /// Guesses add up in a larger function, such as the loop of an interpreter, and then outweigh
+    /// what was measured. There only calls get estimates, and no callee that was kept out of line.
+    size_t max_guessed_sites = 200;
+
+    /// Without control flow, a new call takes its count from the lines up to this far away.
+    uint32_t max_lines_away = 2;
 
     /// An inline tree of N nodes may grow to `max_growth * N + growth_allowance`.
     size_t max_growth = 3;

@@ -44,14 +44,27 @@ void write_named_counts(JsonWriter& json, const names::Pool& pool, std::span<con
   json.end_array();
 }
 
-void write_lines(JsonWriter& json, const names::Pool& pool, std::span<const Count> counts) {
+void write_targets(JsonWriter& json, const names::Pool& pool, std::span<const Count> targets,
+                   Name estimate_marker) {
+  const auto estimate = std::ranges::find(targets, estimate_marker, &Count::name);
+  std::vector<Count> calls;
+  if (estimate != targets.end()) {
+    json.key("estimated").number(estimate->value);
+    std::ranges::remove_copy(targets, std::back_inserter(calls), estimate_marker, &Count::name);
+    targets = calls;
+  }
+  if (!targets.empty()) write_named_counts(json.key("targets"), pool, targets);
+}
+
+void write_lines(JsonWriter& json, const names::Pool& pool, std::span<const Count> counts,
+                 Name estimate_marker) {
   json.key("lines").begin_array();
   while (!counts.empty()) {
     const std::span<const Count> line = take_line(counts);
     json.begin_object();
     write_location(json, line.front().location);
     json.key("count").number(line.front().value);
-    if (line.size() > 1) write_named_counts(json.key("targets"), pool, line.subspan(1));
+    if (line.size() > 1) write_targets(json, pool, line.subspan(1), estimate_marker);
     json.end_object();
   }
   json.end_array();
@@ -81,14 +94,15 @@ void write_callers(JsonWriter& json, const names::Pool& pool, const std::vector<
   json.end_array();
 }
 
-void write_fields(JsonWriter& json, const names::Pool& pool, const Function& function) {
+void write_fields(JsonWriter& json, const names::Pool& pool, const Function& function,
+                  Name estimate_marker) {
   std::span<const Count> counts = function.counts;
   std::span<const Count> vtables = function.vtables;
   const auto write_contents = [&](uint32_t body_index) {
     const Body& body = function.bodies[body_index];
     if (body.checksum != 0) json.key("checksum").hash(body.checksum);
     if (body.attributes != 0) json.key("attributes").number(body.attributes);
-    write_lines(json, pool, take_body(counts, body_index));
+    write_lines(json, pool, take_body(counts, body_index), estimate_marker);
     write_vtables(json, pool, take_body(vtables, body_index));
   };
 
@@ -158,7 +172,8 @@ void RecordWriter::add(Function& function) {
     if (!std::ranges::is_sorted(*counts, {}, &Count::body))
       std::ranges::stable_sort(*counts, {}, &Count::body);
   }
-  writer_.record(kSampleKind, [&](JsonWriter& json) { write_fields(json, pool_, function); });
+  writer_.record(kSampleKind,
+                 [&](JsonWriter& json) { write_fields(json, pool_, function, estimate_marker_); });
 }
 
 void RecordWriter::add_symbol(Name name) {
@@ -166,8 +181,9 @@ void RecordWriter::add_symbol(Name name) {
                  [&](JsonWriter& json) { stream::write_function(json, pool_, name); });
 }
 
-void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer) {
-  RecordWriter records(writer, pool);
+void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
+                   Name estimate_marker) {
+  RecordWriter records(writer, pool, estimate_marker);
   for (Function& function : profile.functions) records.add(function);
   for (const Name symbol : profile.symbols) records.add_symbol(symbol);
 }
@@ -258,6 +274,10 @@ void RecordReader::read_line(Value fields, uint32_t body) {
   if (!count) stream::throw_missing_field("count");
   function_.counts.push_back({location.get(), body, Name::kNone, *count});
   if (targets) read_named_counts(*targets, location.get(), body, function_.counts);
+  if (estimate_marker_ == Name::kNone) return;
+  if (const std::optional<Value> estimated = fields.find("estimated"))
+    function_.counts.push_back(
+        {location.get(), body, estimate_marker_, std::min(estimated->count(), *count)});
 }
 
 void RecordReader::read_vtable_site(Value fields, uint32_t body) {

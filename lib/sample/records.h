@@ -9,10 +9,16 @@ namespace profpipe::sample {
 
 constexpr std::string_view kListedSymbolKind = "sample-symbol";
 
+/// No native format says which samples were estimated, so the model has no place for that. A filter
+/// that keeps the `estimated` field of lines interns this name, and gives it to the reader and the
+/// writer. The field then travels as a call target of that name, and is summed like any other.
+constexpr std::string_view kEstimateMarker = "\n(estimated)";
+
 /// Writes a record for each function and symbol that it is given.
 class RecordWriter : public Sink {
  public:
-  RecordWriter(stream::Writer& writer, const names::Pool& pool) : writer_(writer), pool_(pool) {}
+  RecordWriter(stream::Writer& writer, const names::Pool& pool, Name estimate_marker = Name::kNone)
+      : writer_(writer), pool_(pool), estimate_marker_(estimate_marker) {}
 
   /// The bodies must be in preorder.
   void add(Function& function) override;
@@ -21,14 +27,17 @@ class RecordWriter : public Sink {
  private:
   stream::Writer& writer_;
   const names::Pool& pool_;
+  Name estimate_marker_;
 };
 
-void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer);
+void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
+                   Name estimate_marker = Name::kNone);
 
 /// Hands the sample records of a stream to a sink.
 class RecordReader {
  public:
-  RecordReader(names::Interner& names, Sink& sink) : names_(names), sink_(sink) {}
+  RecordReader(names::Interner& names, Sink& sink, Name estimate_marker = Name::kNone)
+      : names_(names), sink_(sink), estimate_marker_(estimate_marker) {}
 
   /// Returns false if the record is of another kind.
   bool read(const stream::Record& record);
@@ -44,6 +53,7 @@ class RecordReader {
 
   names::Interner& names_;
   Sink& sink_;
+  Name estimate_marker_;
   Function function_;
   std::vector<uint32_t> depths_;  // The inline depth of each body.
 };

@@ -165,3 +165,99 @@ END
   ingest old | match --symbols names | jq -r 'select(.kind == "sample") | .function' | sort |
     prints '_Z4stepv.omp_outlined\nrun.omp_outlined\nsort\nwalk'
 }
+
+@test "no record depends on the order of the input or on -j, and a second run changes nothing" {
+  for seed in 1 2 3; do
+    python3 "$BATS_TEST_DIRNAME/random_program.py" $seed
+    ingest stale >old
+    match --symbols new old -j1 --report first --fail-below 90 >expected
+    shuf --random-source=new old | match --symbols <(shuf --random-source=old new) -j4 --report second | cmp - expected
+    cmp first second
+    match --symbols new expected | cmp - expected
+  done
+}
+
+@test "estimated counts are marked, stay marked, and are not part of the fit" {
+  upgrade
+  ingest "$DATA/match/old.prof" >old
+  match --symbols new old 2>said >once
+  jq -se '[.. | objects | select(.estimated)] | length > 0 and all(.estimated == .count)' once
+  match --symbols new once | cmp - once
+  match --symbols new old --no-infer 2>&1 >plain | cmp - said
+  jq -se '[.. | .estimated? // empty] == []' plain
+}
+
+@test "--min-confidence keeps exactly the renames that reach it" {
+  write stale '_Z4stepi:9:1\n 1: 9\n_ZN1a1fIdEEvv:8:1\n 1: 8'
+  write new '_Z4stepl\n_ZN1b1fIdEEvi'
+  repair stale >/dev/null
+  jq -s 'map(.confidence) | max' why >best
+  jq -se 'length == 2 and .[0].confidence > .[1].confidence' why
+  repair stale --min-confidence "$(cat best)" | grep : | prints '_Z4stepl:9:1\n 1: 9\n_ZN1a1fIdEEvv:8:1\n 1: 8'
+  jq -r 'select(.kind == "unmatched") | .candidates[0].function' why | prints _ZN1b1fIdEEvi
+  fails 2 'expected a number from 0 to 1' match --symbols new --min-confidence 75
+}
+
+@test "--renames splits a function, whose samples are divided by caller" {
+  write a.cpp 'extern "C" {\nvoid p(), q();\nvoid a() { p(); }\nvoid b() { q(); }\n}'
+  front_end a.cpp -o - | symbols >new
+  write stale 'a:30:1\n 0: 30 both:30\nb:10:1\n 0: 10 both:10\nboth:401:40\n 1: 401'
+  write parts 'both p\nboth q'
+  repair stale --renames parts >divided
+  prints 'p:301:30\n 1: 301\nq:100:10\n 1: 100\na:30:1\n 0: 30 p:30\nb:10:1\n 0: 10 q:10' <divided
+  cp why saved
+  repair stale --renames saved | cmp - divided
+}
+
+@test "the fit is the share of the samples that clang applies" {
+  write a.cpp 'int g(int);\nint f(int n) {\n  while (g(n)) {\n    if (g(1) > 9)\n      break;\n    n += g(2);\n  }\n  return n;\n}'
+  front_end a.cpp -o - | symbols >new
+  # A mere branch, line 0 and a function without a definition hold 30 of the 100 samples.
+  write fresh '_Z1fi:90:1\n 1.1: 30\n 2: 20\n 3: 10\n 4: 15\n 6: 5\n 65534: 10\n_Z1gi:10:1\n 1: 10'
+  warns '70.0% do now' repair fresh --no-infer >new.prof
+  compile -c a.cpp -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>&1 |
+    awk '/Applied/ { sum += $4 } END { print sum }' | prints 70
+}
+
+@test "a coroutine gets the samples of its parts, and the versions of a function do not fit" {
+  cat >a.cpp <<'END'
+#include <coroutine>
+struct T { struct promise_type { T get_return_object(); std::suspend_always initial_suspend(), final_suspend() noexcept; void unhandled_exception(); }; };
+int work(int);
+T co(int n) {
+  for (;;) { work(n); co_await std::suspend_always{}; }
+}
+__attribute__((target_clones("avx2", "default"))) int mv(int n) {
+  return work(n) + 1;
+}
+END
+  front_end -std=c++20 a.cpp -o - | symbols >new
+  write stale '_Z2coi.resume:777:50\n 1.2: 777 _Z4worki:777\n_Z2mvi.avx2.0:223:9\n 1: 223 _Z4worki:223'
+  warns '77.7% do now' repair stale --no-infer >new.prof
+  compile -std=c++20 -c a.cpp -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>remarks
+  grep 'a.cpp:5:.*Applied 777' remarks
+  run ! grep 'Applied 223' remarks
+}
+
+@test "samples that clang cannot reach do not fit" {
+  write a.cpp 'void x(); static void helper() {\n\n  x();\n}\nvoid a() { helper(); }'
+  write b.cpp 'void x(); static void helper() {\n\n\n  x();\n}\nextern "C" void b() {\n#pragma omp parallel\n  helper();\n}'
+  front_end -fopenmp a.cpp b.cpp
+  symbols a.bc b.bc >new
+  write stale '_ZL6helperv:75:9\n 1: 50\n 2: 25\nb.omp_outlined:25:1\n 0: 25'
+  warns '25.0% do now' repair stale >/dev/null
+}
+
+@test "the probes of clang 14 are left alone" {
+  write a.c 'int g(int);\nint f(int n) { return g(0) ? g(n) : 0; }'
+  clang-14 -O2 -g -fpseudo-probe-for-profiling -c -emit-llvm -Xclang -disable-llvm-passes a.c
+  symbols a.bc >new
+  write fresh 'f:30:10\n 1: 10\n 2: 10\n 5: 10 g:10\n !CFGChecksum: 1234'
+  warns 'only the linked binary has probes' repair fresh | cmp - fresh
+}
+
+@test "a compilation database is not taken for a list of names" {
+  write stale 'f:9:9\n 1: 9'
+  write new '[\n{"directory": "/", "command": "clang -c a.c", "file": "a.c"}\n]'
+  fails 1 'new: expected symbol records or a list of names, found a compilation database; run symbols' repair stale
+}

@@ -27,20 +27,26 @@ constexpr float kImpossible = -1e30F;
 
 /// An anchor in source order. The item without an anchor stands for the function's first line.
 struct Item {
-  int32_t line;
+  int32_t line;  // For an old anchor, the new line where it is expected.
   uint32_t discriminator;
   const Anchor* anchor;
+  int32_t own_line = 0;
+  float similarity = 0;  // That of the text of its own line and of the expected one.
 
   auto key() const { return std::tuple(line, anchor != nullptr, discriminator); }
+  bool is_pinned() const { return similarity == 1; }
 };
 
-std::vector<Item> in_source_order(const Anchors& anchors, bool of_probes) {
+std::vector<Item> in_source_order(const Anchors& anchors, bool of_probes, const LineMap& lines) {
   std::vector<Item> items = {{0, 0, nullptr}};
   for (const Anchor& anchor : anchors) {
+    const int32_t line = signed_offset(anchor.location.offset, of_probes);
     items.push_back(
-        {signed_offset(anchor.location.offset, of_probes), anchor.location.discriminator, &anchor});
+        {lines[line].to, anchor.location.discriminator, &anchor, line, lines[line].similarity});
   }
-  std::ranges::sort(items, {}, &Item::key);
+  std::ranges::sort(items, {}, [](const Item& item) {
+    return std::tuple(item.line, item.anchor != nullptr, item.own_line, item.discriminator);
+  });
   return items;
 }
 
@@ -71,10 +77,11 @@ float discriminator_score(uint32_t a, uint32_t b) {
 
 class Aligner {
  public:
-  explicit Aligner(const AlignmentProblem& problem)
+  Aligner(const AlignmentProblem& problem, const LineMap& lines)
       : problem_(problem),
-        old_(in_source_order(problem.old_anchors, problem.of_probes)),
-        new_(in_source_order(problem.new_anchors, problem.of_probes)),
+        lines_(lines),
+        old_(in_source_order(problem.old_anchors, problem.of_probes, lines)),
+        new_(in_source_order(problem.new_anchors, problem.of_probes, {})),
         band_width_(std::min(
             new_.size(), std::max(kAlignment.min_band_width, kAlignment.max_cells / old_.size()))) {
     std::erase_if(old_, [&](const Item& item) {
@@ -87,11 +94,13 @@ class Aligner {
     Mismatches mismatches = count_mismatches(path);
     if (!problem_.of_probes && only_hides_calls(path, mismatches)) mismatches = {};
     bool is_unmoved = true;
+    const bool is_edited = has_edited_text();
     if (!problem_.has_same_checksum &&
-        mismatches.strays + mismatches.other_calls + mismatches.others > 0) {
+        (is_edited || mismatches.strays + mismatches.other_calls + mismatches.others > 0)) {
       Path best = best_path();
-      is_unmoved = score(best) <= score(path) + kAlignment.min_gain_per_anchor *
-                                                    static_cast<float>(path.size() + 1);
+      is_unmoved =
+          !is_edited && score(best) <= score(path) + kAlignment.min_gain_per_anchor *
+                                                         static_cast<float>(path.size() + 1);
       if (!is_unmoved) path = std::move(best);
     }
     std::vector<uint32_t> result(problem_.old_anchors.size(), kUnaligned);
@@ -108,8 +117,48 @@ class Aligner {
                   (mismatches.strays + kAlignment.strays_per_other_call * mismatches.other_calls) *
                           kAlignment.anchors_per_stray <
                       old_.size();
-    if (!is_unchanged) follow_moved_calls(result);
-    return {std::move(result), is_unchanged};
+    std::vector<std::optional<uint32_t>> offsets(result.size());
+    for (const Item& item : old_) {
+      if (item.anchor != nullptr && (is_unchanged || item.is_pinned()))
+        offsets[item.anchor - problem_.old_anchors.data()] = item.line & symbols::kMaxOffset;
+    }
+    if (!is_unchanged) follow_moved_calls(offsets, result);
+    return {std::move(result), is_unchanged, std::move(offsets)};
+  }
+
+  /// The number of old anchors whose expected line has no code, or has none of the calls that they
+  /// made. With `only_pinned`, those whose text has changed are not counted.
+  size_t count_contradictions(bool only_pinned) const {
+    return llvm::count_if(old_, [&](const Item& item) {
+      if (item.own_line <= 0 || (only_pinned && !item.is_pinned())) return false;
+      const auto line = std::ranges::equal_range(new_, item.line, {}, &Item::line);
+      return std::ranges::none_of(line, [&](const Item& other) {
+        return other.anchor != nullptr &&
+               (item.anchor->callees.empty() || call_score(*item.anchor, *other.anchor) > 0);
+      });
+    });
+  }
+
+  /// If lines without code were added or removed at the top of the function, this returns how far
+  /// the rest has moved. That is assumed if both versions span the same number of lines, and the
+  /// shift gives every old anchor a new one where some had none.
+  int32_t shift_of_body() const {
+    const auto is_in_body = [](const Item& item) { return item.line > 0; };
+    const auto old_first = std::ranges::find_if(old_, is_in_body);
+    const auto new_first = std::ranges::find_if(new_, is_in_body);
+    if (old_first == old_.end() || new_first == new_.end() || old_first->line == old_.back().line)
+      return 0;
+    const int32_t shift = new_first->line - old_first->line;
+    const auto has_counterpart = [&](const Item& item) {
+      const size_t j = shifted(&item - old_.data(), shift);
+      return j < new_.size() && new_[j].line == item.line + shift &&
+             new_[j].discriminator == item.discriminator &&
+             pair_score(&item - old_.data(), j) > kAlignment.aligned + kAlignment.other_shape;
+    };
+    return shift != 0 && new_.back().line - old_.back().line == shift &&
+                   std::all_of(old_first, old_.end(), has_counterpart)
+               ? shift
+               : 0;
   }
 
  private:
@@ -120,6 +169,33 @@ class Aligner {
     float score = kImpossible;
     uint32_t before = kUnaligned;  // The index in cells_ of the previous pair.
   };
+
+  /// Whether the line map shows that a line with code was edited, added or removed.
+  bool has_edited_text() const {
+    return lines_.has_text() &&
+           (llvm::any_of(old_, [](const Item& a) { return a.own_line > 0 && !a.is_pinned(); }) ||
+            llvm::any_of(new_, [&](const Item& b) {
+              return b.line > 0 && !lines_.is_kept(b.line) &&
+                     !problem_.is_ignored(b.anchor->location);
+            }));
+  }
+
+  /// A line whose text is the same is aligned only with its counterpart. Optimized code lacks some
+  /// discriminators, so there a missing one does not mean that they were renumbered.
+  bool may_align(const Item& a, const Item& b) const {
+    if (a.anchor == nullptr || b.anchor == nullptr) return a.anchor == b.anchor;
+    // In a function of several lines, the first holds the prologue.
+    const auto is_prologue = [&](const Item& item, const std::vector<Item>& items) {
+      return item.anchor->location == Location{} && item.anchor->callees.empty() &&
+             items.back().line > 0 && !problem_.of_probes;
+    };
+    if ((is_prologue(a, old_) && b.line != 0) ||
+        (is_prologue(b, new_) && a.own_line > 0 && old_.back().line > 0))
+      return false;
+    if (!a.is_pinned()) return !lines_.is_kept(b.line);
+    return a.line == b.line && (!problem_.may_hide_calls || a.discriminator == b.discriminator ||
+                                share_a_call(*a.anchor, *b.anchor));
+  }
 
   bool share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const {
     return llvm::any_of(llvm::ArrayRef(old_anchor.callees).take_front(kAlignment.callees_compared),
@@ -144,11 +220,13 @@ class Aligner {
   float pair_score(size_t i, size_t j) const {
     const Anchor* a = old_[i].anchor;
     const Anchor* b = new_[j].anchor;
-    if (a == nullptr || b == nullptr) return a == b ? kAlignment.function_start : kImpossible;
+    if (!may_align(old_[i], new_[j])) return kImpossible;
+    if (a == nullptr) return kAlignment.function_start;
     float score = kAlignment.aligned + call_score(*a, *b) +
                   discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
+    if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
     const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
     return score + kAlignment.distance * static_cast<float>(std::bit_width(distance));
   }
@@ -186,7 +264,7 @@ class Aligner {
     score += count_score(*old_[pi].anchor, *new_[pj].anchor, *old_[i].anchor, *new_[j].anchor);
     // Within one line, such as a macro expansion, discriminators also shift in runs. There the
     // difference from the previous discriminator is scored instead of its value.
-    if (old_[i].line == old_[pi].line && new_[j].line == new_[pj].line) {
+    if (old_[i].own_line == old_[pi].own_line && new_[j].line == new_[pj].line) {
       score += discriminator_score(old_[i].discriminator - old_[pi].discriminator,
                                    new_[j].discriminator - new_[pj].discriminator) -
                discriminator_score(old_[i].discriminator, new_[j].discriminator);
@@ -211,11 +289,13 @@ class Aligner {
     return std::ranges::lower_bound(new_, moved.key(), {}, &Item::key) - new_.begin();
   }
 
-  /// The alignment that leaves every location where it is.
+  /// The alignment that leaves every location where it is expected.
   Path unmoved_path() const {
     Path path;
     for (size_t i = 0; i < old_.size(); ++i) {
-      if (const size_t j = shifted(i, 0); j < new_.size() && new_[j].key() == old_[i].key())
+      const size_t j = shifted(i, 0);
+      if (j < new_.size() && new_[j].key() == old_[i].key() && may_align(old_[i], new_[j]) &&
+          (path.empty() || path.back().second < j))
         path.emplace_back(i, j);
     }
     return path;
@@ -394,8 +474,9 @@ class Aligner {
   }
 
   /// Aligns calls that were reordered. Each old call that is not aligned with a call of its callee
-  /// takes the first such new call that is still free.
-  void follow_moved_calls(std::vector<uint32_t>& result) const {
+  /// takes the first such new call that is still free, unless the line of either is known.
+  void follow_moved_calls(const std::vector<std::optional<uint32_t>>& offsets,
+                          std::vector<uint32_t>& result) const {
     const Anchors& from = problem_.old_anchors;
     const Anchors& to = problem_.new_anchors;
     std::vector<uint32_t> owners(to.size(), kUnaligned);
@@ -403,7 +484,7 @@ class Aligner {
     for (uint32_t i = 0; i < from.size(); ++i) {
       if (result[i] == kUnaligned) continue;
       owners[result[i]] = i;
-      is_found[result[i]] = share_a_call(from[i], to[result[i]]) ||
+      is_found[result[i]] = offsets[i] || share_a_call(from[i], to[result[i]]) ||
                             (!from[i].callees.empty() && to[result[i]].calls_indirectly);
     }
     std::map<Name, std::vector<uint32_t>> vacant;
@@ -413,7 +494,7 @@ class Aligner {
     }
     for (uint32_t i = 0; i < from.size(); ++i) {
       for (const Name callee : from[i].callees) {
-        if (problem_.is_ignored(from[i].location) ||
+        if (offsets[i] || problem_.is_ignored(from[i].location) ||
             (result[i] != kUnaligned && is_found[result[i]]))
           break;
         std::vector<uint32_t>& sites = vacant[problem_.rename(callee)];
@@ -430,6 +511,7 @@ class Aligner {
   }
 
   const AlignmentProblem& problem_;
+  const LineMap& lines_;
   std::vector<Item> old_;
   std::vector<Item> new_;
   size_t band_width_;                // How many new items each old item is compared with.
@@ -439,6 +521,20 @@ class Aligner {
 
 }  // namespace
 
-Alignment align(const AlignmentProblem& problem) { return Aligner(problem).run(); }
+Alignment align(const AlignmentProblem& problem) {
+  const LineMap no_lines;
+  Aligner plain(problem, no_lines);
+  if (problem.of_probes) return plain.run();
+  if (problem.lines != nullptr) {
+    Aligner guided(problem, *problem.lines);
+    if (guided.count_contradictions(true) <= plain.count_contradictions(false)) return guided.run();
+  }
+  if (plain.count_contradictions(false) == 0) return plain.run();
+  if (const int32_t shift = plain.shift_of_body(); shift != 0) {
+    Alignment alignment = Aligner(problem, LineMap::shifted(shift)).run();
+    if (alignment.is_unchanged) return alignment;
+  }
+  return plain.run();
+}
 
 }  // namespace profpipe::match

@@ -1,4 +1,5 @@
-// Aligns the anchors of an old function with those of a new one, without the source of either.
+// Aligns the anchors of an old function with those of a new one. It needs no source text, but
+// follows a LineMap if a diff has supplied one.
 //
 // Edits insert and delete lines, so locations move in runs that share a shift. Dynamic programming
 // finds the best order-preserving alignment, in which calls to the same function are strong
@@ -11,9 +12,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "match/program/anchor.h"
+#include "match/source/line_map.h"
 
 namespace profpipe::match {
 
@@ -35,6 +38,10 @@ struct AlignmentProblem {
 
   /// Returns how well a call of a new function explains a call of an old one, from 0 to 1.
   std::function<float(Name, Name)> affinity;
+
+  /// Where the source text says that the lines went, or null. It is disregarded if the anchors
+  /// contradict it more than they contradict that nothing moved.
+  const LineMap* lines = nullptr;
 };
 
 struct Alignment {
@@ -46,6 +53,11 @@ struct Alignment {
   /// merges lines and loses frames, so even a fresh profile has locations and inlinees that the
   /// source lacks.
   bool is_unchanged = false;
+
+  /// For each old anchor, the offset of its line if that is known regardless of the new anchors. It
+  /// is for a line whose text is the same, and for every line of an unchanged function, which may
+  /// have moved as a whole.
+  std::vector<std::optional<uint32_t>> offsets = {};
 };
 
 Alignment align(const AlignmentProblem& problem);

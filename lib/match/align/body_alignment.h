@@ -6,8 +6,13 @@
 
 namespace profpipe::match {
 
+/// The offset that stands for line 0 in an old body, if it has counts there. That offset changes
+/// whenever a function moves within its file.
+std::optional<uint32_t> line_zero_of(const MatchState& state, const ProfiledBody& body,
+                                     const Build::Function& function);
+
 /// Aligns an old body with a new function, whose anchors are `anchors`.
-Alignment align_body(MatchState& state, const ProfiledBody& body, const Build::Function& function,
-                     const Anchors& anchors);
+Alignment align_body(const MatchState& state, const ProfiledBody& body,
+                     const Build::Function& function, const Anchors& anchors);
 
 }  // namespace profpipe::match

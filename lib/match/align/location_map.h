@@ -13,35 +13,34 @@ namespace profpipe::match {
 /// Maps the locations of one old body to those of its new function.
 class LocationMap {
  public:
-  struct Move {
-    std::optional<Location> to;  // Empty if the counts would land on unrelated code.
-    bool fits = true;            // Whether the new function has that location.
-  };
-
   /// The identity, for a function whose new locations are unknown.
   LocationMap() = default;
-  LocationMap(MatchState& state, const ProfiledBody& body, const Build::Function& function);
+  LocationMap(const MatchState& state, const ProfiledBody& body, const Build::Function& function);
 
-  Move operator()(Location from) const;
+  /// Returns nothing if the counts would land on unrelated code.
+  std::optional<Location> operator()(Location from) const;
 
-  /// Whether the body appears to be unchanged, apart from names.
-  bool is_unchanged() const { return moves_.empty(); }
+  /// Whether the code appears to be unchanged, apart from names and from lines without code.
+  bool is_unchanged() const { return is_unchanged_; }
 
  private:
-  std::vector<std::pair<Location, Move>> moves_;  // Sorted by the old location.
+  using Move = std::pair<Location, std::optional<Location>>;
+
+  std::vector<Move> moves_;  // Sorted by the old location; empty if none moved.
+  bool is_unchanged_ = true;
 };
 
-/// The map of each old body, computed on first use. The functions must have been paired.
+/// The maps from each old body to each of its successors. The functions must have been paired.
 class LocationMaps {
  public:
-  explicit LocationMaps(MatchState& state) : state_(state), maps_(state.old.bodies().size()) {}
+  explicit LocationMaps(const MatchState& state);
 
-  /// `body` is an index into OldProgram::bodies().
-  const LocationMap& operator[](uint32_t body);
+  /// `body` is an index into OldProgram::bodies(). Without `successor`, the first is meant.
+  const LocationMap& find(uint32_t body, Name successor = Name::kNone) const;
 
  private:
-  MatchState& state_;
-  std::vector<std::optional<LocationMap>> maps_;
+  const MatchState& state_;
+  std::vector<llvm::SmallVector<LocationMap, 1>> maps_;
 };
 
 }  // namespace profpipe::match

@@ -1,5 +1,9 @@
 #include "match/program/anchor.h"
 
+#include <algorithm>
+
+#include "match/tuning.h"
+
 namespace profpipe::match {
 
 Anchors anchors_of(const symbols::LocationTable& locations) {
@@ -15,6 +19,17 @@ Anchors anchors_of(const symbols::LocationTable& locations) {
     if (site.callee != Name::kNone) anchors.back().callees.push_back(site.callee);
   }
   return anchors;
+}
+
+std::optional<uint32_t> first_line_implied(const Anchors& anchors) {
+  const auto line = [](const Anchor& anchor) {
+    return signed_offset(anchor.location.offset, false);
+  };
+  const auto lowest = std::ranges::partition_point(
+      anchors, [&](const Anchor& anchor) { return line(anchor) >= 0; });
+  if (lowest == anchors.end() || line(*lowest) >= -kTuning.alignment.max_declaration_lines)
+    return std::nullopt;
+  return -line(*lowest);
 }
 
 }  // namespace profpipe::match

@@ -49,4 +49,8 @@ using Anchors = std::vector<Anchor>;
 
 Anchors anchors_of(const symbols::LocationTable& locations);
 
+/// The first line of a function, if its line offsets reveal it. The optimizer puts code that it
+/// merged from several lines on line 0, whose offset is the negative of the first line.
+std::optional<uint32_t> first_line_implied(const Anchors& anchors);
+
 }  // namespace profpipe::match

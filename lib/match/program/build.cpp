@@ -1,11 +1,14 @@
 #include "match/program/build.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 #include "io/format.h"
 #include "names/name_list.h"
 #include "names/suffix.h"
 #include "symbols/records.h"
+#include "symbols/replay/database.h"
 
 namespace profpipe::match {
 namespace {
@@ -17,7 +20,10 @@ auto preference(const symbols::LocationTable& locations, const names::Pool& pool
   for (const symbols::Site& site : locations.sites) {
     hash = mix(hash + site.block,
                site.key() + (site.callee == Name::kNone ? 0 : pool.guid(site.callee)));
+    hash = mix(hash, site.shape << 2 | (site.is_light ? 2 : 0) | (site.calls_indirectly ? 1 : 0));
   }
+  for (const symbols::Block& block : locations.blocks)
+    hash = mix(hash + block.parent, block.percent << 1 | (block.loops ? 1 : 0));
   return std::pair(locations.sites.size(), hash);
 }
 
@@ -27,6 +33,10 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
     : pool_(pool), names_(pool) {
   for (const std::string& path : paths) {
     io::Input input(path);
+    if (symbols::is_database(input)) {
+      throw Error(input.name(), ": expected symbol records or a list of names, found a ",
+                  "compilation database; run symbols on it first");
+    }
     const io::Format format = io::detect_format(input);
     if (format == io::Format::kStream) {
       stream::Reader(input).for_each(
@@ -36,7 +46,7 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
         has_linked_names_ |= type != 0;
         const bool is_data = std::string_view("bBdDrRvV").find(type) != std::string_view::npos &&
                              !name.starts_with("_ZTV");
-        if (!is_data) add_for_loader(names_.intern(name));
+        if (!is_data) add_for_loader(names_.intern(name)).is_defined = true;
       });
     } else {
       io::refuse_format(input, format, "symbol records or a list of names");
@@ -64,9 +74,9 @@ Build::Function& Build::add_for_loader(Name name) {
 void Build::read(const stream::Record& record, bool of_probes) {
   if (record.kind() != symbols::kSymbolKind && record.kind() != symbols::kVtableKind) return;
   const symbols::SymbolRecord symbol(record);
-  const std::string_view path = symbol.file().value_or("");
+  const std::optional<std::string_view> path = symbol.file();
   Function function{.line = symbol.line().value_or(0),
-                    .file = static_cast<uint32_t>(names::hash_of(path.substr(path.rfind('/') + 1))),
+                    .file = path ? files_.add(*path).number : kNoFile,
                     .is_optimized = symbol.is_optimized(),
                     .locations = symbol.locations(of_probes, names_)};
   function.locations.sites.shrink_to_fit();
@@ -74,28 +84,50 @@ void Build::read(const stream::Record& record, bool of_probes) {
   for (symbols::Site& site : function.locations.sites) {
     if (site.callee != Name::kNone) site.callee = add_for_loader(site.callee).name;
   }
-  combine(add_for_loader(symbol.intern_name(names_)), std::move(function), pool_);
+  Function& kept = add_for_loader(symbol.intern_name(names_));
+  if (pool_.has_text(kept.name)) {
+    const std::string_view name = pool_.text(kept.name);
+    if (const std::string_view whole = names::whole_function(name); whole.size() < name.size())
+      combine(add(names_.intern(whole)), function);
+  }
+  combine(kept, std::move(function));
+}
+
+std::string_view Build::path_of(const Function& function) const {
+  return function.file == kNoFile ? "" : files_[function.file];
 }
 
 /// Merges another record of a function; inline functions and templates have one in each module that
 /// uses them. Optimized copies each lack different sites, so their union is kept. Otherwise the
 /// unoptimized or the larger copy is kept.
-void Build::combine(Function& kept, Function other, const names::Pool& pool) {
+void Build::combine(Function& kept, Function other) {
+  kept.is_defined = true;
   if (other.locations.sites.empty()) return;
+  const bool is_first = kept.locations.sites.empty();
+  // Modules spell the directory of one header in different ways.
+  const auto file_name = [&](const Function& function) {
+    return path_of(function).substr(path_of(function).rfind('/') + 1);
+  };
   kept.has_name_collision |=
-      !kept.locations.sites.empty() && (kept.line != other.line || kept.file != other.file);
+      !is_first && (kept.line != other.line || file_name(kept) != file_name(other));
+  if (kept.has_name_collision) {
+    for (const symbols::Site& site :
+         llvm::concat<const symbols::Site>(kept.locations.sites, other.locations.sites))
+      if (!site.is_ignored) namesake_sites_.emplace(kept.name, site.key());
+  }
+  if (is_first || std::pair(other.line, path_of(other)) < std::pair(kept.line, path_of(kept))) {
+    kept.line = other.line;
+    kept.file = other.file;
+  }
   if (kept.is_optimized && other.is_optimized) {
     kept.locations.append(other.locations);
     std::ranges::sort(kept.locations.sites, {}, [&](const symbols::Site& site) {
-      return site.callee == Name::kNone ? 0 : pool.guid(site.callee);
+      return std::pair(site.callee == Name::kNone ? 0 : pool_.guid(site.callee), site.block);
     });
     kept.locations.normalize();
     kept.has_name_collision |= kept.locations.checksum != other.locations.checksum;
-  } else if (kept.locations.sites.empty() ||
-             std::pair(!other.is_optimized, preference(other.locations, pool)) >
-                 std::pair(!kept.is_optimized, preference(kept.locations, pool))) {
-    kept.line = other.line;
-    kept.file = other.file;
+  } else if (is_first || std::pair(!other.is_optimized, preference(other.locations, pool_)) >
+                             std::pair(!kept.is_optimized, preference(kept.locations, pool_))) {
     kept.is_optimized = other.is_optimized;
     kept.locations = std::move(other.locations);
   }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "names/string_table.h"
 #include "stream/reader.h"
 #include "support/error.h"
 #include "symbols/symbol.h"
@@ -16,11 +18,13 @@ using names::Name;
 
 class Build {
  public:
+  static constexpr uint32_t kNoFile = UINT32_MAX;
+
   struct Function {
     Name name = Name::kNone;
     uint32_t line = 0;
-    /// A hash of the file name without its directory, whose spelling varies between modules.
-    uint32_t file = 0;
+    uint32_t file = kNoFile;    // An index into files().
+    bool is_defined = false;    // False if the build only calls it.
     bool is_optimized = false;  // Optimization may have removed locations and calls.
     /// Unrelated functions share this name, so the locations cannot be trusted.
     bool has_name_collision = false;
@@ -45,6 +49,11 @@ class Build {
                : nullptr;
   }
 
+  /// Whether any of the unrelated functions that share a name has code at a location.
+  bool is_read_in_a_namesake(Name name, uint64_t key) const {
+    return namesake_sites_.contains({name, key});
+  }
+
   bool has_locations() const { return has_locations_; }
 
   /// Whether the names come from nm, which does not list a function that was inlined everywhere.
@@ -52,18 +61,24 @@ class Build {
 
   const std::deque<Function>& functions() const { return functions_; }
 
+  /// The paths of the source files, as the modules spell them.
+  const names::StringTable& files() const { return files_; }
+
  private:
   static constexpr uint32_t kAbsent = UINT32_MAX;
 
   Function& add(Name name);
   Function& add_for_loader(Name name);
   void read(const stream::Record& record, bool of_probes);
-  static void combine(Function& kept, Function other, const names::Pool& pool);
+  std::string_view path_of(const Function& function) const;
+  void combine(Function& kept, Function other);
 
   names::Pool& pool_;
   names::Interner names_;
+  names::StringTable files_;
   std::deque<Function> functions_;
   std::vector<uint32_t> indexes_;  // Into functions_, indexed by Name.
+  std::set<std::pair<Name, uint64_t>> namesake_sites_;
   bool has_locations_ = false;
   bool has_linked_names_ = false;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "match/tuning.h"
+#include "support/parallel.h"
+#include "support/sort_unique.h"
 
 namespace profpipe::match {
 
@@ -21,16 +23,25 @@ NameFeatures::NameFeatures(const TokenizedName& tokenized) {
   scope = features_of(path);
   arguments = features_of(argument_tokens);
   signature = features_of(tokenized.signature);
+  uint32_t depth = 0;
+  for (const Token token : argument_tokens) {
+    depth += token == kOpen ? 1 : token == kClose ? -1 : 0;
+    if (token > kComma) nested_arguments.push_back(static_cast<uint32_t>(token) + depth);
+  }
+  sort_unique(nested_arguments);
 }
 
-BaseNameIndex::BaseNameIndex(MatchState& state, const std::vector<Name>& functions)
-    : state_(state), features_(state.pool.size()) {
+BaseNameIndex::BaseNameIndex(const MatchState& state, const std::vector<Name>& functions)
+    : state_(state), features_(state.pool.size()), has_features_(state.pool.size()) {
+  for_each_index(functions.size(), state.threads,
+                 [&](size_t i, unsigned) { state.tokenizer.base(functions[i]); });
   for (const Name name : functions) groups_[state.tokenizer.base(name)].members.push_back(name);
 }
 
 const NameFeatures& BaseNameIndex::features(Name name) {
   std::unique_ptr<NameFeatures>& known = features_[names::index(name)];
-  if (!known) known = std::make_unique<NameFeatures>(state_.tokenizer.tokenize(name));
+  std::call_once(has_features_[names::index(name)],
+                 [&] { known = std::make_unique<NameFeatures>(state_.tokenizer.tokenize(name)); });
   return *known;
 }
 
@@ -41,7 +52,7 @@ std::vector<uint32_t> BaseNameIndex::keys_of(const NameFeatures& features) {
   for (const FeatureSet* set : {&features.scope, &features.arguments, &features.signature}) {
     std::ranges::copy_if(*set, std::back_inserter(keys), is_single_token);
   }
-  keys.push_back(kNoToken);  // Every member has this key, so a search never comes back empty.
+  keys.push_back(UINT32_MAX);  // Every member has this key, so a search never comes back empty.
   return keys;
 }
 
@@ -63,7 +74,7 @@ bool BaseNameIndex::find(const NameFeatures& features, std::vector<Name>& found)
     return true;
   }
 
-  if (group.postings.empty()) index(group);
+  std::call_once(group.is_indexed, [&] { index(group); });
   using List = std::span<const std::pair<uint32_t, Name>>;
   std::vector<List> lists;
   for (const uint32_t key : keys_of(features)) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
@@ -26,11 +27,13 @@ struct NameFeatures {
   FeatureSet scope;
   FeatureSet arguments;
   FeatureSet signature;
+  FeatureSet nested_arguments;  // Each word of the template arguments, with its depth.
 };
 
+/// Several threads may use this at once, as long as no pair is added.
 class BaseNameIndex {
  public:
-  BaseNameIndex(MatchState& state, const std::vector<Name>& functions);
+  BaseNameIndex(const MatchState& state, const std::vector<Name>& functions);
 
   /// Appends the results to `found`. Returns false if they are only a sample of equally good ones.
   bool find(const NameFeatures& features, std::vector<Name>& found);
@@ -42,14 +45,16 @@ class BaseNameIndex {
   struct Group {
     std::vector<Name> members;
     std::vector<std::pair<uint32_t, Name>> postings;  // Sorted by key; built on first use.
+    std::once_flag is_indexed;
   };
 
   static std::vector<uint32_t> keys_of(const NameFeatures& features);
   void index(Group& group);
 
-  MatchState& state_;
+  const MatchState& state_;
   std::unordered_map<Token, Group> groups_;
-  std::vector<std::unique_ptr<NameFeatures>> features_;  // Indexed by Name.
+  std::vector<std::unique_ptr<NameFeatures>> features_;  // Both are indexed by Name.
+  std::vector<std::once_flag> has_features_;
 };
 
 }  // namespace profpipe::match

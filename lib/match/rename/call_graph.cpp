@@ -1,5 +1,6 @@
 #include "match/rename/call_graph.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 
 #include "match/align/body_alignment.h"
 #include "match/tuning.h"
+#include "support/parallel.h"
 
 namespace profpipe::match {
 namespace {
@@ -17,6 +19,10 @@ constexpr const auto& kStructure = kTuning.structure;
 /// size of the edge list, at four bytes for each edge.
 bool is_distinctive(uint64_t checksum) {
   return (checksum >> 32 & 0xffff) >= 4 * kStructure.min_checksum_edges;
+}
+
+bool is_missing(const MatchState& state, Name name) {
+  return state.old.has(name) && state.build.find(name) == nullptr;
 }
 
 }  // namespace
@@ -33,7 +39,8 @@ CallGraph::Relation::Relation(const std::vector<std::pair<Name, Name>>& entries,
   }
 }
 
-CallGraph::CallGraph(MatchState& state) : state_(state) {
+CallGraph::CallGraph(const MatchState& state)
+    : state_(state), aligned_(state.old.functions().size()) {
   std::vector<std::pair<Name, Name>> calls;
   for (const Build::Function& function : state.build.functions()) {
     if (function.has_name_collision) continue;
@@ -58,56 +65,117 @@ bool CallGraph::calls(Name caller, Name callee) const {
              : std::ranges::binary_search(callees, callee, std::cref(state_.order));
 }
 
-/// Aligns a paired caller, and records which new calls replace those of its unpaired callees.
-void CallGraph::align_caller(Name caller) {
+/// The number of an old caller's calls that its successor does not account for: those of unpaired
+/// functions, and those of a renamed function beyond the calls that it makes of the new names.
+size_t CallGraph::count_open_calls(const OldProgram::Function& caller, Name successor) const {
   const Pairs& pairs = state_.pairs;
+  llvm::SmallDenseMap<uint64_t, size_t> open;
+  for (const Anchor& anchor : state_.old.body(caller.name)->anchors) {
+    for (const Name callee : anchor.callees) {
+      if (is_missing(state_, callee)) ++open[names::index(callee)];
+    }
+  }
+  if (open.empty()) return 0;
+  for (const symbols::Site& site : state_.build.locations(successor)->sites) {
+    if (site.callee == Name::kNone || !pairs.is_taken(site.callee)) continue;
+    const auto found = open.find(names::index(pairs.source(site.callee)));
+    if (found != open.end() && found->second > 0) --found->second;
+  }
+  return llvm::sum_of(llvm::make_second_range(open), size_t{0});
+}
+
+/// The unpaired functions that `caller` calls and that have the base name of `from`.
+llvm::SmallVector<Name, 2> CallGraph::new_namesakes(Name from, Name caller) const {
+  const Token base = state_.tokenizer.base(from);
+  llvm::SmallVector<Name, 2> found;
+  for (const Name callee : callees_[caller].take_front(kStructure.max_compared)) {
+    if (base != kNoToken && !state_.pairs.is_taken(callee) && state_.tokenizer.base(callee) == base)
+      found.push_back(callee);
+  }
+  return found;
+}
+
+/// Aligns a paired caller, and returns the new calls that replace those of missing functions.
+std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor) const {
   const ProfiledBody& body = *state_.old.body(caller);
-  const Build::Function& function = *state_.build.find(pairs.target(caller));
+  const Build::Function& function = *state_.build.find(successor);
   const Anchors anchors = anchors_of(function.locations);
   const std::vector<uint32_t> aligned = align_body(state_, body, function, anchors).targets;
-  for (const Name callee : state_.old[caller].callees) replacements_.erase({caller, callee});
+  std::vector<Site> sites;
   for (size_t i = 0; i < aligned.size(); ++i) {
-    if (aligned[i] == kUnaligned) continue;
     for (const Name callee : body.anchors[i].callees) {
-      if (pairs.is_paired(callee)) continue;
-      auto& replacements = replacements_[{caller, callee}];
-      for (const Name other :
-           llvm::ArrayRef(anchors[aligned[i]].callees).take_front(kStructure.max_relatives)) {
-        if (replacements.size() < kStructure.max_relatives &&
-            !llvm::is_contained(replacements, other))
-          replacements.push_back(other);
-      }
+      if (!is_missing(state_, callee)) continue;
+      Site site{callee, {}};
+      if (aligned[i] != kUnaligned) site.callees = anchors[aligned[i]].callees;
+      // A call that is aligned with no call may have moved, if a new function has its base name.
+      if (site.callees.empty()) site.callees = new_namesakes(callee, successor);
+      site.callees.truncate(std::min(site.callees.size(), kStructure.max_relatives));
+      if (!site.callees.empty()) sites.push_back(std::move(site));
+    }
+  }
+  std::ranges::stable_sort(sites, {}, &Site::missing);
+  return sites;
+}
+
+void CallGraph::refresh() {
+  for_each_index(aligned_.size(), state_.threads, [&](size_t i, unsigned) {
+    const OldProgram::Function& caller = state_.old.functions()[i];
+    const llvm::ArrayRef<Name> successors = state_.pairs.successors(caller.name);
+    aligned_[i].resize(successors.size());
+    for (const auto& [successor, aligned] : llvm::zip(successors, aligned_[i])) {
+      if (caller.callees.empty() || state_.build.locations(successor) == nullptr) continue;
+      const size_t open_calls = count_open_calls(caller, successor);
+      if (std::exchange(aligned.open_calls, open_calls) != open_calls)
+        aligned.sites =
+            open_calls == 0 ? std::vector<Site>() : align_caller(caller.name, successor);
+    }
+  });
+}
+
+/// Visits each successor of each caller of `from`, with the sites that replace those calls.
+void CallGraph::for_each_caller(Name from,
+                                llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const {
+  for (const Name caller :
+       llvm::ArrayRef(state_.old[from].callers).take_front(kStructure.max_compared)) {
+    const size_t index = &state_.old[caller] - state_.old.functions().data();
+    for (const auto& [successor, aligned] :
+         llvm::zip(state_.pairs.successors(caller), aligned_[index])) {
+      if (state_.build.locations(successor) == nullptr) continue;
+      const auto sites = std::ranges::equal_range(aligned.sites, from, {}, &Site::missing);
+      visit(successor, {sites.data(), sites.size()});
     }
   }
 }
 
-void CallGraph::refresh() {
-  const Pairs& pairs = state_.pairs;
-  for (const OldProgram::Function& caller : state_.old.functions()) {
-    if (!pairs.is_paired(caller.name) ||
-        state_.build.locations(pairs.target(caller.name)) == nullptr)
-      continue;
-    const size_t unpaired = llvm::count_if(caller.callees, [&](Name callee) {
-      return state_.old.has(callee) && !pairs.is_paired(callee);
-    });
-    if (unpaired > 0 && std::exchange(unpaired_callees_[caller.name], unpaired) != unpaired)
-      align_caller(caller.name);
-  }
+CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) const {
+  Neighbourhood result{from, {}};
+  for_each_caller(from, [&](Name new_name, llvm::ArrayRef<Site> sites) {
+    if (result.callers.size() == kStructure.max_relatives) return;
+    Neighbourhood::Caller caller{new_name, {}};
+    for (const Site& site : sites) {
+      for (const Name callee : site.callees) {
+        if (caller.replacements.size() < kStructure.max_relatives &&
+            !llvm::is_contained(caller.replacements, callee))
+          caller.replacements.push_back(callee);
+      }
+    }
+    if (replacement == Name::kNone || llvm::is_contained(caller.replacements, replacement))
+      result.callers.push_back(std::move(caller));
+  });
+  return result;
 }
 
-CallGraph::Neighbourhood CallGraph::neighbourhood(Name from) const {
-  Neighbourhood result{from, {}};
-  for (const Name caller :
-       llvm::ArrayRef(state_.old[from].callers).take_front(kStructure.max_compared)) {
-    const Name new_name = state_.pairs.target(caller);
-    if (result.callers.size() == kStructure.max_relatives || new_name == Name::kNone ||
-        state_.build.locations(new_name) == nullptr)
-      continue;
-    const auto replacements = replacements_.find({caller, from});
-    result.callers.push_back({new_name, replacements == replacements_.end()
-                                            ? llvm::ArrayRef<Name>()
-                                            : replacements->second});
-  }
+std::vector<CallGraph::Site> CallGraph::unexplained_sites(Name from) const {
+  const auto is_successor = [&](Name callee) {
+    return llvm::is_contained(state_.pairs.successors(from), callee);
+  };
+  std::vector<Site> result;
+  for_each_caller(from, [&](Name /*new_name*/, llvm::ArrayRef<Site> sites) {
+    for (const Site& site : sites) {
+      if (result.size() < kStructure.max_compared && llvm::none_of(site.callees, is_successor))
+        result.push_back(site);
+    }
+  });
   return result;
 }
 
@@ -132,7 +200,7 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
 
 /// The share of the old callees that the new function calls. Additional new callees count for
 /// little, because a profile lacks the calls that never ran or were optimized away.
-float CallGraph::callee_similarity(Name from, Name to) {
+float CallGraph::callee_similarity(Name from, Name to) const {
   const auto old_callees =
       llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives);
   const auto new_callees = callees_[to];
@@ -140,9 +208,10 @@ float CallGraph::callee_similarity(Name from, Name to) {
     return new_callees.empty() ? kStructure.both_are_leaves : kStructure.only_old_is_leaf;
   float found = 0;
   for (const Name callee : old_callees) {
-    const Name target = state_.counterpart(callee);
     const Token base = state_.tokenizer.base(callee);
-    if (target != Name::kNone && calls(to, target)) {
+    if (callee == from ? calls(to, to)
+                       : llvm::any_of(state_.counterparts(callee),
+                                      [&](Name target) { return calls(to, target); })) {
       found += 1;
     } else if (base != kNoToken &&
                llvm::any_of(new_callees.take_front(kStructure.max_compared),
@@ -188,7 +257,20 @@ float CallGraph::body_similarity(const ProfiledBody& body,
          2;
 }
 
-void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) {
+/// A function that was there before has callers of its own, which never called the old function.
+float CallGraph::share_of_new_callers(Name from, Name to) const {
+  float known = 0;
+  float called = 0;
+  for (const Name caller : callers_[to].take_front(kStructure.max_compared)) {
+    const OldProgram::Function* old = state_.profiled_as(caller);
+    if (old == nullptr) continue;
+    known += 1;
+    called += std::ranges::binary_search(old->callees, from, std::cref(state_.order)) ? 1 : 0;
+  }
+  return known == 0 ? -1 : called / known;
+}
+
+void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const {
   if (!from.callers.empty()) {
     const auto share = [&](const auto& predicate) {
       return static_cast<float>(llvm::count_if(from.callers, predicate)) /
@@ -200,6 +282,7 @@ void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evide
       return llvm::is_contained(caller.replacements, to);
     });
   }
+  evidence.new_callers = share_of_new_callers(from.name, to);
   const ProfiledBody* body = state_.old.body(from.name);
   const symbols::LocationTable* locations = state_.build.locations(to);
   if (body == nullptr || locations == nullptr) return;

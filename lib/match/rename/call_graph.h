@@ -4,9 +4,9 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
-#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -20,27 +20,37 @@ class CallGraph {
   struct Neighbourhood {
     struct Caller {
       Name new_name;
-      llvm::ArrayRef<Name> replacements;  // What it now calls at the aligned call sites.
+      llvm::SmallVector<Name, 2> replacements;  // What it now calls at the aligned call sites.
     };
 
     Name name;
     llvm::SmallVector<Caller> callers;
   };
 
-  explicit CallGraph(MatchState& state);
+  /// A location where a new function makes calls in place of a call of a missing function.
+  struct Site {
+    Name missing;
+    llvm::SmallVector<Name, 2> callees;
+  };
 
-  /// Realigns the callers that are affected by the pairs found since the last call.
+  explicit CallGraph(const MatchState& state);
+
+  /// Realigns the callers that are affected by the pairs found since the last call. Between calls,
+  /// several threads may use the graph at once.
   void refresh();
 
-  /// The result is valid until the next refresh().
-  Neighbourhood neighbourhood(Name from) const;
+  /// If `replacement` is given, only the callers that call it in place of `from` are included.
+  Neighbourhood neighbourhood(Name from, Name replacement = Name::kNone) const;
+
+  /// The sites that called `from` and now call none of its successors.
+  std::vector<Site> unexplained_sites(Name from) const;
 
   /// Appends the new functions that are called by the old function's callers, call its callees, or
   /// have its checksum. Some may already be paired.
   void find_neighbours(const Neighbourhood& from, std::vector<Name>& found) const;
 
   /// Fills in the evidence about callers, call sites, callees and body, as far as it is known.
-  void add_evidence(const Neighbourhood& from, Name to, Evidence& evidence);
+  void add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const;
 
  private:
   /// An adjacency list in compressed form. The neighbours of each name are sorted by name.
@@ -59,21 +69,27 @@ class CallGraph {
     std::vector<Name> values_;
   };
 
+  /// The last alignment of an old caller with one of its successors.
+  struct AlignedCaller {
+    size_t open_calls = 0;    // What count_open_calls() gave then.
+    std::vector<Site> sites;  // Sorted by the missing function.
+  };
+
   bool calls(Name caller, Name callee) const;
-  void align_caller(Name caller);
-  float callee_similarity(Name from, Name to);
+  size_t count_open_calls(const OldProgram::Function& caller, Name successor) const;
+  llvm::SmallVector<Name, 2> new_namesakes(Name from, Name caller) const;
+  std::vector<Site> align_caller(Name caller, Name successor) const;
+  void for_each_caller(Name from, llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const;
+  float share_of_new_callers(Name from, Name to) const;
+  float callee_similarity(Name from, Name to) const;
   float body_similarity(const ProfiledBody& body, const symbols::LocationTable& locations) const;
 
-  MatchState& state_;
+  const MatchState& state_;
   Relation callees_;  // Both relations describe the new build.
   Relation callers_;
   std::unordered_map<uint64_t, std::vector<Name>> by_checksum_;
-  /// For each old caller, the number of its unpaired callees when it was last aligned.
-  std::unordered_map<Name, size_t> unpaired_callees_;
-
-  /// For each old caller and callee, the new callees at the call sites that are aligned with
-  /// theirs.
-  std::map<std::pair<Name, Name>, llvm::SmallVector<Name, 2>> replacements_;
+  /// Indexed like OldProgram::functions(), and then like the function's successors.
+  std::vector<std::vector<AlignedCaller>> aligned_;
 };
 
 }  // namespace profpipe::match

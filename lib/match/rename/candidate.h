@@ -18,6 +18,11 @@ struct Evidence {
   float call_sites = -1;  // The share that call it at the aligned call site.
   float callees = -1;
   float body = -1;
+  float new_callers = -1;  // The share of the new function's old callers that called the old one.
+  float source = -1;       // The share of their source text that is the same.
+  /// 1 if the diff replaces the old definition by the new one, and 0 if the new one was there
+  /// before.
+  float definition = -1;
 };
 
 struct Candidate {
@@ -25,6 +30,8 @@ struct Candidate {
   Tier tier = Tier::kNone;
   float score = 0;
   Evidence evidence = {};
+  bool is_other_instance = false;  // A template argument was replaced, and no rule explains that.
+  float confidence = 0;
 };
 
 /// Returns about 0 for inconclusive evidence, and about 9 if everything agrees.
@@ -33,6 +40,15 @@ float score_of(const Evidence& e);
 /// Whether a candidate is worth considering. A shared base name suffices unless the other evidence
 /// contradicts it. Without one, the contents must be similar and the evidence strong overall.
 bool is_plausible(Tier tier, const Evidence& e);
+
+constexpr float kNoRival = 100;
+
+/// The estimated probability that a candidate is right, rounded to hundredths. `lead` is that of
+/// its score over the best rival.
+float confidence_of(const Candidate& candidate, float lead = kNoRival);
+
+/// The same for a candidate that would be one of several successors.
+float confidence_of_part(const Candidate& candidate);
 
 /// Orders candidates by tier, and within a tier by score.
 bool is_stronger(const Candidate& a, const Candidate& b);

@@ -12,10 +12,7 @@ namespace profpipe::match {
 using names::Name;
 
 void Overrides::force(Name from, Name to, const std::string& origin) {
-  const auto [earlier, is_new] = forced_.try_emplace(from, Forced{to, origin});
-  if (earlier->second.to != to)
-    throw Error(origin, ": expected one new name for a function, found another at ",
-                earlier->second.origin);
+  if (is_forced_.emplace(from, to).second) forced_.push_back({from, to, origin});
 }
 
 Overrides::Overrides(const std::vector<std::string>& paths, names::Pool& pool) {
@@ -50,8 +47,8 @@ Overrides::Overrides(const std::vector<std::string>& paths, names::Pool& pool) {
       }
     });
   }
-  for (const auto& [from, forced] : forced_) {
-    if (forbids(from, forced.to))
+  for (const Forced& forced : forced_) {
+    if (forbids(forced.from, forced.to))
       throw Error(forced.origin, ": this pair is both forced and forbidden");
   }
 }

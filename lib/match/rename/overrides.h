@@ -1,7 +1,6 @@
 // The pairs that the user forces or forbids with --renames.
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,14 +12,17 @@ namespace profpipe::match {
 class Overrides {
  public:
   struct Forced {
+    names::Name from;
     names::Name to;
     std::string origin;  // "FILE:LINE", for messages.
   };
 
-  /// Reads lines of "OLD NEW", "!OLD NEW" and "!OLD", or the rename records of a stream.
+  /// Reads lines of "OLD NEW", "!OLD NEW" and "!OLD", or the rename records of a stream. An old
+  /// function that is given several new ones was split.
   Overrides(const std::vector<std::string>& paths, names::Pool& pool);
 
-  const std::map<names::Name, Forced>& forced() const { return forced_; }
+  /// In the order of the files, without repeats.
+  const std::vector<Forced>& forced() const { return forced_; }
 
   bool forbids(names::Name from, names::Name to) const {
     return forbidden_.contains({from, to}) || forbidden_.contains({from, names::Name::kNone});
@@ -29,7 +31,8 @@ class Overrides {
  private:
   void force(names::Name from, names::Name to, const std::string& origin);
 
-  std::map<names::Name, Forced> forced_;
+  std::vector<Forced> forced_;
+  std::set<std::pair<names::Name, names::Name>> is_forced_;
   std::set<std::pair<names::Name, names::Name>> forbidden_;
 };
 

@@ -8,11 +8,10 @@
 #include <set>
 #include <unordered_map>
 
-#include "match/rename/base_name_index.h"
-#include "match/rename/call_graph.h"
+#include "match/rename/prefixes.h"
+#include "match/rename/search.h"
 #include "match/rename/substitutions.h"
-#include "match/tuning.h"
-#include "names/suffix.h"
+#include "support/parallel.h"
 
 namespace profpipe::match {
 namespace {
@@ -21,191 +20,71 @@ constexpr const auto& kPairing = kTuning.pairing;
 
 using Phase = Tuning::Pairing::Phase;
 
-/// An old function whose name is missing from the new build. If only its GUID is known, the three
-/// members that describe its name are empty.
-struct MissingFunction {
-  Name name;
-  std::optional<TokenizedName> tokenized;
-  std::optional<NameFeatures> original;
-  std::optional<NameFeatures> expected;    // After the substitutions.
-  std::vector<Candidate> candidates = {};  // The strongest first.
-  bool is_search_complete = true;          // If not, the best candidate may have been missed.
-};
-
 class Pairer {
  public:
-  Pairer(MatchState& state, const Overrides& overrides)
+  /// `missing` is sorted by name. A candidate below `min_confidence` is not accepted.
+  Pairer(MatchState& state, const Overrides& overrides, const std::vector<Name>& missing,
+         float min_confidence)
       : state_(state),
         pairs_(state.pairs),
-        overrides_(overrides),
+        min_confidence_(min_confidence),
         graph_(state),
-        index_(state, new_functions()) {
-    for (const OldProgram::Function& function : state.old.functions()) {
-      const bool has_text = state.pool.has_text(function.name);
-      const std::optional<TokenizedName> tokenized =
-          has_text ? std::optional(state.tokenizer.tokenize(function.name)) : std::nullopt;
-      if (pairs_.is_paired(function.name)) {
-        if (tokenized) learn(*tokenized, pairs_.target(function.name));
-      } else if (may_be_renamed(function.name)) {
-        missing_.push_back({function.name, tokenized, std::optional<NameFeatures>(tokenized),
-                            std::optional<NameFeatures>(tokenized)});
-      }
-    }
+        search_(state, overrides, graph_) {
+    for (const Name name : missing) functions_.push_back({name});
+    for_each_index(functions_.size(), state.threads, [&](size_t i, unsigned) {
+      MissingFunction& function = functions_[i];
+      if (!state.pool.has_text(function.name)) return;
+      function.tokenized = state.tokenizer.tokenize(function.name);
+      function.expected = function.original.emplace(*function.tokenized);
+    });
+    for (MissingFunction& function : functions_) unpaired_.push_back(&function);
+    learn_from_all_pairs();
   }
 
   void run() {
-    // The weakest tier of the candidates, or kNone if they are out of date.
-    Tier collected = Tier::kNone;
-    for (const Phase& phase : kPairing.phases) {
-      for (int round = 0; round < phase.max_rounds; ++round) {
-        if (collected != phase.weakest) collect_candidates(phase.weakest);
-        const size_t accepted = accept_candidates(phase);
-        collected = accepted == 0 ? phase.weakest : Tier::kNone;
-        if (accepted <= missing_.size() / kPairing.unpaired_per_gain) break;
-      }
+    for (const Phase& phase : kPairing.phases) run(phase);
+    for (int round = 0; round < kPairing.splitting_rounds; ++round) {
+      if (split() + fold() == 0) break;
+      run(kPairing.phases.back());
     }
-    if (collected == Tier::kNone) collect_candidates(Tier::kStructure);
-    explain_ambiguous();
-    fold();
+    collect_candidates(Tier::kStructure);
+    explain_unpaired();
   }
 
  private:
-  /// A function that the old symbols lack belongs to another module, so it was not renamed. That
-  /// does not follow from a mere list of names, which may omit inlined functions.
-  bool may_be_renamed(Name name) const {
-    return !state_.old_build.has_locations() || state_.old_build.find(name) != nullptr;
-  }
-
-  /// Whether a function exists only in the new build, under a name that a profile can use.
-  bool is_new_function(Name name) const {
-    const Build::Function* function = state_.build.find(name);
-    return function != nullptr && state_.pool.has_text(name) &&
-           state_.old_build.find(name) == nullptr &&
-           names::profile_name(state_.pool.text(name)).size() == state_.pool.text(name).size();
-  }
-
-  std::vector<Name> new_functions() const {
-    std::vector<Name> names;
-    for (const Build::Function& function : state_.build.functions()) {
-      if (!pairs_.is_taken(function.name) && is_new_function(function.name))
-        names.push_back(function.name);
+  void run(const Phase& phase) {
+    for (int round = 0; round < phase.max_rounds; ++round) {
+      collect_candidates(phase.weakest);
+      if (accept_candidates(phase) <= unpaired_.size() / kPairing.unpaired_per_gain) break;
     }
-    std::ranges::sort(names, std::cref(state_.order));
-    return names;
   }
 
   void learn(const TokenizedName& from, Name to) {
     if (state_.pool.has_text(to)) substitutions_.observe(from, state_.tokenizer.tokenize(to));
   }
 
-  /// The tier of a candidate that shares the old function's base name.
-  Tier tier_of(const MissingFunction& missing, Name to, const NameFeatures& features) const {
-    const auto stem = [&](Name name) { return names::without_suffixes(state_.pool.text(name)); };
-    if (features.name_hash == missing.original->name_hash)
-      return stem(to) == stem(missing.name) ? Tier::kSuffix : Tier::kSignature;
-    if (features.name_hash == missing.expected->name_hash) return Tier::kSubstitution;
-    const bool has_same_arguments = features.arguments_hash == missing.original->arguments_hash ||
-                                    features.arguments_hash == missing.expected->arguments_hash;
-    return has_same_arguments && !features.arguments.empty() ? Tier::kTemplateArguments
-                                                             : Tier::kBaseName;
-  }
-
-  Candidate evaluate(const MissingFunction& missing, const CallGraph::Neighbourhood& neighbourhood,
-                     Name to, Tier tier) {
-    const NameFeatures& features = index_.features(to);
-    Candidate candidate{to, tier};
-    Evidence& evidence = candidate.evidence;
-    if (missing.expected) {
-      const NameFeatures& expected = *missing.expected;
-      const auto similarity = [&](Token a, Token b) {
-        return a == kNoToken || b == kNoToken ? static_cast<float>(a == b)
-                                              : state_.tokenizer.similarity(a, b);
-      };
-      evidence.base_name =
-          candidate.tier == Tier::kStructure ? similarity(expected.base, features.base) : 1;
-      evidence.scope =
-          kTuning.names.inner_scope * similarity(expected.inner_scope, features.inner_scope) +
-          kTuning.names.all_scopes * dice_coefficient(expected.scope, features.scope);
-      evidence.arguments = expected.arguments_hash == features.arguments_hash
-                               ? 1
-                               : kTuning.names.shared_tokens *
-                                     dice_coefficient(expected.arguments, features.arguments);
-      evidence.signature = expected.signature_hash == features.signature_hash
-                               ? 1
-                               : kTuning.names.shared_tokens *
-                                     dice_coefficient(expected.signature, features.signature);
+  void learn_from_all_pairs() {
+    for (const OldProgram::Function& function : state_.old.functions()) {
+      if (pairs_.is_paired(function.name) && state_.pool.has_text(function.name) &&
+          pairs_.tier(function.name) != Tier::kPrefix)
+        learn(state_.tokenizer.tokenize(function.name), pairs_.target(function.name));
     }
-    graph_.add_evidence(neighbourhood, to, evidence);
-    candidate.score = score_of(evidence);
-    if (tier == Tier::kSuffix && names::is_fragment(state_.pool.text(missing.name)))
-      candidate.score -= kTuning.scoring.fragment_penalty;
-    return candidate;
   }
 
-  /// Whether the function may still exist although nm does not list it, because it is inlined
-  /// everywhere as before. Its counts must then not go to an overload.
-  bool may_be_unlisted(const MissingFunction& missing) const {
-    return state_.build.lacks_inlined() && state_.old_build.functions().empty() &&
-           !state_.old[missing.name].has_out_of_line_copy;
-  }
-
-  bool may_pair(const MissingFunction& missing, Name to) {
-    if (!is_new_function(to) || overrides_.forbids(missing.name, to)) return false;
-    // A parallel region resembles the function that it came from, but counts other code.
-    if (state_.pool.has_text(missing.name) &&
-        names::is_parallel_region(state_.pool.text(missing.name)) !=
-            names::is_parallel_region(state_.pool.text(to)))
-      return false;
-    return !may_be_unlisted(missing) ||
-           (missing.tokenized && index_.features(to).whole_hash == missing.expected->whole_hash);
-  }
-
-  bool shares_base_name(const MissingFunction& missing, Name to) {
-    const Token base = state_.tokenizer.base(to);
-    return missing.tokenized && (base == missing.original->base || base == missing.expected->base);
-  }
-
-  /// Scoring is the costly part, so a weaker tier is scored only while there are few candidates.
-  void collect_candidates(MissingFunction& missing, Tier weakest) {
-    const CallGraph::Neighbourhood neighbourhood = graph_.neighbourhood(missing.name);
-    std::vector<Name> found;
-    missing.is_search_complete = !missing.tokenized || index_.find(*missing.expected, found);
-    if (missing.tokenized && missing.expected->whole_hash != missing.original->whole_hash)
-      index_.find(*missing.original, found);
-    graph_.find_neighbours(neighbourhood, found);
-
-    std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
-    for (const Name to : found) {
-      if (pairs_.is_taken(to) || !may_pair(missing, to)) continue;
-      const Tier tier = shares_base_name(missing, to) ? tier_of(missing, to, index_.features(to))
-                                                      : Tier::kStructure;
-      if (tier <= weakest) ranked.emplace_back(tier, state_.order.rank(to), to);
-    }
-    std::ranges::sort(ranked);
-    ranked.erase(std::ranges::unique(ranked).begin(), ranked.end());
-
-    std::vector<Candidate> candidates;
-    for (const auto& [tier, rank, to] : ranked) {
-      if (candidates.size() >= kPairing.candidates_kept && tier != candidates.back().tier) break;
-      const Candidate scored = evaluate(missing, neighbourhood, to, tier);
-      if (is_plausible(tier, scored.evidence)) candidates.push_back(scored);
-    }
-    std::ranges::stable_sort(candidates, is_stronger);
-    missing.candidates.assign(
-        candidates.begin(),
-        candidates.begin() + std::min(candidates.size(), kPairing.candidates_kept));
-  }
-
+  /// Brings the candidates of the unpaired functions up to date.
   void collect_candidates(Tier weakest) {
-    std::erase_if(missing_,
-                  [&](const MissingFunction& missing) { return pairs_.is_paired(missing.name); });
+    if (std::exchange(collected_, weakest) == weakest) return;
+    std::erase_if(unpaired_,
+                  [&](const MissingFunction* missing) { return pairs_.is_paired(missing->name); });
+    if (unpaired_.empty()) return;
     graph_.refresh();
     const bool has_new_rules = substitutions_.update_rules();
-    for (MissingFunction& missing : missing_) {
+    for_each_index(unpaired_.size(), state_.threads, [&](size_t i, unsigned) {
+      MissingFunction& missing = *unpaired_[i];
       if (has_new_rules && missing.tokenized)
         missing.expected.emplace(substitutions_.apply(*missing.tokenized, state_.tokenizer));
-      collect_candidates(missing, weakest);
-    }
+      search_.collect(missing, weakest);
+    });
   }
 
   /// The best candidate that satisfies `is_wanted` among the functions that are now called where
@@ -215,12 +94,9 @@ class Pairer {
     std::optional<Candidate> best;
     for (const CallGraph::Neighbourhood::Caller& caller : neighbourhood.callers) {
       for (const Name to : caller.replacements) {
-        if (!is_wanted(to) || !may_pair(missing, to)) continue;
-        const Candidate scored =
-            evaluate(missing, neighbourhood, to,
-                     shares_base_name(missing, to) ? Tier::kBaseName : Tier::kStructure);
-        if (is_plausible(scored.tier, scored.evidence) && (!best || scored.score > best->score))
-          best = scored;
+        const std::optional<Candidate> scored =
+            is_wanted(to) ? search_.evaluate(missing, neighbourhood, to) : std::nullopt;
+        if (scored && (!best || scored->score > best->score)) best = scored;
       }
     }
     return best;
@@ -231,15 +107,34 @@ class Pairer {
     const Candidate* candidate;
   };
 
-  std::vector<Edge> edges_by_strength() {
+  /// The candidates that are confident enough to be accepted if they have no rival.
+  std::vector<Edge> edges_by_strength() const {
     std::vector<Edge> edges;
-    for (MissingFunction& missing : missing_) {
-      for (const Candidate& candidate : missing.candidates) edges.push_back({&missing, &candidate});
+    for (MissingFunction* missing : unpaired_) {
+      for (const Candidate& candidate : missing->candidates) {
+        if (candidate.confidence >= min_confidence_) edges.push_back({missing, &candidate});
+      }
     }
     std::ranges::stable_sort(edges, [](const Edge& a, const Edge& b) {
       return is_stronger(*a.candidate, *b.candidate);
     });
     return edges;
+  }
+
+  /// The lead of a candidate over the best rival of its tier for either of its functions.
+  float lead_of(const Edge& edge, const std::vector<Edge>& same_target) const {
+    float lead = kNoRival;
+    const auto compare = [&](const Candidate& other) {
+      if (&other != edge.candidate && other.tier == edge.candidate->tier)
+        lead = std::min(lead, edge.candidate->score - other.score);
+    };
+    for (const Candidate& other : edge.missing->candidates) {
+      if (!pairs_.is_taken(other.to)) compare(other);
+    }
+    for (const Edge& other : same_target) {
+      if (!pairs_.is_paired(other.missing->name)) compare(*other.candidate);
+    }
+    return lead;
   }
 
   /// Accepts candidates from the strongest down, and returns how many. If two candidates score
@@ -254,29 +149,19 @@ class Pairer {
     llvm::DenseSet<uint64_t> reserved_new;
     size_t accepted = 0;
     for (const Edge& edge : edges) {
-      const Candidate& candidate = *edge.candidate;
+      Candidate candidate = *edge.candidate;
       if (candidate.tier > phase.weakest) break;
       if (pairs_.is_paired(edge.missing->name) || pairs_.is_taken(candidate.to)) continue;
       if (candidate.tier >= Tier::kBaseName && candidate.score < phase.floor) continue;
       if (!edge.missing->is_search_complete && candidate.tier >= Tier::kTemplateArguments &&
           candidate.evidence.callers <= 0)
         continue;
-      const auto is_close = [&](const Candidate& other) {
-        return &other != &candidate && other.tier == candidate.tier &&
-               candidate.score - other.score < phase.margin;
-      };
       const bool old_is_reserved = !reserved_old.insert(names::index(edge.missing->name)).second;
       const bool new_is_reserved = !reserved_new.insert(names::index(candidate.to)).second;
-      const bool is_ambiguous =
-          old_is_reserved || new_is_reserved ||
-          llvm::any_of(edge.missing->candidates,
-                       [&](const Candidate& other) {
-                         return is_close(other) && !pairs_.is_taken(other.to);
-                       }) ||
-          llvm::any_of(by_target[candidate.to], [&](const Edge& other) {
-            return is_close(*other.candidate) && !pairs_.is_paired(other.missing->name);
-          });
-      if (is_ambiguous) continue;
+      if (old_is_reserved || new_is_reserved) continue;
+      const float lead = lead_of(edge, by_target[candidate.to]);
+      candidate.confidence = confidence_of(candidate, lead);
+      if (lead < phase.margin || candidate.confidence < min_confidence_) continue;
       accept(*edge.missing, candidate);
       ++accepted;
     }
@@ -284,8 +169,15 @@ class Pairer {
   }
 
   void accept(const MissingFunction& missing, const Candidate& candidate) {
+    const bool is_first = !pairs_.is_paired(missing.name);
     pairs_.add(missing.name, candidate.to, candidate.tier);
-    Pairs::Explanation& explanation = pairs_.explanations[missing.name] = {.chosen = candidate};
+    collected_ = Tier::kNone;
+    Pairs::Explanation& explanation = pairs_.explanations[missing.name];
+    explanation.chosen.push_back(candidate);
+    std::erase_if(explanation.rivals,
+                  [&](const Candidate& rival) { return rival.to == candidate.to; });
+    if (!is_first) return;
+
     for (const Candidate& rival : missing.candidates) {
       if (rival.to != candidate.to && explanation.rivals.size() < kPairing.rivals_reported)
         explanation.rivals.push_back(rival);
@@ -295,81 +187,187 @@ class Pairer {
     };
     if (const std::optional<Candidate> rival = best_replacement(missing, is_unlisted))
       explanation.rivals.push_back(*rival);
-    if (!missing.tokenized) return;
+    if (!missing.tokenized || candidate.tier >= Tier::kSplit) return;
     std::set<std::string> used;
     if (candidate.tier >= Tier::kSubstitution)
       substitutions_.apply(*missing.tokenized, state_.tokenizer, &used);
     explanation.substitutions.assign(used.begin(), used.end());
-    if (candidate.tier != Tier::kFolded) learn(*missing.tokenized, candidate.to);
+    learn(*missing.tokenized, candidate.to);
   }
 
-  /// Reports as ambiguous the functions that still have candidates.
-  void explain_ambiguous() {
-    std::unordered_map<Name, std::vector<Name>> contenders;
-    for (const MissingFunction& missing : missing_) {
-      if (missing.candidates.empty()) continue;
-      std::vector<Name>& others = contenders[missing.candidates.front().to];
-      if (others.size() <= kPairing.rivals_reported) others.push_back(missing.name);
+  /// The free functions that some callers now call in place of an old one. Each is judged by those
+  /// callers alone, since the others are expected to call its siblings.
+  std::vector<Candidate> find_parts(const MissingFunction& missing) {
+    // A weaker tier never overrules a stronger one, or a new wrapper could take a function's
+    // samples.
+    const Tier weakest = std::max(pairs_.tier(missing.name), Tier::kSubstitution);
+    std::vector<Candidate> parts;
+    for (const CallGraph::Site& site : graph_.unexplained_sites(missing.name)) {
+      std::optional<Candidate> best;
+      for (const Name to : site.callees) {
+        if (pairs_.is_taken(to)) continue;
+        const std::optional<Candidate> scored =
+            search_.evaluate(missing, graph_.neighbourhood(missing.name, to), to);
+        if (scored && scored->tier <= weakest && (!best || is_stronger(*scored, *best)))
+          best = scored;
+      }
+      if (!best || std::ranges::count(parts, best->to, &Candidate::to) > 0) continue;
+      best->confidence = confidence_of_part(*best);
+      if (best->confidence >= min_confidence_) parts.push_back(*best);
     }
-    for (const MissingFunction& missing : missing_) {
-      if (missing.candidates.empty()) continue;
-      Pairs::Explanation& explanation =
-          pairs_.explanations[missing.name] = {.rivals = missing.candidates, .is_ambiguous = true};
-      explanation.contenders = contenders[missing.candidates.front().to];
-      std::erase(explanation.contenders, missing.name);
+    std::ranges::stable_sort(parts, is_stronger);
+    return parts;
+  }
+
+  /// Gives an old function more successors if its callers now call several functions in its place.
+  /// Returns how many pairs that adds.
+  size_t split() {
+    graph_.refresh();
+    std::vector<std::vector<Candidate>> parts(functions_.size());
+    for_each_index(functions_.size(), state_.threads,
+                   [&](size_t i, unsigned) { parts[i] = find_parts(functions_[i]); });
+    size_t added = 0;
+    for (const auto& [missing, found] : llvm::zip(functions_, parts)) {
+      if (found.size() + pairs_.successors(missing.name).size() < 2) continue;
+      for (Candidate& part : found) {
+        if (pairs_.is_taken(part.to)) continue;
+        part.tier = Tier::kSplit;
+        accept(missing, part);
+        ++added;
+      }
     }
+    return added;
   }
 
   /// Pairs an old function with an already paired function of the same base name if its callers now
-  /// call that instead, as when two overloads were merged.
-  void fold() {
-    for (int round = 0, folded = 1; round < kPairing.folding_rounds && std::exchange(folded, 0) > 0;
-         ++round) {
-      for (const MissingFunction& missing : missing_) {
-        if (pairs_.is_paired(missing.name)) continue;
-        std::optional<Candidate> best = best_replacement(
-            missing, [&](Name to) { return pairs_.is_taken(to) && shares_base_name(missing, to); });
-        if (!best || best->evidence.call_sites < kPairing.min_folded_call_sites) continue;
-        best->tier = Tier::kFolded;
-        accept(missing, *best);
-        ++folded;
-      }
-      graph_.refresh();
+  /// call that instead, as when two overloads were merged. Returns how many pairs that adds.
+  size_t fold() {
+    size_t added = 0;
+    for (const MissingFunction* missing : unpaired_) {
+      if (pairs_.is_paired(missing->name)) continue;
+      std::optional<Candidate> best = best_replacement(*missing, [&](Name to) {
+        return pairs_.is_taken(to) && search_.shares_base_name(*missing, to);
+      });
+      if (!best || best->evidence.call_sites < kPairing.min_folded_call_sites ||
+          best->confidence < min_confidence_)
+        continue;
+      best->tier = Tier::kFolded;
+      accept(*missing, *best);
+      ++added;
+    }
+    return added;
+  }
+
+  /// Lists the candidates of the functions that remain. If one of them would have been accepted but
+  /// for a rival, the function is ambiguous.
+  void explain_unpaired() {
+    std::erase_if(unpaired_,
+                  [](const MissingFunction* missing) { return missing->candidates.empty(); });
+    std::unordered_map<Name, std::vector<Name>> contenders;
+    for (const MissingFunction* missing : unpaired_) {
+      std::vector<Name>& others = contenders[missing->candidates.front().to];
+      if (others.size() <= kPairing.rivals_reported) others.push_back(missing->name);
+    }
+    for (const MissingFunction* missing : unpaired_) {
+      Pairs::Explanation& explanation = pairs_.explanations[missing->name];
+      explanation.rivals = missing->candidates;
+      explanation.is_ambiguous = llvm::any_of(missing->candidates, [&](const Candidate& candidate) {
+        return candidate.confidence >= min_confidence_;
+      });
+      explanation.contenders = contenders[missing->candidates.front().to];
+      std::erase(explanation.contenders, missing->name);
     }
   }
 
   MatchState& state_;
   Pairs& pairs_;
-  const Overrides& overrides_;
+  float min_confidence_;
   CallGraph graph_;
-  BaseNameIndex index_;
+  CandidateSearch search_;
   Substitutions substitutions_;
-  std::vector<MissingFunction> missing_;
+  std::vector<MissingFunction> functions_;
+  std::vector<MissingFunction*> unpaired_;  // As of the last collection of candidates.
+  Tier collected_ = Tier::kNone;  // The weakest tier of the candidates, or kNone if they are stale.
 };
 
-}  // namespace
-
-void pair_functions(MatchState& state, const Overrides& overrides, const Warn& warn) {
-  for (const auto& [from, forced] : overrides.forced()) {
-    if (!state.old.has(from)) {
-      warn(concat(forced.origin, ": the profile does not have ", excerpt(state.pool.label(from))));
-    } else if (state.build.find(forced.to) == nullptr) {
+void add_forced_pairs(MatchState& state, const Overrides& overrides, const Warn& warn) {
+  for (const Overrides::Forced& forced : overrides.forced()) {
+    if (!state.old.has(forced.from)) {
+      warn(concat(forced.origin, ": the profile does not have ",
+                  excerpt(state.pool.label(forced.from))));
+      continue;
+    }
+    if (state.build.find(forced.to) == nullptr) {
       warn(concat(forced.origin, ": the symbols do not have ",
                   excerpt(state.pool.label(forced.to))));
     }
+    state.pairs.add(forced.from, forced.to, Tier::kForced);
   }
-  bool has_missing = false;
-  for (const OldProgram::Function& function : state.old.functions()) {
-    if (const auto forced = overrides.forced().find(function.name);
-        forced != overrides.forced().end()) {
-      state.pairs.add(function.name, forced->second.to, Tier::kForced);
-    } else if (state.build.find(function.name) != nullptr) {
-      state.pairs.add(function.name, function.name, Tier::kSameName);
-    } else {
-      has_missing = true;
+}
+
+/// Pairs the functions that follow a rule for prefixes, and removes them from `missing`.
+void add_prefixed_pairs(MatchState& state, const Overrides& overrides, std::vector<Name>& missing) {
+  std::vector<Name> old_names;
+  std::ranges::copy_if(missing, std::back_inserter(old_names),
+                       [&](Name name) { return state.pool.has_text(name); });
+  std::vector<Name> new_names;
+  for (const Build::Function& function : state.build.functions()) {
+    if (state.pool.has_text(function.name)) new_names.push_back(function.name);
+  }
+  for (const PrefixRule& rule : find_prefix_rules(old_names, new_names, state.pool)) {
+    for (const auto& [from, to] : rule.pairs) {
+      // Only the symbol table gets a prefix, so the inlined copies have already taken the bare
+      // name.
+      if (state.pairs.is_paired(from) || (state.pairs.is_taken(to) && !rule.to.empty()) ||
+          overrides.forbids(from, to))
+        continue;
+      state.pairs.add(from, to, Tier::kPrefix);
+      state.pairs.explanations[from] = {
+          .chosen = {{.to = to, .tier = Tier::kPrefix, .confidence = kTuning.confidence.ceiling}},
+          .substitutions = {concat(rule.from, "* -> ", rule.to, "*")}};
     }
   }
-  if (has_missing) Pairer(state, overrides).run();
+  std::erase_if(missing, [&](Name name) { return state.pairs.is_paired(name); });
+}
+
+void remove_doubtful_pairs(Pairs& pairs, const std::vector<Name>& functions, float min_confidence) {
+  for (const Name from : functions) {
+    const auto found = pairs.explanations.find(from);
+    if (found == pairs.explanations.end()) continue;
+    Pairs::Explanation& why = found->second;
+    const auto doubtful = std::ranges::stable_partition(
+        why.chosen, [&](const Candidate& chosen) { return chosen.confidence >= min_confidence; });
+    for (const Candidate& candidate : doubtful) pairs.remove(from, candidate.to);
+    why.rivals.insert(why.rivals.begin(), doubtful.begin(), doubtful.end());
+    why.chosen.erase(doubtful.begin(), doubtful.end());
+  }
+}
+
+}  // namespace
+
+void pair_functions(MatchState& state, const Overrides& overrides, const Warn& warn,
+                    float min_confidence) {
+  add_forced_pairs(state, overrides, warn);
+  std::vector<Name> missing;
+  for (const OldProgram::Function& function : state.old.functions()) {
+    if (state.pairs.is_paired(function.name)) continue;
+    if (state.build.find(function.name) != nullptr) {
+      state.pairs.add(function.name, function.name, Tier::kSameName);
+    } else if (!state.old_build.has_locations() || state.old_build.find(function.name) != nullptr) {
+      // A function that the old symbols lack belongs to another module, so it was not renamed. That
+      // does not follow from a mere list of names, which may omit inlined functions.
+      missing.push_back(function.name);
+    }
+  }
+  if (missing.empty()) return;
+
+  std::vector<Name> unpaired = missing;
+  add_prefixed_pairs(state, overrides, unpaired);
+  // Pairs are evidence for each other, so a stricter limit is applied only at the end. It then
+  // leaves exactly those pairs of the default result that reach it.
+  if (!unpaired.empty())
+    Pairer(state, overrides, unpaired, std::min(min_confidence, kTuning.confidence.minimum)).run();
+  remove_doubtful_pairs(state.pairs, missing, min_confidence);
 }
 
 }  // namespace profpipe::match

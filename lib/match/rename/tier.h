@@ -12,19 +12,21 @@ namespace profpipe::match {
 enum class Tier : uint8_t {
   kForced,             // The user gave the pair.
   kSameName,           // The name is unchanged.
+  kPrefix,             // Only a prefix differs, and many other names changed in the same way.
   kSuffix,             // Only a suffix such as ".llvm.123" differs.
   kSignature,          // The qualified name is the same, and the signature differs.
   kSubstitution,       // The qualified name is the same after the learned substitutions.
   kTemplateArguments,  // The base name and the template arguments are the same.
   kBaseName,           // The base name is the same.
   kStructure,          // The base names differ, but calls and bodies agree.
+  kSplit,              // Its callers now call several functions in its place.
   kFolded,             // Its callers now call a paired function with the same base name.
   kNone,
 };
 
-constexpr std::array<std::string_view, 10> kTierNames = {
-    "forced",    "same-name", "suffix", "signature", "substitution", "template-arguments",
-    "base-name", "structure", "folded", "unmatched"};
+constexpr std::array<std::string_view, 12> kTierNames = {
+    "forced",    "same-name", "prefix", "suffix", "signature", "substitution", "template-arguments",
+    "base-name", "structure", "split",  "folded", "unmatched"};
 
 constexpr std::string_view name_of(Tier tier) { return kTierNames[static_cast<size_t>(tier)]; }
 

@@ -5,12 +5,23 @@
 #include <algorithm>
 
 #include "match/tuning.h"
+#include "names/demangle/structure.h"
 #include "support/sort_unique.h"
 
 namespace profpipe::match {
 namespace {
 
-constexpr Token kUnparsed = kNoToken - 1;
+/// The cache of base names starts out as zeros, and no base name is a bracket.
+constexpr Token kUnparsed = kOpen;
+
+names::Structure parse(std::string_view name, bool details) {
+  thread_local names::StructureParser parser;
+  return parser.parse(name, details);
+}
+
+std::string base_name_of(const names::Structure& structure) {
+  return structure.special + structure.parts.back().name;
+}
 
 bool is_word_character(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || c == '\'' || (c & 0x80) != 0;
@@ -51,13 +62,26 @@ Tokens select(const Tokens& tokens, bool inside) {
 Tokens TokenizedName::path() const { return select(name, false); }
 Tokens TokenizedName::arguments() const { return select(name, true); }
 
-NameTokenizer::NameTokenizer(const names::Pool& pool)
-    : pool_(pool), bases_(pool.size(), kUnparsed) {
-  for (const std::string_view mark : {"\n<", "\n>", "\n,"})
-    tokens_.add(mark);  // The line break keeps these distinct from the tokens of any name.
+NameTokenizer::NameTokenizer(const names::Pool& pool) : pool_(pool), bases_(pool.size()) {}
+
+Token NameTokenizer::token_of(std::string_view text) const {
+  const Token token = names::hash_of(text) >> 1 | 4;  // This avoids the reserved tokens.
+  Shard& shard = shards_[token % shards_.size()];
+  const std::scoped_lock lock(shard.mutex);
+  if (const auto [entry, is_new] = shard.texts.try_emplace(token); is_new)
+    entry->second = llvm::StringRef(text).copy(shard.storage);
+  return token;
 }
 
-void NameTokenizer::append(std::string_view text, Tokens& tokens) {
+std::string_view NameTokenizer::text(Token token) const {
+  if (token <= kComma) return std::string_view("<>,").substr(token, 1);
+  if (token == kNoToken) return {};
+  Shard& shard = shards_[token % shards_.size()];
+  const std::scoped_lock lock(shard.mutex);
+  return shard.texts.lookup(token);
+}
+
+void NameTokenizer::append(std::string_view text, Tokens& tokens) const {
   size_t depth = 0;
   for (size_t length = 1; !text.empty(); text.remove_prefix(std::exchange(length, 1))) {
     const char c = text.front();
@@ -72,22 +96,18 @@ void NameTokenizer::append(std::string_view text, Tokens& tokens) {
     } else if (c != ' ' && c != ':') {
       if (is_word_character(c))
         length = std::ranges::find_if_not(text, is_word_character) - text.begin();
-      tokens.push_back(tokens_.add(text.substr(0, length)).number);
+      tokens.push_back(token_of(text.substr(0, length)));
     }
   }
   tokens.insert(tokens.end(), depth, kClose);
 }
 
-Token NameTokenizer::base_token(const names::Structure& structure) {
-  return tokens_.add(structure.special + structure.parts.back().name).number;
-}
-
-TokenizedName NameTokenizer::tokenize(names::Name name) {
-  const names::Structure structure = parser_.parse(pool_.text(name));
+TokenizedName NameTokenizer::tokenize(std::string_view name) const {
+  const names::Structure structure = parse(name, true);
   TokenizedName tokenized;
   for (const names::Structure::Part& part : structure.parts) {
-    tokenized.name.push_back(&part == &structure.parts.back() ? base_token(structure)
-                                                              : tokens_.add(part.name).number);
+    tokenized.name.push_back(
+        token_of(&part == &structure.parts.back() ? base_name_of(structure) : part.name));
     if (part.arguments.empty()) continue;
     tokenized.name.push_back(kOpen);
     append(part.arguments, tokenized.name);
@@ -97,28 +117,28 @@ TokenizedName NameTokenizer::tokenize(names::Name name) {
   return tokenized;
 }
 
-Token NameTokenizer::base(names::Name name) {
-  Token& base = bases_[names::index(name)];
-  if (base == kUnparsed)
-    base = pool_.has_text(name) ? base_token(parser_.parse(pool_.text(name), false)) : kNoToken;
+Token NameTokenizer::base(names::Name name) const {
+  std::atomic<Token>& base = bases_[names::index(name)];
+  if (base == kUnparsed) {
+    base = pool_.has_text(name) ? token_of(base_name_of(parse(pool_.text(name), false))) : kNoToken;
+  }
   return base;
 }
 
 std::string NameTokenizer::spell(std::span<const Token> tokens) const {
-  std::string text;
+  std::string spelling;
   for (const Token token : tokens) {
-    const bool is_mark = token <= kComma;
-    if (!is_mark && !text.empty() && text.back() != '<') text += ' ';
-    text += tokens_[token].substr(is_mark ? 1 : 0);
+    if (token > kComma && !spelling.empty() && spelling.back() != '<') spelling += ' ';
+    spelling += text(token);
   }
-  return text;
+  return spelling;
 }
 
 float NameTokenizer::similarity(Token a, Token b) const {
   if (a == b) return 1;
-  const FeatureSet first = words_of(tokens_[a]);
+  const FeatureSet first = words_of(text(a));
   return first.empty() ? 0
-                       : kTuning.names.shared_words * dice_coefficient(first, words_of(tokens_[b]));
+                       : kTuning.names.shared_words * dice_coefficient(first, words_of(text(b)));
 }
 
 uint64_t hash_of(std::span<const Token> tokens) {
@@ -130,7 +150,7 @@ FeatureSet features_of(std::span<const Token> tokens) {
   Token before = kNoToken;
   for (const Token token : tokens) {
     if (token <= kComma) continue;
-    features.push_back(token);
+    features.push_back(static_cast<uint32_t>(token) & ~(1U << 31));
     features.push_back(static_cast<uint32_t>(mix(std::exchange(before, token), token)) | 1U << 31);
   }
   sort_unique(features);

@@ -1,27 +1,31 @@
 // Demangled names as lists of tokens, so that they can be compared and rewritten in parts.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Allocator.h>
 
+#include <array>
+#include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "names/demangle/structure.h"
 #include "names/pool.h"
-#include "names/string_table.h"
 
 namespace profpipe::match {
 
-using Token = uint32_t;
+/// A hash of a spelling. Unlike a serial number, it does not depend on which name came first.
+using Token = uint64_t;
 using Tokens = std::vector<Token>;
 
 // The reserved tokens. kOpen and kClose stand for both <> and (), and are always balanced.
 constexpr Token kOpen = 0;
 constexpr Token kClose = 1;
 constexpr Token kComma = 2;
-constexpr Token kNoToken = UINT32_MAX;
+constexpr Token kNoToken = UINT64_MAX;
 
 /// For a::b<int, c*>::f(long), the name is "a b < int , c * > f" and the signature is "long".
 struct TokenizedName {
@@ -36,16 +40,21 @@ struct TokenizedName {
   Tokens arguments() const;
 };
 
-/// Tokenizes names. Equal spellings get the same token in every name.
+/// Tokenizes names. Equal spellings get the same token in every name. Several threads may use this
+/// at once.
 class NameTokenizer {
  public:
   explicit NameTokenizer(const names::Pool& pool);
 
   /// The pool must know the text of the name, and not only its GUID.
-  TokenizedName tokenize(names::Name name);
+  TokenizedName tokenize(names::Name name) const { return tokenize(pool_.text(name)); }
+  TokenizedName tokenize(std::string_view name) const;
 
   /// The last token of a name's path, or kNoToken if only its GUID is known.
-  Token base(names::Name name);
+  Token base(names::Name name) const;
+
+  /// The spelling of base(), or nothing if there is none.
+  std::string_view base_name(names::Name name) const { return text(base(name)); }
 
   std::string spell(std::span<const Token> tokens) const;
 
@@ -54,13 +63,20 @@ class NameTokenizer {
   float similarity(Token a, Token b) const;
 
  private:
-  Token base_token(const names::Structure& structure);
-  void append(std::string_view text, Tokens& tokens);
+  /// The spellings of some of the tokens. Threads seldom want the same shard at once.
+  struct Shard {
+    std::mutex mutex;
+    llvm::DenseMap<Token, std::string_view> texts;
+    llvm::BumpPtrAllocator storage;
+  };
+
+  Token token_of(std::string_view text) const;
+  std::string_view text(Token token) const;
+  void append(std::string_view text, Tokens& tokens) const;
 
   const names::Pool& pool_;
-  names::StructureParser parser_;
-  names::StringTable tokens_;
-  std::vector<Token> bases_;  // A cache, indexed by Name.
+  mutable std::array<Shard, 61> shards_;
+  mutable std::vector<std::atomic<Token>> bases_;  // A cache, indexed by Name.
 };
 
 uint64_t hash_of(std::span<const Token> tokens);

@@ -9,7 +9,8 @@
 namespace profpipe::match {
 namespace {
 
-void add_inline_tree(const sample::Function& function, OldProgram::Builder& builder) {
+void add_inline_tree(const sample::Function& function, Name estimate_marker,
+                     OldProgram::Builder& builder) {
   const std::vector<uint64_t> entries = entries_of(function);
   builder.mark_out_of_line(function.root().name);
   std::vector<OldProgram::Builder::Copy> copies;
@@ -23,7 +24,7 @@ void add_inline_tree(const sample::Function& function, OldProgram::Builder& buil
       const Location location = base_of(count.location, function.flags);
       if (count.is_line()) {
         builder.add_location(copies[i], location, count.value);
-      } else {
+      } else if (count.name != estimate_marker) {
         builder.add_call(copies[i], location, count.name);
         builder.mark_out_of_line(count.name);
       }
@@ -42,9 +43,13 @@ std::vector<uint64_t> entries_of(const sample::Function& function) {
 }
 
 OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
-                            const names::Pool& pool, const names::Order& order) {
-  OldProgram::Builder builder(sample::used_names(profile, pool, order), pool);
-  for (const sample::Function& function : profile.functions) add_inline_tree(function, builder);
+                            const names::Pool& pool, const names::Order& order,
+                            Name estimate_marker) {
+  std::vector<Name> names = sample::used_names(profile, pool, order);
+  std::erase(names, estimate_marker);
+  OldProgram::Builder builder(names, pool);
+  for (const sample::Function& function : profile.functions)
+    add_inline_tree(function, estimate_marker, builder);
 
   // The frames of a calling context are calls too, but have no checksum to identify their body.
   for (const sample::Function& function : profile.functions) {

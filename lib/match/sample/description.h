@@ -9,9 +9,11 @@
 
 namespace profpipe::match {
 
-/// `old_build` is empty if the symbols of the profiled build are unknown.
+/// `old_build` is empty if the symbols of the profiled build are unknown. For `estimate_marker`,
+/// see sample::kEstimateMarker.
 OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
-                            const names::Pool& pool, const names::Order& order);
+                            const names::Pool& pool, const names::Order& order,
+                            Name estimate_marker);
 
 /// Estimates how often each body of `function` was entered.
 std::vector<uint64_t> entries_of(const sample::Function& function);

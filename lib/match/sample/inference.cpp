@@ -1,8 +1,10 @@
 #include "match/sample/inference.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <map>
 
 #include "match/sample/locations.h"
 #include "match/tuning.h"
@@ -75,19 +77,17 @@ const Inference::BlockModel& Inference::model_of(Name name,
   model.has_calls = blocks_with_calls(locations);
   model.is_cold.resize(locations.blocks.size());
   for (const symbols::Site& site : locations.sites) {
-    const OldProgram::Function* callee = state_.profiled_as(site.callee);
-    if (site.block != symbols::kNoBlock && callee != nullptr && callee->entries == 0)
-      model.is_cold[site.block] = true;
+    if (site.block != symbols::kNoBlock && is_cold(site.callee)) model.is_cold[site.block] = true;
   }
   const OldProgram::Function* source = state_.profiled_as(name);
   if (source == nullptr) return model;
 
-  const LocationMap& map = maps_[source->bodies.front()];
+  const LocationMap& map = maps_.find(source->bodies.front(), name);
   Counts hottest(locations.blocks.size());
   Counts any(locations.blocks.size());
   for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
     const std::optional<sample::Location> to =
-        map_location(map, to_sample(anchor.location), flags_).to;
+        map_location(map, to_sample(anchor.location), flags_);
     if (to) record_count(any, locations, from_sample(*to), 0);
     if (to && anchor.count) record_count(hottest, locations, from_sample(*to), *anchor.count);
   }
@@ -135,21 +135,89 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
   return counts;
 }
 
-bool Inference::is_worth_inlining(Name callee) const {
+std::vector<uint64_t> Inference::site_counts(InlineForest& forest, uint32_t index,
+                                             const symbols::LocationTable& locations) {
+  const std::vector<uint64_t> blocks = block_counts(forest, index, locations);
+  std::vector<uint64_t> counts;
+  for (const symbols::Site& site : locations.sites)
+    counts.push_back(site.block == symbols::kNoBlock ? 0 : blocks[site.block]);
+  return counts;
+}
+
+/// Optimized code has no control flow to go by, so this estimates only the entry of a new node and
+/// the calls of functions that the profile lacks. Such a call takes the count of the code near it.
+std::vector<uint64_t> Inference::guess_site_counts(InlineForest& forest, uint32_t index,
+                                                   const symbols::LocationTable& locations) const {
+  const InlineForest::Node& node = forest[index];
+  std::vector<uint64_t> counts(locations.sites.size());
+  if (!state_.build.find(node.body.name)->is_optimized) return counts;
+  std::map<uint32_t, uint64_t> by_line;
+  const auto note = [&](sample::Location at, uint64_t count) {
+    by_line[at.offset] = std::max(by_line[at.offset], count);
+  };
+  for (const sample::Count& count : node.counts) {
+    if (count.is_line()) note(count.location, count.value);
+  }
+  for (const uint32_t inlinee : node.inlinees)
+    note(forest[inlinee].body.site, forest[inlinee].entries);
+  const uint64_t entries = std::max(node.entries, node.estimated_entries);
+
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    if (signed_offset(site.offset, state_.has_probes) < 0) continue;
+    if (site.callee == Name::kNone || state_.pairs.is_taken(site.callee)) {
+      const bool is_entry =
+          site.offset == locations.sites.front().offset && site.discriminator == 0;
+      if (node.counts.empty() &&
+          (is_entry || (site.callee != Name::kNone && !is_cold(site.callee))))
+        count = is_entry ? entries : scaled(entries, kInference.discount / 2);
+    } else if (node.counts.empty()) {
+      count = scaled(entries, kInference.discount);
+    } else {
+      const uint32_t reach = kInference.max_lines_away;
+      for (auto line = by_line.lower_bound(site.offset - std::min(site.offset, reach));
+           line != by_line.end() && line->first <= site.offset + reach; ++line)
+        count = std::max(count, scaled(line->second, kInference.discount));
+    }
+  }
+  return counts;
+}
+
+/// Whether the profile has a function and shows that it never ran.
+bool Inference::is_cold(Name callee) const {
+  const OldProgram::Function* old = state_.profiled_as(callee);
+  return old != nullptr && old->entries == 0;
+}
+
+bool Inference::is_worth_inlining(Name callee, bool into_large_function) const {
   const symbols::LocationTable* locations = state_.build.locations(callee);
-  return locations != nullptr && !locations->blocks.empty() &&
-         locations->sites.size() <= kInference.max_callee_sites;
+  const OldProgram::Function* old = state_.profiled_as(callee);
+  return locations != nullptr && locations->sites.size() <= kInference.max_callee_sites &&
+         (!locations->blocks.empty() || state_.build.find(callee)->is_optimized) &&
+         !(into_large_function && old != nullptr && old->has_out_of_line_copy);
 }
 
 void Inference::fill_node(InlineForest& forest, uint32_t index,
                           const symbols::LocationTable& locations) {
-  const std::vector<uint64_t> counts = block_counts(forest, index, locations);
+  const std::vector<uint64_t> counts = locations.blocks.empty()
+                                           ? guess_site_counts(forest, index, locations)
+                                           : site_counts(forest, index, locations);
   const InlineForest::Node& node = forest[index];
   const Origin origin = origins_[index];
   llvm::DenseSet<uint64_t> lines;
   llvm::DenseSet<uint64_t> calls;
-  for (const sample::Count& count : node.counts)
-    (count.is_line() ? lines : calls).insert(base_of(count.location, flags_).key());
+  for (const sample::Count& count : node.counts) {
+    const uint64_t key = base_of(count.location, flags_).key();
+    // A call that was replaced by another still has its old target, which explains nothing.
+    const auto explains = [&](const symbols::Site& site) {
+      return site.callee == count.name || site.calls_indirectly || count.name == estimate_marker_;
+    };
+    if (count.is_line()) {
+      lines.insert(key);
+    } else if (llvm::any_of(std::ranges::equal_range(locations.sites, key, {}, &symbols::Site::key),
+                            explains)) {
+      calls.insert(key);
+    }
+  }
   for (const uint32_t inlinee : node.inlinees) {
     const sample::Body& body = forest[inlinee].body;
     if (state_.build.find(body.name) != nullptr) calls.insert(base_of(body.site, flags_).key());
@@ -157,11 +225,13 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
 
   const BlockModel& model = model_of(node.body.name, locations);
   const bool is_estimated = node.counts.empty();
+  const bool is_large = locations.sites.size() > kInference.max_guessed_sites;
   for (const symbols::Site& site : locations.sites) {
-    const uint64_t count = site.block == symbols::kNoBlock ? 0 : counts[site.block];
+    const uint64_t count = counts[&site - locations.sites.data()];
     if (count == 0 || calls.contains(site.key())) continue;
+    const bool is_in_new_block = site.block != symbols::kNoBlock && !model.is_old[site.block];
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
-        forest.size() < max_nodes_ && is_worth_inlining(site.callee) &&
+        forest.size() < max_nodes_ && is_worth_inlining(site.callee, is_large) &&
         !is_recursive(forest, index, site.callee)) {
       const uint32_t helper = forest.inlinee(index, to_sample(location_of(site)), site.callee,
                                              state_.build.locations(site.callee)->checksum);
@@ -170,7 +240,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
           is_new ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
       forest[helper].has_changed = true;
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
-    } else if ((is_estimated || !model.is_old[site.block] || site.callee != Name::kNone) &&
+    } else if ((is_estimated || (is_in_new_block && !is_large) || site.callee != Name::kNone) &&
                lines.insert(site.key()).second) {
       estimates_.push_back({index, &site, count});
     }
@@ -189,8 +259,10 @@ void Inference::add_estimates(InlineForest& forest, const std::vector<double>& m
         std::max(measured[ancestor], static_cast<double>(forest[ancestor].estimated_entries));
     if (estimated[ancestor] > allowed)
       count = std::max<uint64_t>(1, scaled(count, allowed / estimated[ancestor]));
-    if (!site->is_light)
-      forest[node].counts.push_back({to_sample(location_of(*site)), 0, Name::kNone, count});
+    if (!site->is_light) {
+      for (const Name name : {Name::kNone, estimate_marker_})
+        forest[node].counts.push_back({to_sample(location_of(*site)), 0, name, count});
+    }
     forest[node].own_total += count;
     forest[ancestor].own_total -= count;
   }
@@ -207,8 +279,7 @@ void Inference::fill(InlineForest& forest) {
                    : kInference.max_growth * forest.size() + kInference.growth_allowance;
   for (uint32_t i = 0; i < forest.size(); ++i) {
     const symbols::LocationTable* locations = state_.build.locations(forest[i].body.name);
-    if (forest[i].has_changed && locations != nullptr && !locations->blocks.empty())
-      fill_node(forest, i, *locations);
+    if (forest[i].has_changed && locations != nullptr) fill_node(forest, i, *locations);
   }
   add_estimates(forest, measured);
 }

@@ -21,8 +21,9 @@ namespace profpipe::match {
 
 class Inference {
  public:
-  Inference(const MatchState& state, sample::Flags flags, LocationMaps& maps)
-      : state_(state), flags_(flags), maps_(maps) {}
+  Inference(const MatchState& state, sample::Flags flags, const LocationMaps& maps,
+            Name estimate_marker)
+      : state_(state), flags_(flags), maps_(maps), estimate_marker_(estimate_marker) {}
 
   /// Adds estimates to the nodes that have changed, and new nodes below them.
   void fill(InlineForest& forest);
@@ -51,13 +52,19 @@ class Inference {
   const BlockModel& model_of(Name name, const symbols::LocationTable& locations);
   std::vector<uint64_t> block_counts(InlineForest& forest, uint32_t index,
                                      const symbols::LocationTable& locations);
-  bool is_worth_inlining(Name callee) const;
+  std::vector<uint64_t> site_counts(InlineForest& forest, uint32_t index,
+                                    const symbols::LocationTable& locations);
+  std::vector<uint64_t> guess_site_counts(InlineForest& forest, uint32_t index,
+                                          const symbols::LocationTable& locations) const;
+  bool is_cold(Name callee) const;
+  bool is_worth_inlining(Name callee, bool into_large_function) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
   void add_estimates(InlineForest& forest, const std::vector<double>& measured);
 
   const MatchState& state_;
   sample::Flags flags_;
-  LocationMaps& maps_;
+  const LocationMaps& maps_;
+  Name estimate_marker_;
   std::unordered_map<Name, BlockModel> models_;
   std::vector<Origin> origins_;  // Indexed by node.
   std::vector<Estimate> estimates_;

@@ -36,16 +36,11 @@ inline sample::Location with_upper_bits(Location base, sample::Location other,
   return to_sample(base);
 }
 
-/// A LocationMap::Move, with the upper bits restored.
-struct SampleMove {
-  std::optional<sample::Location> to;
-  bool fits;
-};
-
-inline SampleMove map_location(const LocationMap& map, sample::Location from, sample::Flags flags) {
-  const LocationMap::Move move = map(base_of(from, flags));
-  if (!move.to) return {std::nullopt, move.fits};
-  return {with_upper_bits(*move.to, from, flags), move.fits};
+/// Maps the base of a location, and restores its upper bits.
+inline std::optional<sample::Location> map_location(const LocationMap& map, sample::Location from,
+                                                    sample::Flags flags) {
+  const std::optional<Location> to = map(base_of(from, flags));
+  return to ? std::optional(with_upper_bits(*to, from, flags)) : std::nullopt;
 }
 
 }  // namespace profpipe::match

@@ -4,26 +4,66 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "match/sample/description.h"
+#include "match/sample/loader.h"
 #include "match/sample/locations.h"
 #include "match/tuning.h"
 
 namespace profpipe::match {
+namespace {
+
+/// The part of every count that lies between two fractions of it. Adjacent parts add up exactly.
+sample::Function part_of(sample::Function function, long double from, long double to) {
+  const auto scale = [&](uint64_t& count) {
+    const auto up_to = [&](long double share) {
+      return share >= 1 ? count : static_cast<uint64_t>(share * count + 0.5L);
+    };
+    count = up_to(to) - up_to(from);
+  };
+  scale(function.head);
+  for (sample::Body& body : function.bodies) scale(body.total);
+  for (sample::Count& count : llvm::concat<sample::Count>(function.counts, function.vtables))
+    scale(count.value);
+  return function;
+}
+
+}  // namespace
 
 uint64_t SampleRewriter::checksum_of(Name name, uint64_t fallback) const {
   const symbols::LocationTable* locations = state_.build.locations(name);
   return locations != nullptr && locations->checksum != 0 ? locations->checksum : fallback;
 }
 
-std::vector<sample::Frame> SampleRewriter::rewrite_callers(const sample::Function& function) {
+/// The new name of a function that `caller` calls at `site`. If the function was split, this is the
+/// successor whose call is nearest.
+Name SampleRewriter::successor_at(Name from, Name caller, Location site) const {
+  Name best = state_.pairs.renamed(from);
+  const symbols::LocationTable* locations = state_.build.locations(caller);
+  if (!state_.pairs.is_split(from) || locations == nullptr) return best;
+  uint64_t least = UINT64_MAX;
+  for (const symbols::Site& call : locations->sites) {
+    const uint64_t distance = std::max(call.key(), site.key()) - std::min(call.key(), site.key());
+    if (distance >= least || !llvm::is_contained(state_.pairs.successors(from), call.callee))
+      continue;
+    least = distance;
+    best = call.callee;
+  }
+  return best;
+}
+
+/// Returns the new calling context. If there is one, `name` becomes the function that it calls.
+std::vector<sample::Frame> SampleRewriter::rewrite_callers(const sample::Function& function,
+                                                           Name& name) {
   std::vector<sample::Frame> callers;
   for (size_t i = 0; i < function.callers.size(); ++i) {
     const sample::Frame& frame = function.callers[i];
-    const Name caller = state_.pairs.renamed(frame.name);
-    const Name callee = state_.pairs.renamed(callee_of_frame(function, i));
-    const LocationMap& map = maps_[state_.old[frame.name].bodies.front()];
-    const sample::Location site = map_location(map, frame.site, flags_).to.value_or(frame.site);
+    const Name caller = i == 0 ? state_.pairs.renamed(frame.name) : name;
+    const LocationMap& map = maps_.find(state_.old[frame.name].bodies.front(), caller);
+    const sample::Location site = map_location(map, frame.site, flags_).value_or(frame.site);
+    const Name callee = name =
+        successor_at(callee_of_frame(function, i), caller, base_of(site, flags_));
     callers.push_back({caller, site});
     if (paths_.can_call(caller, base_of(site, function.flags), callee)) continue;
     const std::vector<CallPaths::Call> path = paths_.find(caller, from_sample(site), callee);
@@ -89,12 +129,12 @@ bool SampleRewriter::may_be_artifact(Name caller, Location site) const {
 /// the call has moved, else as a top-level function.
 SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const Placement& parent,
                                                  uint64_t entries) {
-  const Name name = state_.pairs.renamed(body.name);
-  const uint64_t checksum = checksum_of(name, body.checksum);
   const Name caller = forest_[parent.node].body.name;
-  const std::optional<sample::Location> moved = map_location(*parent.map, body.site, flags_).to;
+  const std::optional<sample::Location> moved = map_location(*parent.map, body.site, flags_);
   const sample::Location site = moved.value_or(body.site);
   const Location base = base_of(site, flags_);
+  const Name name = successor_at(body.name, caller, base);
+  const uint64_t checksum = checksum_of(name, body.checksum);
   const auto at = [&](uint32_t node, bool was_reached) {
     return Placement{node, was_reached, node};
   };
@@ -116,33 +156,77 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   if (const std::optional<uint32_t> node = reattach(name, checksum, parent.host, near, entries))
     return at(*node, false);
   if (may_be_hidden) return at(at_aligned_site(), parent.was_reached && site == body.site);
-  forest_[parent.host].has_changed = true;
+  if (parent.host != sample::kNoBody) forest_[parent.host].has_changed = true;
   return at(forest_.add_root(name, checksum), false);
+}
+
+/// Whether an unpaired function is known to be gone, and not merely in a module without symbols. In
+/// that case its callers would still call it.
+bool SampleRewriter::is_deleted(Name name) const {
+  return !state_.pairs.is_paired(name) &&
+         (state_.old_build.locations(name) != nullptr ||
+          llvm::any_of(state_.old[name].callers, [&](Name caller) {
+            const Name target = state_.pairs.target(caller);
+            return target != Name::kNone && state_.build.locations(target) != nullptr &&
+                   !llvm::any_of(state_.build.locations(target)->sites,
+                                 [](const symbols::Site& site) { return site.calls_indirectly; });
+          }));
+}
+
+/// Whether the loader will find the samples of a node. It follows only the calls that the source
+/// has, and optimized symbols do not show all of those.
+bool SampleRewriter::is_read(uint32_t node) {
+  while (is_read_.size() <= node) {
+    const sample::Body& body = forest_[is_read_.size()].body;
+    if (body.parent == sample::kNoBody) {
+      is_read_.push_back(reads_record(state_, body.name));
+      continue;
+    }
+    const Build::Function* caller = state_.build.find(forest_[body.parent].body.name);
+    is_read_.push_back(is_read_[body.parent] && caller != nullptr &&
+                       (state_.build.locations(caller->name) == nullptr || caller->is_optimized ||
+                        paths_.can_call(caller->name, base_of(body.site, flags_), body.name)));
+  }
+  return is_read_[node];
 }
 
 void SampleRewriter::move_counts(const sample::Body& body, const Placement& placement,
                                  std::span<const sample::Count> counts,
                                  std::span<const sample::Count> vtables) {
   InlineForest::Node& node = forest_[placement.node];
-  const bool is_known = state_.build.find(node.body.name) != nullptr;
   Fit& fit = fit_[static_cast<size_t>(state_.pairs.tier(body.name))];
-  const auto move = [&](const sample::Count& count, std::vector<sample::Count>& into) {
-    const SampleMove moved = map_location(*placement.map, count.location, flags_);
-    if (moved.to)
-      into.push_back({*moved.to, 0, count.is_line() ? count.name : state_.pairs.renamed(count.name),
-                      count.value});
-    if (!count.is_line()) return;
-    fit.total += count.value;
-    fit.after += is_known && moved.fits ? count.value : 0;
-    fit.before += is_known && moved.fits && placement.was_reached && moved.to == count.location
-                      ? count.value
-                      : 0;
-  };
-  for (const sample::Count& count : counts) move(count, node.counts);
-  for (const sample::Count& count : vtables) move(count, node.vtables);
+  while (!counts.empty()) {
+    const std::span<const sample::Count> line = sample::take_line(counts);
+    const std::optional<sample::Location> to =
+        map_location(*placement.map, line.front().location, flags_);
+    const auto estimate = std::ranges::find(line, estimate_marker_, &sample::Count::name);
+    const uint64_t measured =
+        line.front().value -
+        (estimate == line.end() ? 0 : std::min(estimate->value, line.front().value));
+    fit.total += measured;
+    if (!to) continue;
+    if (is_read(placement.node) && reads_location(state_, node.body.name, base_of(*to, flags_))) {
+      fit.after += measured;
+      fit.doubtful += placement.is_doubtful ? measured : 0;
+      fit.before += placement.was_reached && to == line.front().location ? measured : 0;
+    }
+    node.counts.push_back({*to, 0, Name::kNone, line.front().value});
+    for (const sample::Count& target : line.subspan(1)) {
+      const Name callee = successor_at(target.name, node.body.name, base_of(*to, flags_));
+      node.counts.push_back({*to, 0, callee, target.value});
+      if (state_.pairs.is_split(target.name))
+        calls_[{target.name, callee}] += static_cast<double>(target.value);
+    }
+  }
+  for (const sample::Count& count : vtables) {
+    if (const auto to = map_location(*placement.map, count.location, flags_))
+      node.vtables.push_back({*to, 0, state_.pairs.renamed(count.name), count.value});
+  }
 }
 
-std::vector<sample::Function> SampleRewriter::rewrite(const sample::Function& function) {
+/// Rewrites a function as its successor `name`, or as the one that its calling context calls.
+void SampleRewriter::rewrite(const sample::Function& function, Name name,
+                             sample::Accumulator& repaired) {
   const std::vector<uint64_t> entries = entries_of(function);
   std::vector<Placement> placements;
   std::span<const sample::Count> counts = function.counts;
@@ -150,31 +234,83 @@ std::vector<sample::Function> SampleRewriter::rewrite(const sample::Function& fu
   sample::Function first;
   first.flags = function.flags;
   first.head = function.head;
-  first.callers = rewrite_callers(function);
+  first.callers = rewrite_callers(function, name);
+  is_read_.clear();
 
   for (uint32_t i = 0; i < function.bodies.size(); ++i) {
     const sample::Body& body = function.bodies[i];
     if (i == 0) {
-      const Name name = state_.pairs.renamed(body.name);
       const uint32_t root = forest_.add_root(name, checksum_of(name, body.checksum));
-      placements.push_back({root, first.callers == function.callers, root});
+      placements.push_back(
+          {root, first.callers == function.callers,
+           is_deleted(body.name) && function.callers.empty() ? sample::kNoBody : root});
     } else {
       placements.push_back(attach(body, placements[body.parent], entries[i]));
       forest_[placements[body.parent].node].own_total -= body.total;
     }
     Placement& placement = placements.back();
     InlineForest::Node& node = forest_[placement.node];
-    placement.map = &maps_[state_.old.body_index(body.name, body.checksum)];
+    placement.map = &maps_.find(state_.old.body_index(body.name, body.checksum), node.body.name);
+    placement.is_doubtful =
+        (i > 0 && placements[body.parent].is_doubtful) ||
+        state_.pairs.confidence(body.name, node.body.name) < kTuning.confidence.sure;
     placement.was_reached &= node.body.name == body.name && node.body.checksum == body.checksum;
     node.own_total += body.total;
     node.body.attributes |= body.attributes;
     node.entries = llvm::SaturatingAdd(node.entries, entries[i]);
     node.has_changed |= !placement.map->is_unchanged();
-    if (placement.host != placement.node) forest_[placement.host].has_changed = true;
+    if (placement.host != placement.node && placement.host != sample::kNoBody)
+      forest_[placement.host].has_changed = true;
     move_counts(body, placement, sample::take_body(counts, i), sample::take_body(vtables, i));
   }
   if (infers_) inference_.fill(forest_);
-  return forest_.take(first);
+  for (const sample::Function& piece : forest_.take(first)) repaired.add(piece);
+}
+
+/// Divides the samples of a function among its successors, in proportion to the calls that each has
+/// taken over. Without any calls, each gets the same share.
+void SampleRewriter::divide(const sample::Function& function, sample::Accumulator& repaired) {
+  const Name from = function.root().name;
+  const llvm::ArrayRef<Name> successors = state_.pairs.successors(from);
+  std::vector<long double> ends;
+  for (const Name to : successors)
+    ends.push_back((ends.empty() ? 0 : ends.back()) + calls_[{from, to}]);
+  if (ends.back() == 0) std::iota(ends.begin(), ends.end(), 1);
+  for (size_t i = 0; i < successors.size(); ++i) {
+    const long double start = i == 0 ? 0 : ends[i - 1];
+    if (ends[i] > start)
+      rewrite(part_of(function, start / ends.back(), ends[i] / ends.back()), successors[i],
+              repaired);
+  }
+}
+
+void SampleRewriter::rewrite(std::vector<sample::Function> functions,
+                             sample::Accumulator& repaired) {
+  std::vector<sample::Function> split;
+  for (sample::Function& function : functions) {
+    const Name name = function.root().name;
+    if (state_.pairs.is_split(name) && function.callers.empty()) {
+      split.push_back(std::move(function));
+    } else {
+      rewrite(std::exchange(function, {}), state_.pairs.renamed(name), repaired);
+    }
+  }
+  // A function is divided after its callers, as far as recursion allows, so that its calls are
+  // known.
+  std::map<Name, size_t> waiting;
+  for (const sample::Function& function : split) ++waiting[function.root().name];
+  for (bool is_stuck = false; !split.empty();) {
+    is_stuck = 0 == std::erase_if(split, [&](const sample::Function& function) {
+                 const Name name = function.root().name;
+                 const auto is_waiting = [&](Name caller) {
+                   return caller != name && waiting[caller] > 0;
+                 };
+                 if (!is_stuck && llvm::any_of(state_.old[name].callers, is_waiting)) return false;
+                 divide(function, repaired);
+                 --waiting[name];
+                 return true;
+               });
+  }
 }
 
 }  // namespace profpipe::match

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,22 +15,24 @@
 #include "match/sample/inference.h"
 #include "match/sample/inline_forest.h"
 #include "match/state.h"
+#include "sample/sum/accumulator.h"
 
 namespace profpipe::match {
 
 class SampleRewriter {
  public:
-  SampleRewriter(MatchState& state, sample::Flags flags, bool infers)
+  /// For `estimate_marker`, see sample::kEstimateMarker.
+  SampleRewriter(const MatchState& state, sample::Flags flags, bool infers, Name estimate_marker)
       : state_(state),
         flags_(flags),
         infers_(infers),
+        estimate_marker_(estimate_marker),
         paths_(state.build),
         maps_(state),
-        inference_(state, flags, maps_) {}
+        inference_(state, flags, maps_, estimate_marker) {}
 
-  /// `function` must be sorted. The first result is the function itself; the others are inlinees
-  /// that have lost their call.
-  std::vector<sample::Function> rewrite(const sample::Function& function);
+  /// Adds the rewritten functions to `repaired`. Each of `functions` must be sorted.
+  void rewrite(std::vector<sample::Function> functions, sample::Accumulator& repaired);
 
   /// How well the line samples of the functions rewritten so far fit the new build.
   const FitByTier& fit() const { return fit_; }
@@ -41,31 +44,41 @@ class SampleRewriter {
     bool was_reached;  // The sample loader would have found the body in the stale profile.
 
     /// The node that now makes the calls of this body. It is `node`, unless the function no longer
-    /// exists; then it is the nearest caller that does, and `near` is the call site there.
+    /// exists; then it is the nearest caller that does, and `near` is the call site there. It
+    /// is sample::kNoBody if no caller in the tree does.
     uint32_t host;
     sample::Location near = {};
 
     const LocationMap* map = nullptr;
+    bool is_doubtful = false;  // It, or a function that it is inlined into, has a doubtful pair.
   };
 
   uint64_t checksum_of(Name name, uint64_t fallback) const;
-  std::vector<sample::Frame> rewrite_callers(const sample::Function& function);
+  Name successor_at(Name from, Name caller, Location site) const;
+  std::vector<sample::Frame> rewrite_callers(const sample::Function& function, Name& name);
 
   bool may_be_artifact(Name caller, Location site) const;
   Placement attach(const sample::Body& body, const Placement& parent, uint64_t entries);
   bool is_hot_enough(llvm::ArrayRef<CallPaths::Call> path, uint64_t entries) const;
   std::optional<uint32_t> reattach(Name name, uint64_t checksum, uint32_t host,
                                    sample::Location near, uint64_t entries);
+  bool is_deleted(Name name) const;
+  bool is_read(uint32_t node);
   void move_counts(const sample::Body& body, const Placement& placement,
                    std::span<const sample::Count> counts, std::span<const sample::Count> vtables);
+  void rewrite(const sample::Function& function, Name name, sample::Accumulator& repaired);
+  void divide(const sample::Function& function, sample::Accumulator& repaired);
 
-  MatchState& state_;
+  const MatchState& state_;
   sample::Flags flags_;
   bool infers_;
+  Name estimate_marker_;
   CallPaths paths_;
   LocationMaps maps_;
   Inference inference_;
   InlineForest forest_;
+  std::vector<bool> is_read_;  // For the first nodes of the forest, whether the loader finds them.
+  std::map<std::pair<Name, Name>, double> calls_;  // Of each successor of a split function, so far.
   FitByTier fit_;
 };
 

@@ -160,6 +160,76 @@ TEST(Pairing, FoldsFunctionsWhoseCallersNowCallOne) {
               ::testing::EndsWith("\n_Z1fl:9:2\n"));
 }
 
+TEST(Pairing, RustsCopiesOfAGenericFunctionKeepTheirCrates) {
+  // The last name ends in a reference to the crate that defines the function.
+  const Names after = {"_RINvCs9z_4util3mixmECs8y_5alpha", "_RINvCs9z_4util3mixmECs7x_4beta",
+                       "_RINvCs9z_4util3mixmEB2_"};
+  EXPECT_EQ(renamed({"_RINvCs1a_4util3mixmECs2b_5alpha", "_RINvCs1a_4util3mixmECs3c_4beta",
+                     "_RINvCs1a_4util3mixmEB2_"},
+                    after),
+            after);
+}
+
+TEST(Pairing, LearnsAPrefixFromSeveralNamesButNotFromOne) {
+  const Names bare = {"_Z1av", "_Z1bv", "open"};
+  const Names prefixed = {"__dl__Z1av", "__dl__Z1bv", "__dl_open"};
+  EXPECT_EQ(renamed(prefixed, bare), bare);
+  EXPECT_EQ(renamed(bare, prefixed), prefixed);
+  EXPECT_EQ(renamed({"file_open"}, bare), Names({"file_open"}));
+  const Names module = {"list_new", "list_free", "list_add"};
+  EXPECT_EQ(renamed(module, {"tree_new", "tree_free", "tree_add"}), module);
+}
+
+TEST(Pairing, AnotherInstanceOrClassNeedsACaller) {
+  for (const auto& [from, to] :
+       {std::pair<std::string, std::string>("_ZN1VI1AE4pushEv", "_ZN1VI1BE4pushEv"),
+        {"_ZN3Net5closeEv", "_ZN4File5closeEi"}}) {
+    const std::string callee = from + ":9:1\n 1: 9\n";
+    EXPECT_EQ(Repair(callee, symbol(to, {"1"})).text, callee);
+    EXPECT_THAT(Repair(callee + "main:1:1\n 1: 1 " + from + ":1\n",
+                       symbol(to, {"1"}) + symbol("main", {"1 " + to}))
+                    .text,
+                StartsWith(to));
+  }
+}
+
+TEST(Pairing, ASplitIsFollowedDownAChainOfCalls) {
+  const Repair repair(
+      "main:4:1\n 1: 3 _Z3getIiEvv:3\n 2: 1 _Z3getIiEvv:1\n_Z3getIiEvv:40:4\n 1: 40 "
+      "_Z4findIiEvv:40\n_Z4findIiEvv:80:40\n 1: 80\n",
+      symbol("main", {"1 _Z3getIcEvv", "2 _Z3getIdEvv"}) +
+          symbol("_Z3getIcEvv", {"1 _Z4findIcEvv"}) + symbol("_Z3getIdEvv", {"1 _Z4findIdEvv"}) +
+          symbol("_Z4findIcEvv", {"1"}) + symbol("_Z4findIdEvv", {"1"}));
+  EXPECT_THAT(repair.text,
+              ::testing::AllOf(HasSubstr("_Z4findIcEvv:60:30\n"), HasSubstr("_Z4findIdEvv:20:10\n"),
+                               HasSubstr("_Z3getIdEvv:10:1\n 1: 10 _Z4findIdEvv:10\n")));
+}
+
+TEST(Rewriting, CommentsAtTheTopShiftTheBodyAndInventNothing) {
+  const std::string build =
+      R"({"kind":"symbol","function":"f","blocks":[{"parent":-1},{"parent":0,"percent":50}],"locations":[)"
+      R"({"offset":4,"block":0},{"offset":5,"block":1},{"offset":7,"block":0}]})"
+      "\n";
+  EXPECT_EQ(Repair("f:190:100\n 1: 100\n 4: 90\n", build).text, "f:190:100\n 4: 100\n 7: 90\n");
+}
+
+TEST(Rewriting, LineZeroFollowsTheFirstLineOfItsFunction) {
+  // The second function has real code above its first line too, from an included file.
+  for (const Names& sites : {Names{"1", "5 g"}, Names{"1", "5 g", "64800"}}) {
+    EXPECT_EQ(
+        Repair("f:99:1\n 1: 9\n 64997: 90 g:90\n", symbol("f", sites).insert(1, R"("line":773,)"))
+            .text,
+        "f:99:1\n 1: 9\n 64763: 90 g:90\n");
+  }
+}
+
+TEST(Rewriting, TheInlineesOfADeletedFunctionOutliveIt) {
+  const std::string profile = "gone:50:1\n 1: g:50\n  1: 50\nmain:2:1\n 1: 1\n 2: 1 gone:1\n";
+  EXPECT_THAT(Repair(profile, symbol("main", {"1"}) + symbol("g", {"1"})).text,
+              StartsWith("g:50:50\n"));
+  EXPECT_EQ(Repair(profile, symbol("g", {"1"})).text, profile);
+}
+
 TEST(Rewriting, RenamesReachContextsAndVtables) {
   EXPECT_EQ(Repair("[_ZN1a1fEv:1 @ _ZN1a1gEv]:5:1\n 1: 5\n 1: vtables _ZTVN1a1CE:5\n",
                    symbol("_ZN1b1fEv", {"3 _ZN1b1gEv"}) +

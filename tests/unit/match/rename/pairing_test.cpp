@@ -50,10 +50,10 @@ TEST(Pairing, NeedsOnlyADescriptionOfTheOldProgram) {
   EXPECT_EQ(pool.text(state.pairs.renamed(step)), "_Z4stepl");
 
   match::LocationMaps maps(state);
-  const match::LocationMap& map = maps[old.body_index(main, 0)];
-  EXPECT_EQ(map({1}).to, match::Location{5});
-  EXPECT_EQ(map({2}).to, match::Location{6});
-  EXPECT_FALSE(map({3}).to);
+  const match::LocationMap& map = maps.find(old.body_index(main, 0));
+  EXPECT_EQ(map({1}), match::Location{5});
+  EXPECT_EQ(map({2}), match::Location{6});
+  EXPECT_FALSE(map({3}));
 }
 
 }  // namespace

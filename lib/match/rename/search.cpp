@@ -1,0 +1,153 @@
+#include "match/rename/search.h"
+
+#include <algorithm>
+
+#include "match/source/changes.h"
+#include "match/tuning.h"
+#include "names/suffix.h"
+#include "support/sort_unique.h"
+
+namespace profpipe::match {
+namespace {
+
+float similarity(bool is_same, const FeatureSet& a, const FeatureSet& b) {
+  return is_same ? 1 : kTuning.names.shared_tokens * dice_coefficient(a, b);
+}
+
+/// Whether each list of template arguments has a word that the other lacks. Otherwise a parameter
+/// was only added to the template or removed from it.
+bool replaces_arguments(const NameFeatures& a, const NameFeatures& b) {
+  return !std::ranges::includes(a.nested_arguments, b.nested_arguments) &&
+         !std::ranges::includes(b.nested_arguments, a.nested_arguments);
+}
+
+}  // namespace
+
+CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overrides,
+                                 const CallGraph& graph)
+    : state_(state), overrides_(overrides), graph_(graph), index_(state, free_functions()) {}
+
+/// Whether a function exists only in the new build, under a name that a profile can use.
+bool CandidateSearch::is_new_function(Name name) const {
+  return state_.build.find(name) != nullptr && state_.pool.has_text(name) &&
+         state_.old_build.find(name) == nullptr &&
+         names::profile_name(state_.pool.text(name)).size() == state_.pool.text(name).size();
+}
+
+std::vector<Name> CandidateSearch::free_functions() const {
+  std::vector<Name> names;
+  for (const Build::Function& function : state_.build.functions()) {
+    if (!state_.pairs.is_taken(function.name) && is_new_function(function.name))
+      names.push_back(function.name);
+  }
+  std::ranges::sort(names, std::cref(state_.order));
+  return names;
+}
+
+bool CandidateSearch::may_pair(const MissingFunction& missing, Name to) {
+  // Overloads can be merged into one that was there before, which then has its own pair.
+  const bool is_merged = state_.pairs.is_taken(to) && state_.pool.has_text(to);
+  if (!(is_merged || is_new_function(to)) || overrides_.forbids(missing.name, to)) return false;
+  // A parallel region resembles the function that it came from, but counts other code.
+  if (state_.pool.has_text(missing.name) &&
+      names::is_parallel_region(state_.pool.text(missing.name)) !=
+          names::is_parallel_region(state_.pool.text(to)))
+    return false;
+  // A function that is inlined everywhere may still exist although nm does not list it. Its counts
+  // must then not go to an overload.
+  const bool may_be_unlisted = state_.build.lacks_inlined() &&
+                               state_.old_build.functions().empty() &&
+                               !state_.old[missing.name].has_out_of_line_copy;
+  return !may_be_unlisted ||
+         (missing.tokenized && index_.features(to).whole_hash == missing.expected->whole_hash);
+}
+
+bool CandidateSearch::shares_base_name(const MissingFunction& missing, Name to) const {
+  const Token base = state_.tokenizer.base(to);
+  return missing.tokenized && (base == missing.original->base || base == missing.expected->base);
+}
+
+Tier CandidateSearch::tier_of(const MissingFunction& missing, Name to) {
+  if (!shares_base_name(missing, to)) return Tier::kStructure;
+  const NameFeatures& features = index_.features(to);
+  const auto stem = [&](Name name) { return names::without_suffixes(state_.pool.text(name)); };
+  if (features.name_hash == missing.original->name_hash)
+    return stem(to) == stem(missing.name) ? Tier::kSuffix : Tier::kSignature;
+  if (features.name_hash == missing.expected->name_hash) return Tier::kSubstitution;
+  const bool has_same_arguments = features.arguments_hash == missing.original->arguments_hash ||
+                                  features.arguments_hash == missing.expected->arguments_hash;
+  return has_same_arguments && !features.arguments.empty() ? Tier::kTemplateArguments
+                                                           : Tier::kBaseName;
+}
+
+void CandidateSearch::compare_names(const MissingFunction& missing, Candidate& candidate) {
+  const NameFeatures& expected = *missing.expected;
+  const NameFeatures& features = index_.features(candidate.to);
+  const auto spelling = [&](Token a, Token b) {
+    return a == kNoToken || b == kNoToken ? static_cast<float>(a == b)
+                                          : state_.tokenizer.similarity(a, b);
+  };
+  Evidence& evidence = candidate.evidence;
+  evidence.base_name =
+      candidate.tier == Tier::kStructure ? spelling(expected.base, features.base) : 1;
+  evidence.scope =
+      kTuning.names.inner_scope * spelling(expected.inner_scope, features.inner_scope) +
+      kTuning.names.all_scopes * dice_coefficient(expected.scope, features.scope);
+  evidence.arguments = similarity(expected.arguments_hash == features.arguments_hash,
+                                  expected.arguments, features.arguments);
+  evidence.signature = similarity(expected.signature_hash == features.signature_hash,
+                                  expected.signature, features.signature);
+  candidate.is_other_instance = missing.original->scope == features.scope &&
+                                replaces_arguments(expected, features) &&
+                                replaces_arguments(*missing.original, features);
+}
+
+std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missing,
+                                                   const CallGraph::Neighbourhood& neighbourhood,
+                                                   Name to) {
+  if (!may_pair(missing, to)) return std::nullopt;
+  Candidate candidate{to, tier_of(missing, to)};
+  if (missing.expected) compare_names(missing, candidate);
+  graph_.add_evidence(neighbourhood, to, candidate.evidence);
+  if (state_.changes != nullptr)
+    state_.changes->add_evidence(missing.name, *state_.build.find(to), candidate.evidence);
+  if (!is_plausible(candidate.tier, candidate.evidence)) return std::nullopt;
+  candidate.score = score_of(candidate.evidence);
+  if (candidate.tier == Tier::kSuffix && names::is_fragment(state_.pool.text(missing.name)))
+    candidate.score -= kTuning.scoring.fragment_penalty;
+  candidate.confidence = confidence_of(candidate);
+  return candidate;
+}
+
+void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
+  const CallGraph::Neighbourhood neighbourhood = graph_.neighbourhood(missing.name);
+  std::vector<Name> found;
+  missing.is_search_complete = !missing.tokenized || index_.find(*missing.expected, found);
+  if (missing.tokenized && missing.expected->whole_hash != missing.original->whole_hash)
+    index_.find(*missing.original, found);
+  graph_.find_neighbours(neighbourhood, found);
+  if (state_.changes != nullptr && weakest >= Tier::kStructure)
+    state_.changes->find_successors(missing.name, found);
+
+  std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
+  for (const Name to : found) {
+    if (state_.pairs.is_taken(to) || !is_new_function(to)) continue;
+    if (const Tier tier = tier_of(missing, to); tier <= weakest)
+      ranked.emplace_back(tier, state_.order.rank(to), to);
+  }
+  sort_unique(ranked);
+
+  // Scoring is the costly part, so a weaker tier is scored only while there are few candidates.
+  const size_t kept = kTuning.pairing.candidates_kept;
+  std::vector<Candidate> candidates;
+  for (const auto& [tier, rank, to] : ranked) {
+    if (candidates.size() >= kept && tier != candidates.back().tier) break;
+    if (const std::optional<Candidate> scored = evaluate(missing, neighbourhood, to))
+      candidates.push_back(*scored);
+  }
+  std::ranges::stable_sort(candidates, is_stronger);
+  missing.candidates.assign(candidates.begin(),
+                            candidates.begin() + std::min(candidates.size(), kept));
+}
+
+}  // namespace profpipe::match

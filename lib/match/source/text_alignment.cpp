@@ -1,0 +1,214 @@
+#include "match/source/text_alignment.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <unordered_map>
+
+#include "match/tuning.h"
+#include "names/guid.h"
+#include "support/hash_index.h"
+#include "support/sort_unique.h"
+#include "support/text.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kText = kTuning.text;
+constexpr int32_t kNoLine = -1;
+
+struct Line {
+  bool is_shown = false;
+  uint64_t hash = 0;                          // Of its code, without white space.
+  llvm::SmallVector<uint64_t, 8> words = {};  // The hashes of its identifiers and numbers, sorted.
+  float weight = 0;                           // The sum over its words; rare ones weigh more.
+  int32_t in_diff = kNoLine;                  // The line that the diff pairs it with.
+  int32_t partner = kNoLine;
+  float similarity = 0;
+};
+
+using Lines = std::vector<Line>;
+
+Line parse_line(std::string_view code) {
+  Line line{.is_shown = true};
+  while (!(code = trim_start(code)).empty()) {
+    const size_t word = std::ranges::find_if_not(code, is_identifier_character) - code.begin();
+    const uint64_t hash = names::hash_of(code.substr(0, std::max<size_t>(word, 1)));
+    line.hash = mix(line.hash + 1, hash);
+    if (word > 0) line.words.push_back(hash);
+    code.remove_prefix(std::max<size_t>(word, 1));
+  }
+  sort_unique(line.words);
+  return line;
+}
+
+Lines lines_of(const FileVersion& version, const Excerpt& own, const Excerpt& other) {
+  Lines lines;
+  for (uint32_t i = 0; i < own.length; ++i) {
+    const SourceLine source = version[own.first + i];
+    lines.push_back(source.text ? parse_line(code_of(*source.text)) : Line{});
+    if (own.file == other.file && !source.is_changed && source.other - other.first < other.length)
+      lines.back().in_diff = static_cast<int32_t>(source.other - other.first);
+  }
+  return lines;
+}
+
+class TextAligner {
+ public:
+  TextAligner(const Excerpt& from, const Excerpt& to)
+      : old_(lines_of(from.file->before, from, to)), new_(lines_of(to.file->after, to, from)) {
+    for (const Line& line : llvm::concat<Line>(old_, new_)) {
+      for (const uint64_t word : line.words) ++lines_with_word_[word];
+    }
+    for (Line& line : llvm::concat<Line>(old_, new_)) {
+      line.weight = line.is_shown ? kText.bare_line : kText.hidden_line;
+      for (const uint64_t word : line.words) line.weight += weight_of(word);
+    }
+  }
+
+  TextAlignment run() {
+    pair(0, 0, similarity(old_[0], new_[0]));
+    pin_distinctive_lines();
+    for (const int32_t direction : {1, -1}) {
+      for (int32_t i = 0; i < std::ssize(old_); ++i) {
+        if (old_[i].partner != kNoLine) align_gap(i, old_[i].partner, direction);
+      }
+    }
+    return {line_map(), (share_aligned(old_) + share_aligned(new_)) / 2};
+  }
+
+ private:
+  float weight_of(uint64_t word) const {
+    return 1 / std::sqrt(static_cast<float>(std::max(lines_with_word_.at(word), 2U)));
+  }
+
+  void pair(int32_t i, int32_t j, float similarity) {
+    old_[i].partner = j;
+    new_[j].partner = i;
+    old_[i].similarity = new_[j].similarity = similarity;
+  }
+
+  float similarity(const Line& a, const Line& b) const {
+    if (!a.is_shown || !b.is_shown) return a.in_diff == &b - new_.data() ? 1 : 0;
+    if (a.hash == b.hash) return 1;
+    float common = 0;
+    for (const uint64_t word : a.words)
+      common += std::ranges::binary_search(b.words, word) ? weight_of(word) : 0;
+    return 2 * common / (a.weight + b.weight);
+  }
+
+  /// Pins the lines that the diff does not show, since they are far from any change, and those with
+  /// words whose text occurs once on each side.
+  void pin_distinctive_lines() {
+    std::unordered_map<uint64_t, std::array<llvm::SmallVector<int32_t, 1>, 2>> by_text;
+    for (const int side : {0, 1}) {
+      for (const auto& [index, line] : llvm::enumerate(side == 0 ? old_ : new_)) {
+        if (line.words.size() >= kText.min_pinned_words)
+          by_text[line.hash][side].push_back(static_cast<int32_t>(index));
+      }
+    }
+    for (int32_t i = 1; i < std::ssize(old_); ++i) {
+      int32_t j = old_[i].is_shown ? kNoLine : old_[i].in_diff;
+      if (const auto found = by_text.find(old_[i].hash);
+          found != by_text.end() && found->second[0].size() == 1 && found->second[1].size() == 1)
+        j = found->second[1].front();
+      if (j != kNoLine && new_[j].partner == kNoLine) pair(i, j, 1);
+    }
+  }
+
+  /// How many free lines follow line `at`, or precede it if `direction` is -1.
+  static int32_t free_lines(const Lines& lines, int32_t at, int32_t direction) {
+    int32_t count = 0;
+    while (count < kText.max_gap && (at += direction) >= 0 && at < std::ssize(lines) &&
+           lines[at].partner == kNoLine)
+      ++count;
+    return count;
+  }
+
+  /// Aligns the free lines next to the pair (i, j) in order, so as to share the most text.
+  void align_gap(int32_t i, int32_t j, int32_t direction) {
+    const int32_t rows = free_lines(old_, i, direction);
+    const int32_t columns = rows == 0 ? 0 : free_lines(new_, j, direction);
+    if (columns == 0) return;
+    const auto old_at = [&](int32_t row) { return i + (row + 1) * direction; };
+    const auto new_at = [&](int32_t column) { return j + (column + 1) * direction; };
+    std::vector<float> totals((rows + 1) * (columns + 1));
+    const auto total = [&](int32_t row, int32_t column) -> float& {
+      return totals[row * (columns + 1) + column];
+    };
+    const auto total_if_paired = [&](int32_t row, int32_t column) {
+      const Line& a = old_[old_at(row)];
+      const Line& b = new_[new_at(column)];
+      const float shared = similarity(a, b);
+      if (shared < kText.min_similarity) return -1.0F;
+      return total(row + 1, column + 1) + shared * (a.weight + b.weight);
+    };
+    for (int32_t row = rows; row-- > 0;) {
+      for (int32_t column = columns; column-- > 0;) {
+        total(row, column) = std::max(
+            {total_if_paired(row, column), total(row + 1, column), total(row, column + 1)});
+      }
+    }
+    for (int32_t row = 0, column = 0; row < rows && column < columns;) {
+      if (total_if_paired(row, column) >= total(row, column)) {
+        pair(old_at(row), new_at(column), similarity(old_[old_at(row)], new_[new_at(column)]));
+        ++row;
+        ++column;
+      } else {
+        ++(total(row + 1, column) >= total(row, column + 1) ? row : column);
+      }
+    }
+  }
+
+  /// A line without a partner follows its predecessor for as long as free new lines do.
+  LineMap line_map() const {
+    std::vector<LineMap::Line> lines;
+    int32_t to = 0;
+    for (const Line& line : old_) {
+      if (line.partner != kNoLine) {
+        to = line.partner;
+      } else if (to + 1 >= std::ssize(new_) || new_[to + 1].partner == kNoLine) {
+        ++to;
+      }
+      lines.push_back({to, line.similarity});
+    }
+    return LineMap(std::move(lines));
+  }
+
+  /// An edited line counts for little, because unrelated code often uses the same variables.
+  static float share_aligned(const Lines& lines) {
+    float aligned = 0;
+    float total = 0;
+    for (const Line& line : lines) {
+      aligned += line.weight * line.similarity * line.similarity;
+      total += line.weight;
+    }
+    return aligned / total;
+  }
+
+  Lines old_;
+  Lines new_;
+  std::unordered_map<uint64_t, uint32_t> lines_with_word_;
+};
+
+}  // namespace
+
+std::string_view code_of(std::string_view line) {
+  // A line inside a block comment customarily starts with a star, which code follows with a name.
+  if (line == "*" || line.starts_with("* ") || line.starts_with("** ") || line.starts_with("*/"))
+    return {};
+  size_t end = line.find("//");
+  if (const size_t block = line.find("/*");
+      block < end && line.find("*/", block) >= line.size() - 2)
+    end = block;
+  return trim_end(line.substr(0, end));
+}
+
+TextAlignment align_text(const Excerpt& from, const Excerpt& to) {
+  return TextAligner(from, to).run();
+}
+
+}  // namespace profpipe::match

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# match with a source diff.
+
+load helper
+
+# changed: the symbols of the sources in new/, and their diff from those in old/.
+changed() {
+  (cd new && find . -name '*.c' -exec clang -O2 -g -fdebug-info-for-profiling -w -c -emit-llvm -Xclang -disable-llvm-passes {} +)
+  symbols new >new.symbols
+  rm new/*.bc
+  diff -ruN old new >changes || true
+}
+
+repair() {
+  ingest stale | match --symbols new.symbols --report why --no-infer "$@" | emit --format text
+}
+
+# Nothing but the text tells these lines apart.
+inserted_line() {
+  mkdir old new
+  write old/a.c 'volatile int x, y, z, w;\nvoid f(void) {\n  x = 1;\n  y = 2;\n  z = 3;\n}'
+  write new/a.c '\nvolatile int x, y, z, w;\nvoid f(void) {\n  x = 1;\n  w = 4;\n  y = 2;\n  z = 3;\n}'
+  write stale 'f:24:9\n 1: 9\n 2: 8\n 3: 7'
+  changed
+}
+
+@test "unchanged lines map exactly, with any amount of context" {
+  inserted_line
+  repair | cmp - stale
+  for context in 0 1 3 100; do
+    repair --diff <(diff -r -U$context old new) | prints 'f:24:9\n 1: 9\n 3: 8\n 4: 7'
+  done
+  repair --diff <(sed 's/$/\r/' changes) | prints 'f:24:9\n 1: 9\n 3: 8\n 4: 7'
+  repair --diff /dev/null | cmp - stale
+}
+
+@test "git's diff of a renamed file fits a build with absolute paths" {
+  inserted_line
+  git init -q repository
+  cd repository
+  cp ../old/a.c .
+  git add a.c
+  before=$(git write-tree)
+  git rm -qf a.c
+  install -D ../new/a.c src/b.c -m 644
+  git add src
+  git diff -M --cached "$before" >changes
+  grep '^rename to src/b.c' changes
+  clang -O2 -g -fdebug-info-for-profiling -fdebug-compilation-dir=/elsewhere -fPIC -shared "$PWD/src/b.c" -o app
+  ingest ../stale | match --symbols <(symbols app) --diff changes | emit --format text | prints 'f:24:9\n 1: 9\n 3: 8\n 4: 7'
+}
+
+@test "a function that was renamed and moved to another file is found by its text alone" {
+  mkdir old new
+  body='(int n) {\n  total += n * scale;\n  largest = n > largest ? n : largest;\n  seen++;\n}'
+  write old/a.c "int total, scale, largest, seen;\nvoid tally$body"
+  write new/a.c 'int total, scale, largest, seen;\nvoid reset(int n) {\n  total = n;\n  largest = n;\n  seen = n;\n}'
+  write new/b.c "extern int total, scale, largest, seen;\n\nvoid record$body"
+  write stale 'tally:27:9\n 1: 9\n 2: 9\n 3: 9'
+  changed
+  repair | cmp - stale
+  repair --diff changes | head -1 | prints record:27:9
+  jq -e '.evidence.source > .rivals[0].evidence.source' why
+}
+
+@test "a function that was there before is not the new name of one that was removed" {
+  mkdir old new
+  write old/a.c 'void g(void);\nvoid fail(void) {\n  g();\n}\nvoid check(void) {\n  g();\n}\nvoid run(void) {\n  check();\n}'
+  write new/a.c 'void g(void);\nvoid fail(void) {\n  g();\n}\nvoid run(void) {\n  fail();\n}'
+  write stale 'run:9:9\n 1: 9 check:9\ncheck:8:9\n 1: 8 g:8'
+  changed
+  repair >/dev/null
+  jq -r .to why | prints fail
+  repair --diff changes >/dev/null
+  jq -r .kind why | prints unmatched
+}
+
+@test "a diff that the profile contradicts is not followed" {
+  mkdir old new
+  write old/a.c 'void g(void), h(void);\nvoid f(void) {\n  g();\n  h();\n}'
+  write new/a.c 'void g(void), h(void);\nvoid f(void) {\n  /* New. */\n  g();\n  h();\n}'
+  write stale 'f:17:9\n 2: 9 g:9\n 3: 8 h:8'
+  changed
+  repair --diff changes | cmp - stale
+}
+
+@test "a diff of other files, a cut one and a wrong file are explained" {
+  inserted_line
+  ingest stale >old.jsonl
+  warns 'fits no source file' match --symbols new.symbols old.jsonl --diff <(sed 's/a\.c/other.c/' changes) >/dev/null
+  head -n -2 changes >short
+  fails 1 'short:10: expected the rest of the hunk' match --symbols new.symbols old.jsonl --diff short
+  fails 1 'stale: expected a unified diff' match --symbols new.symbols old.jsonl --diff stale
+}
