@@ -125,7 +125,7 @@ check-tsan: all
 	  bats tests/cli/threads.bats </dev/null
 
 FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc perf-data perf-script \
-  remark-yaml stream match intern site-log names
+  remark-yaml stream match diff intern site-log names
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a

@@ -82,6 +82,15 @@ cut_up() {
   ORACLE='llvm-ctxprof-util fromYAML --input="$1" --output=theirs && ingest theirs' cut_up yaml lines ingest
 }
 
+@test "a diff" {
+  write a.c '\nvolatile int x, y;\nvoid f(void) {\n  y = 2;\n  x = 1;\n}'
+  front_end -x c -std=c11 a.c -o - | symbols >new
+  write stale 'f:9:9\n 1: 9'
+  ingest stale -o old
+  write changes '--- a/a.c\n+++ b/a.c\n@@ -1,4 +1,6 @@\n+\n volatile int x, y;\n void f(void) {\n+  y = 2;\n   x = 1;\n }'
+  cut_up changes binary match --symbols new old --diff
+}
+
 @test "bitcode, objects and archives" {
   write a.ll 'define weak void @f() { ret void }'
   opt -preserve-bc-uselistorder=false a.ll -o a.bc

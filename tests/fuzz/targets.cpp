@@ -185,6 +185,27 @@ void fuzz_match(std::string_view bytes) {
   }
 }
 
+/// The bytes are a diff of a.c, in which `f` may have been renamed to `g` and `h` may have moved.
+void fuzz_diff(std::string_view bytes) {
+  static const File profile(
+      merged("f:90:5\n 1: 20 h:10\n 2.1: 30\n 65534: 9\n 4: h:40\n  1: 40\nh:10:10\n 1: 10\n"));
+  static const File symbols(
+      R"({"kind":"symbol","function":"g","file":"/src/a.c","line":3,"locations":[{"offset":1},)"
+      R"({"offset":2,"calls":[{"function":"h"}]},{"offset":5,"calls":[{"function":"h"}]}]})"
+      "\n"
+      R"({"kind":"symbol","function":"h","file":"a.c","line":12,"locations":[{"offset":2}]})"
+      "\n");
+  const File diff(bytes);
+  match::Options options;
+  options.inputs = {profile.path()};
+  options.symbols = {symbols.path()};
+  options.diffs = {diff.path()};
+  std::string result;
+  const auto run = [&](stream::Writer& writer) { match::run(options, writer, ignore, ignore); };
+  if (attempt([&] { result = written(run); }))
+    promise(attempt([&] { merged(result); }), "what match writes, merge reads");
+}
+
 void fuzz_intern(std::string_view bytes) {
   const auto copied = [](std::string_view text, bool expands) {
     io::Input input = io::Input::from_memory("in", std::string(text));
@@ -218,12 +239,21 @@ void fuzz_names(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all = {
-      {"profraw", merge_and_back},     {"profdata", merge_and_back},   {"proftext", merge_and_back},
-      {"sample-text", merge_and_back}, {"extbinary", merge_and_back},  {"gcc", merge_and_back},
-      {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},        {"match", fuzz_match},
-      {"intern", fuzz_intern},         {"site-log", fuzz_site_log},    {"names", fuzz_names},
-      {"perf-data", fuzz_recording},   {"perf-script", fuzz_recording}};
+  static const std::map<std::string, Target> all = {{"profraw", merge_and_back},
+                                                    {"profdata", merge_and_back},
+                                                    {"proftext", merge_and_back},
+                                                    {"sample-text", merge_and_back},
+                                                    {"extbinary", merge_and_back},
+                                                    {"gcc", merge_and_back},
+                                                    {"remark-yaml", fuzz_remarks},
+                                                    {"stream", fuzz_stream},
+                                                    {"match", fuzz_match},
+                                                    {"intern", fuzz_intern},
+                                                    {"site-log", fuzz_site_log},
+                                                    {"names", fuzz_names},
+                                                    {"perf-data", fuzz_recording},
+                                                    {"perf-script", fuzz_recording},
+                                                    {"diff", fuzz_diff}};
   return all;
 }
 
