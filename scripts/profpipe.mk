@@ -37,15 +37,20 @@ profpipe_files = PROFPIPE=$(PROFPIPE) $(profpipe_here)stat-files $(2) $(1)
 profpipe_words = echo '$(subst ','\'',$(1))'
 profpipe_code := --only '\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|def|rs)$$'
 
+# A compilation database stays the same when its sources are edited, so they are part of its state.
+profpipe_databases := $(filter %.json,$(PROFPIPE_BUILD))
+
 # The first line of the merge's state has all but the profiles. It changes if a recording becomes readable.
 profpipe_recordings = $(if $(PROFPIPE_BINARIES),stat -L --printf '%s %.9Y %n ' $(PROFPIPE_BINARIES) && \
   $(PROFPIPE) ingest --list-recordings $(PROFPIPE_PROFILES) | cksum | tr '\n' ' ' &&)
 profpipe_merged_state = $(profpipe_recordings) $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)) && \
   $(call profpipe_files,$(PROFPIPE_PROFILES))
-profpipe_symbols_state = $(call profpipe_files,$(PROFPIPE_BUILD),--quiet)
-profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) $(PROFPIPE_RENAMES))
-profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)) && \
-  $(call profpipe_files,$(PROFPIPE_SOURCES),--quiet $(profpipe_code)) \
+profpipe_sources_state = $(call profpipe_files,$(PROFPIPE_SOURCES),--quiet $(profpipe_code))
+profpipe_symbols_state = $(call profpipe_words,$(PROFPIPE_SYMBOLS_FLAGS)) && \
+  $(call profpipe_files,$(PROFPIPE_BUILD),--quiet) $(if $(profpipe_databases),&& $(profpipe_sources_state))
+profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) \
+  $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF))
+profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)) && $(profpipe_sources_state) \
   $(if $(PROFPIPE_REMARKS),&& $(call profpipe_files,$(PROFPIPE_REMARKS),--quiet))
 
 # A state that cannot be found counts as changed, so that the step runs and reports the cause.
@@ -78,7 +83,8 @@ $(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) $(profpipe_if_recovered) 
 
 $(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)
 	@$(call profpipe_begin,symbols)
-	$(PROFPIPE) symbols $(PROFPIPE_BUILD) -o $@
+	$(PROFPIPE) symbols $(PROFPIPE_BUILD) $(if $(profpipe_databases),--cache $(PROFPIPE_OUT)/state/bitcode) \
+	  $(PROFPIPE_SYMBOLS_FLAGS) -o $@
 	@$(call profpipe_end,symbols)
 
 ifeq ($(profpipe_kind),instr)
@@ -88,10 +94,10 @@ $(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(call profpipe_if_changed,profile)
 	@$(call profpipe_end,profile)
 else
 # If too few samples fit, the match report is kept so that it can explain why.
-$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) \
+$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF) \
     $(call profpipe_if_changed,profile) $(if $(wildcard $(PROFPIPE_MATCHES)),,profpipe-always)
 	@$(call profpipe_begin,profile)
-	$(PROFPIPE) match $(PROFPIPE_MERGED) --symbols $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES:%=--renames %) \
+	$(PROFPIPE) match $(PROFPIPE_MERGED) --symbols $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES:%=--renames %) $(PROFPIPE_DIFF:%=--diff %) \
 	  --report $(PROFPIPE_MATCHES) --fail-below $(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) -o $(PROFPIPE_OUT)/state/matched.jsonl.zst
 	$(PROFPIPE) emit $(PROFPIPE_OUT)/state/matched.jsonl.zst --format extbinary $(PROFPIPE_EMIT_FLAGS) -o $@
 	@$(call profpipe_end,profile)

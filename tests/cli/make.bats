@@ -164,3 +164,20 @@ build_unprivileged() {
   build profpipe-profile PROFPIPE_KIND=instr PROFPIPE_EMIT_FLAGS=--indexed-version=7
   llvm-profdata-14 show pgo/profile.profdata | grep -Fx 'Maximum function count: 62'
 }
+
+@test "a database's symbols follow its sources, and the profile follows the diff" {
+  project
+  jq -n '[{directory: env.PWD, command: "clang++ -O2 -c app.cpp", file: "app.cpp"}]' >commands.json
+  : >changes
+  goal=(PROFPIPE_BUILD=commands.json PROFPIPE_DIFF=changes pgo/profile.afdo)
+  build "${goal[@]}"
+  build --question "${goal[@]}"
+  sed -i.old s/hail/collatz/ app.cpp
+  build "${goal[@]}"
+  grep -F _ZN7collatz6lengthEl pgo/matches.jsonl
+  run ! grep -F '"source"' pgo/matches.jsonl
+  diff -u --label a/app.cpp --label b/app.cpp -U99 app.cpp.old app.cpp >changes || true
+  build "${goal[@]}"
+  cut -d' ' -f1 calls | prints 'match\nemit'
+  grep -F '"source"' pgo/matches.jsonl
+}
