@@ -1,5 +1,6 @@
 """Compare match with LLVM's stale profile salvage on library upgrades."""
 
+import re
 import shutil
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Upgrade(NamedTuple):
     needs: tuple[str, ...] = ()
 
 
+SHARED_UPGRADES = {"fmt": Upgrade("fmt=9.1.0", "fmt=11.2.0"),
+                   "rapidjson": Upgrade("rapidjson==1.1.0", "rapidjson=1.1.0.post20250205")}
 OWN_PAIRS = {
     "json": Upgrade("nlohmann_json=3.7.3", "nlohmann_json=3.12.0"),
     "eigen": Upgrade("eigen=3.3.9", "eigen=5.0.1", headers="include/eigen3"),
@@ -34,7 +37,7 @@ MUST_LEAD = {"json", "eigen", "phmap"}
 
 
 def install(bench: Bench, package: str) -> str:
-    prefix = package.replace("=", "-")
+    prefix = re.sub("=+", "-", package)
     bench.make(prefix, f'micromamba create -qy --no-deps -p "$PWD/$OUT" -c conda-forge {package}')
     return f'"$PWD"/{prefix}'
 
@@ -48,14 +51,32 @@ def make_pair(bench: Bench, name: str) -> str:
     return f"pair-{name}"
 
 
+def make_diff(bench: Bench, name: str, pair: str) -> str:
+    """Return the diff of the headers that the pair's program uses."""
+    old, new, headers, _ = (SHARED_UPGRADES | OWN_PAIRS)[name.removesuffix("-probe")]
+    bench.make(f"{name}.diff",
+               f"symbols {pair}/new.bc.zst | jq -r '.file // empty' | sed -n 's,^\\(./\\)\\?include/,,p' | sort -u | "
+               'while read -r file; do diff -uN --label "a/include/$file" --label "b/include/$file" '
+               f'{install(bench, old)}/{headers}/"$file" {install(bench, new)}/{headers}/"$file" || [ $? = 1 ]; '
+               "done >$OUT")
+    return f"{name}.diff"
+
+
 def measure(bench: Bench, label: str, pair: str, profile: str) -> tuple[float, float, float]:
     """Return the score, the score with inline context, and the benefit."""
     scores = bench.shell(f'python3 "$SHARED"/drift/score-drift {pair} {profile}').splitlines()
     benefit = bench.shell(f'python3 "$SHARED"/drift/benefit {pair} {profile}').splitlines()
     figures = float(scores[-1]), float(scores[-2].split()[-1]), float(benefit[-1])
-    print(f"  {label:<20}score {figures[0]:.3f}  with context {figures[1]:.3f}  "
+    print(f"  {label:<24}score {figures[0]:.3f}  with context {figures[1]:.3f}  "
           f"benefit {figures[2]:.2f}  ({benefit[0]})", flush=True)
     return figures
+
+
+def repair(bench: Bench, pair: str, build: str, diff: str = "") -> tuple[float, float, float]:
+    bench.shell(f"ingest {pair}/old.prof.zst | "
+                f"match --symbols <(symbols {pair}/new.{build}.zst) {diff and '--diff'} {diff} | "
+                "emit --format text -o repaired")
+    return measure(bench, f"match, new.{build}{diff and ', diff'}", pair, "repaired")
 
 
 def run(bench: Bench) -> None:
@@ -69,11 +90,8 @@ def run(bench: Bench) -> None:
         print(f"match: {name}")
         remap = f" -sample-profile-remapping-file={pair}/remap.txt" if name == "fmt" else ""
         theirs = measure(bench, "LLVM's salvage", pair, f"{pair}/old.prof.zst {SALVAGE}{remap}")
-        for build in "elf", "bc":
-            bench.shell(f"ingest {pair}/old.prof.zst | "
-                        f"match --symbols <(symbols {pair}/new.{build}.zst) | "
-                        "emit --format text -o repaired")
-            ours = measure(bench, f"match, new.{build}", pair, "repaired")
+        repair(bench, pair, "elf")
+        ours = repair(bench, pair, "bc")
         # The target is a lead of 0.1 over LLVM, capped because a fresh profile scores 1.
         ahead = [min(figure + 0.1, 0.99) for figure in theirs]
         score_aim, benefit_aim = SHARED_PAIRS.get(name, (ahead[0], ahead[2]))
@@ -84,3 +102,8 @@ def run(bench: Bench) -> None:
         # Even a fresh profile saves Eigen nothing, so there is no benefit to recover.
         if name != "eigen":
             bench.judge("benefit", ours[2], must=musts[2], aim=benefit_aim)
+        if shutil.which("micromamba"):
+            with_diff = repair(bench, pair, "bc", make_diff(bench, name, pair))
+            if name != "eigen":
+                # A different choice of what to inline moves the benefit by a few hundredths.
+                bench.judge("benefit with the diff", with_diff[2], must=ours[2] - 0.03, aim=0.9)

@@ -1,0 +1,56 @@
+"""Make whole-program pairs from Debian's source packages, in the layout of the shared ones."""
+
+from typing import NamedTuple
+
+from .harness import Bench
+
+SUITES = ("bookworm", "trixie")
+SOURCE = "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian"
+
+
+class Program(NamedTuple):
+    """Two source packages, as PACKAGE/SUITE, and how to make one executable of each."""
+
+    old: str
+    new: str
+    directory: str
+    left_out: str  # The files of other programs in that directory.
+    flags: tuple[str, ...]
+    workload: str  # A file in tests/data/programs.
+
+
+PROGRAMS = {
+    # Lua 5.2 would otherwise seed its hash tables from the clock.
+    "lua-5.2": Program("lua5.1/bookworm", "lua5.2/bookworm", "src", "luac.c print.c",
+                       ("-DLUA_USE_POSIX", "-Dluai_makeseed()=1u"), "workload.lua"),
+    # MuJS is held out: no rule or weight is tuned on it, so it shows what to expect elsewhere.
+    "mujs": Program("mujs/bookworm", "mujs/trixie", ".", "one.c pp.c", ("-std=c99",), "workload.js"),
+}
+
+
+def unpack(bench: Bench, package: str) -> str:
+    """Return a directory with the upstream sources of a package, without Debian's patches."""
+    state = bench.work / "apt"
+    (state / "lists" / "partial").mkdir(parents=True, exist_ok=True)
+    (state / "sources.list").write_text("".join(f"{SOURCE} {suite} main\n" for suite in SUITES))
+    # apt keeps its state in the work directory, and leaves that of the system alone.
+    apt = (f'apt-get -qq -o Dir::Etc::sourcelist="{state}/sources.list" -o Dir::Etc::sourceparts=- '
+           f'-o Dir::State::lists="{state}/lists" -o Dir::Cache="{state}"')
+    name = package.replace("/", "-")
+    bench.make(name, f"{apt} update; mkdir $OUT; (cd $OUT; {apt} source --download-only {package}; "
+                     "tar -xf ./*.orig.tar.?z --strip-components=1)")
+    return name
+
+
+def make_pair(bench: Bench, name: str) -> str:
+    program = PROGRAMS[name]
+    steps = [f'mkdir -p $OUT/workload; cp "$ROOT"/tests/data/programs/{program.workload} $OUT/workload',
+             f"echo {program.workload} >$OUT/arguments; echo -lm >$OUT/link-flags"]
+    flags = " ".join(f"'{flag}'" for flag in program.flags)
+    for version, package in ("old", program.old), ("new", program.new):
+        steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
+                     f"cd {unpack(bench, package)}/{program.directory}; rm -f {program.left_out}; "
+                     f"printf '%s\\n' {flags} >compile_flags.txt; "
+                     'tar -caf "$archive" -- *.[ch] compile_flags.txt)')
+    bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
+    return f"program-{name}"
