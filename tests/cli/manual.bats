@@ -55,9 +55,41 @@ literal() {
   llvm-profdata show app.profdata | grep -Fx 'Total functions: 2'
   # The stored recording stands in for a fresh one.
   cp "$DATA/demo/stored/app" .
-  literal '.Ss Sample profiles' '.Ss Instrumented' | grep -vE '^perf | -o app$' | bash -eo pipefail
+  literal '.Ss Sample profiles' '.Ss Repairing' | grep -vE '^perf | -o app$' | bash -eo pipefail
   [ -s html/matches.html ]
   cp "$DATA/memprof/cache.cpp" app.cpp
   literal '.Ss MemProf' '.Ss From Make' | bash -eo pipefail | grep -E '^ +14,500 .* in all$'
   [ -s app.ctxprof ]
+}
+
+# route N: runs the Nth display of the guide to symbols.
+route() {
+  sed -n '/^.Ss Repairing/,/^.Ss Instrumented/p' "$ROOT/man/profpipe.7" |
+    awk -v wanted="$1" '/^\.Ed/ { inside = 0 } inside && n == wanted; /^\.Bd/ { inside = ++n }' |
+    sed 's/\\e/\\/g' | bash -eo pipefail
+}
+
+@test "the guide's routes to symbols work for a linked binary and for CMake" {
+  write app.cpp 'volatile int x, y;\nint main() {\n  x = 1;\n}'
+  write old.afdo 'main:9:1\n 1: 9'
+  git init -q
+  git add app.cpp
+  git tag v1 "$(git write-tree)"
+  write app.cpp 'volatile int x, y;\nint main() {\n  y = 2;\n  x = 1;\n}'
+  mkdir build
+  compile app.cpp -o build/app
+  route 1
+  ingest new.afdo | emit --format text | prints 'main:9:1\n 2: 9'
+  write CMakeLists.txt 'cmake_minimum_required(VERSION 3.16)\nproject(app CXX)\nadd_executable(app app.cpp)'
+  route 2
+  jq -c '[.function, has("blocks")]' app.symbols | prints '["main",true]'
+}
+
+@test "the guide's route to symbols works for cargo" {
+  cargo --version || skip 'cargo is not installed'
+  mkdir src
+  write Cargo.toml '[package]\nname = "app"\nversion = "0.1.0"'
+  write src/main.rs 'fn main() {\n  std::process::exit(3);\n}'
+  route 3
+  jq -c 'select(.function | test("3app4main")) | [.optimized, has("blocks")]' app.symbols | prints '[null,true]'
 }
