@@ -39,12 +39,14 @@ class ScriptReader {
     std::string event;
     Sample sample;
     std::string path = {};
+    bool has_heading = true;
   };
 
   void read_line(std::string_view raw) {
     const std::string_view line = trim(raw);
-    if (line.empty()) return end_chain();
-    if (line.starts_with('#')) return;
+    // A blank line ends a chain only if the samples have no heading that would.
+    if (line.empty() && chain_ && !chain_->has_heading) end_chain();
+    if (line.empty() || line.starts_with('#')) return;
     const bool is_indented_as_frame = raw.starts_with('\t');
     if (is_indented_as_frame || (chain_ && line.starts_with("0x"))) return read_frame(line);
 
@@ -74,7 +76,7 @@ class ScriptReader {
   void read_frame(std::string_view line) {
     if (!parse_frame(line, parsed_))
       lines_.fail("expected a frame of a call chain, found ", excerpt(line));
-    if (!chain_) chain_.emplace();
+    if (!chain_) chain_ = {.event = {}, .sample = {}, .has_heading = false};
     if (chain_->sample.ip == kOutside && parsed_.ip) {
       chain_->sample.ip = *parsed_.ip;
       chain_->path = parsed_.path;

@@ -68,6 +68,14 @@ TEST(ScriptReader, TextFromAnotherSystemReadsTheSame) {
               ElementsAre("/app 1 1"));
 }
 
+TEST(ScriptReader, ABlankLineEndsAChainOnlyIfNothingElseCan) {
+  EXPECT_THAT(counts_of(read(kMmap + "app 7 1.5: cycles:\n\n\t5010\n\n\t5020\n\n"
+                                     "app 7 1.6: cycles:\n\t5010\n")),
+              ElementsAre("/my app 2010 2"));
+  EXPECT_THAT(counts_of(read(kMmap + "\t5010\n\t5020\n\n\t5010\n\t5030\n")),
+              ElementsAre("/my app 2010 2"));
+}
+
 TEST(ScriptReader, ABadLineIsNamed) {
   EXPECT_THAT(error_of([] { read(kMmap + "what is this\n"); }),
               StartsWith("in:2: expected a sample as perf script prints it, found"));
