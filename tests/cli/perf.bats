@@ -178,6 +178,13 @@ recording fleet/plain.data.zst\npart fleet/directory.data/data.0\npart fleet/dir
   fails 1 'run perf script with --show-mmap-events' ingest script "${SORTER[@]}"
 }
 
+@test "a call chain of offsets needs the names of their files" {
+  write script 'PERF_RECORD_MMAP 7/7: [0x50000(0x1000) @ 0]: x /sorter\n\t8c5 (/sorter)\n\tb28 (/sorter)'
+  ingest --skip-symbolization script "${SORTER[@]}" | jq -r .address | prints 18c5
+  sed -i 's| (/sorter)||' script
+  fails 1 'if you ran perf script, add --hide-call-graph' ingest script "${SORTER[@]}"
+}
+
 @test "a fresh recording, or else a stored one, gives a profile that fits its source" {
   cp -r "$DATA"/demo/* .
   ./record-fleet | sed 's/^/# /' >&3

@@ -12,6 +12,7 @@ void Inventory::add(const Recording& recording) {
   // Events are not added together, so a file is listed with the event that has most samples in it.
   std::map<uint32_t, uint64_t> most;
   for (const EventCounts& event : recording.events) {
+    has_call_chains_ |= event.has_call_chains;
     for (const auto& [file, counts] : event.by_file)
       most[file] = std::max(most[file], counts.samples);
   }
@@ -23,7 +24,11 @@ void Inventory::add(const Recording& recording) {
 std::string Inventory::describe() const {
   constexpr size_t kListed = 20;
   std::string text = recordings_ == 1 ? "the recording has " : "the recordings have ";
-  if (samples_.empty()) return text + "no samples in any file";
+  if (samples_.empty()) {
+    // perf script may print a call chain as offsets, which mean nothing without their files.
+    return concat(text, "no samples in any file",
+                  has_call_chains_ ? "; if you ran perf script, add --hide-call-graph" : "");
+  }
 
   std::vector<std::pair<MappedFile, uint64_t>> files(samples_.begin(), samples_.end());
   std::ranges::stable_sort(files, std::greater(), [](const auto& file) { return file.second; });

@@ -19,6 +19,7 @@ class Inventory {
  private:
   std::map<MappedFile, uint64_t> samples_;
   uint64_t recordings_ = 0;
+  bool has_call_chains_ = false;
 };
 
 }  // namespace profpipe::sample::perf
