@@ -20,5 +20,5 @@ pprof() {
   cp "$DATA/demo/app.cpp" .
   front_end app.cpp
   ingest "$DATA/fleet/a.prof" <(symbols app.bc) | emit --format pprof -o profile.pb.gz
-  pprof -list step profile.pb.gz | grep -E '^ +5700 +5700 +7: +return n / 2;'
+  pprof -list step profile.pb.gz | grep -E '^ +5700 +5700 +8: +return n / 2;'
 }
