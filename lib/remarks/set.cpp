@@ -11,9 +11,9 @@
 namespace profpipe::remarks {
 namespace {
 
-// A key consists of a head (file, line, column, function, pass, name, type, change) and one group
-// for each argument (value, key, file, line, column). In these patterns, an 's' marks a field that
-// is an index into the string table.
+// A key starts with a head (file, line, column, function, pass, name, type, change), and an
+// argument is (value, key, file, line, column). In these patterns, an 's' marks a field that is an
+// index into the string table.
 constexpr std::string_view kHeadFields = "s..sss..";
 constexpr std::string_view kArgumentFields = "sss..";
 
@@ -25,12 +25,6 @@ struct SortPrefix {
   std::array<uint32_t, 4> fields;  // The first four fields of the key.
   uint32_t entry;
 };
-
-bool is_string_at(size_t i) {
-  return (i < kHeadFields.size()
-              ? kHeadFields[i]
-              : kArgumentFields[(i - kHeadFields.size()) % kArgumentFields.size()]) == 's';
-}
 
 }  // namespace
 
@@ -50,34 +44,42 @@ uint32_t Set::add_path(std::string_view path) {
   return known->second;
 }
 
-void Set::add_location(const std::optional<SourceLocation>& location) {
-  key_.push_back(location ? add_path(location->file) : kNoFile);
-  key_.push_back(location ? location->line : 0);
-  key_.push_back(location ? location->column : 0);
+std::array<uint32_t, 3> Set::add_location(const std::optional<SourceLocation>& location) {
+  if (!location) return {kNoFile, 0, 0};
+  return {add_path(location->file), location->line, location->column};
+}
+
+uint32_t Set::add_message(const std::vector<Argument>& arguments) {
+  llvm::SmallVector<uint32_t, 64> numbers;
+  for (const Argument& argument : arguments) {
+    const auto [file, line, column] = add_location(argument.location);
+    numbers.push_back(arguments_.add({add_symbol(argument.value, argument.demangled),
+                                      strings_.add(argument.key).number, file, line, column}));
+  }
+  return messages_.add(numbers);
 }
 
 void Set::add(const Remark& remark) {
-  key_.clear();
-  add_location(remark.location);
-  key_.append({add_symbol(remark.function, remark.demangled), strings_.add(remark.pass).number,
-               strings_.add(remark.name).number, static_cast<uint32_t>(remark.type),
-               static_cast<uint32_t>(remark.change)});
-  for (const Argument& argument : remark.arguments) {
-    key_.push_back(add_symbol(argument.value, argument.demangled));
-    key_.push_back(strings_.add(argument.key).number);
-    add_location(argument.location);
-  }
-
-  Key key = key_;
-  const uint64_t hash =
-      names::hash_of({reinterpret_cast<const char*>(key.data()), key_.size_in_bytes()});
+  const auto [file, line, column] = add_location(remark.location);
+  const Key key = {file,
+                   line,
+                   column,
+                   add_symbol(remark.function, remark.demangled),
+                   strings_.add(remark.pass).number,
+                   strings_.add(remark.name).number,
+                   static_cast<uint32_t>(remark.type),
+                   static_cast<uint32_t>(remark.change),
+                   add_message(remark.arguments)};
+  const uint64_t hash = SequenceTable::hash_of(key);
   const auto known = index_.find(hash, [&](uint32_t i) { return entries_[i].key == key; });
   const uint32_t number = known.value_or(entries_.size());
   if (!known) {
     index_.insert(hash, number);
-    entries_.push_back({key.copy(keys_)});
+    entries_.push_back({key});
   }
-  entries_[number].hotness = std::max(entries_[number].hotness, remark.hotness);
+  Entry& entry = entries_[number];
+  entry.has_hotness |= remark.hotness.has_value();
+  entry.hotness = std::max(entry.hotness, remark.hotness.value_or(0));
   for (Reason reason : remark.reasons) {
     reason.name = strings_[strings_.add(reason.name).number];
     if (reason.location) reason.location->file = strings_[add_path(reason.location->file)];
@@ -102,17 +104,30 @@ Set::Set(const std::vector<std::string>& paths,
   }
 }
 
-/// Equal strings have equal indexes, so at most one pair of strings has to be compared.
-bool Set::comes_before(Key a, Key b) const {
-  const auto [x, y] = std::ranges::mismatch(a, b);
-  if (x == a.end() || y == b.end()) return a.size() < b.size();
-  if (!is_string_at(x - a.begin())) return *x < *y;
-  return *y != kNoFile && (*x == kNoFile || strings_[*x] < strings_[*y]);
+/// Compares the fields that `pattern` describes. Equal strings have equal indexes, so at most one
+/// pair of strings has to be compared.
+std::strong_ordering Set::compare(SequenceTable::Sequence a, SequenceTable::Sequence b,
+                                  std::string_view pattern) const {
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    if (a[i] == b[i]) continue;
+    if (pattern[i] != 's') return a[i] <=> b[i];
+    if (a[i] == kNoFile || b[i] == kNoFile) return b[i] <=> a[i];
+    return strings_[a[i]] <=> strings_[b[i]];
+  }
+  return std::strong_ordering::equal;
+}
+
+bool Set::comes_before(const Key& a, const Key& b) const {
+  if (const auto order = compare(a, b, kHeadFields); std::is_neq(order)) return std::is_lt(order);
+  return std::ranges::lexicographical_compare(
+      messages_[a.back()], messages_[b.back()], [&](uint32_t x, uint32_t y) {
+        return x != y && std::is_lt(compare(arguments_[x], arguments_[y], kArgumentFields));
+      });
 }
 
 void Set::expand(uint32_t number, Remark& remark) const {
   const Entry& entry = entries_[number];
-  const uint32_t* next = entry.key.begin();
+  const uint32_t* next = entry.key.data();
   const auto take_location = [&]() -> std::optional<SourceLocation> {
     const uint32_t* fields = std::exchange(next, next + 3);
     if (fields[0] == kNoFile) return std::nullopt;
@@ -131,13 +146,14 @@ void Set::expand(uint32_t number, Remark& remark) const {
   remark.name = strings_[*next++];
   remark.type = static_cast<Type>(*next++);
   remark.change = static_cast<Change>(*next++);
-  while (next != entry.key.end()) {
+  for (const uint32_t argument_number : messages_[entry.key.back()]) {
+    next = arguments_[argument_number].data();
     Argument& argument = remark.arguments.emplace_back();
     take_symbol(argument.value, argument.demangled);
     argument.key = strings_[*next++];
     argument.location = take_location();
   }
-  remark.hotness = entry.hotness;
+  if (entry.has_hotness) remark.hotness = entry.hotness;
   if (const auto reasons = reasons_.find(number); reasons != reasons_.end())
     remark.reasons.assign(reasons->second.begin(), reasons->second.end());
 }
@@ -157,7 +173,7 @@ std::vector<uint32_t> Set::order() const {
   std::vector<SortPrefix> prefixes;
   prefixes.reserve(entries_.size());
   for (const auto& [number, entry] : llvm::enumerate(entries_)) {
-    const Key key = entry.key;
+    const Key& key = entry.key;
     const uint32_t file = key[kFileIndex] == kNoFile ? 0 : ranks[key[kFileIndex]];
     prefixes.push_back(
         {{file, key[1], key[2], ranks[key[kFunctionIndex]]}, static_cast<uint32_t>(number)});

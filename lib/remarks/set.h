@@ -1,8 +1,9 @@
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
+#include <array>
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -11,6 +12,7 @@
 #include "names/string_table.h"
 #include "remarks/remark.h"
 #include "stream/reader.h"
+#include "support/sequence_table.h"
 
 namespace profpipe::remarks {
 
@@ -42,28 +44,37 @@ class Set {
   std::vector<uint32_t> order() const;
   void expand(uint32_t number, Remark& remark) const;
 
+  /// Remarks with the same arguments have the same message number. The numbers start at 0.
+  uint32_t message_of(uint32_t number) const { return entries_[number].key.back(); }
+  size_t message_count() const { return messages_.size(); }
+
  private:
-  /// A remark's fields encoded as integers, with the most significant for sorting first.
-  using Key = llvm::ArrayRef<uint32_t>;
+  /// A remark's fields encoded as integers, with the most significant for sorting first. The last
+  /// is the number of its message.
+  using Key = std::array<uint32_t, 9>;
 
   struct Entry {
     Key key;
-    std::optional<uint64_t> hotness = {};
+    bool has_hotness = false;  // A std::optional would make each entry a sixth larger.
+    uint64_t hotness = 0;
   };
 
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
   uint32_t add_path(std::string_view path);
-  void add_location(const std::optional<SourceLocation>& location);
-  bool comes_before(Key a, Key b) const;
+  std::array<uint32_t, 3> add_location(const std::optional<SourceLocation>& location);
+  uint32_t add_message(const std::vector<Argument>& arguments);
+  std::strong_ordering compare(SequenceTable::Sequence a, SequenceTable::Sequence b,
+                               std::string_view pattern) const;
+  bool comes_before(const Key& a, const Key& b) const;
 
   names::StringTable strings_;
   llvm::DenseMap<uint32_t, uint32_t> normal_paths_;
   llvm::DenseMap<uint32_t, uint32_t> demangled_;
 
-  std::vector<Entry> entries_;
+  SequenceTable arguments_;
+  SequenceTable messages_;  // Each is a list of indexes into arguments_.
+  std::deque<Entry> entries_;
   HashIndex index_;
-  llvm::BumpPtrAllocator keys_;
-  llvm::SmallVector<uint32_t> key_;
   std::map<uint32_t, std::set<Reason>> reasons_;  // Keyed by the index in entries_.
 };
 
