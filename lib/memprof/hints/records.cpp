@@ -47,6 +47,8 @@ void write_hint_records(const Report& report, stream::Writer& writer) {
         json.key("bytes").number(hint.bytes);
         json.key("site").hash(site.id);
         json.key("site_frames").number(site.decision.depth);
+        json.key("site_bytes").number(site.decision.total_bytes);
+        json.key("site_cold_bytes").number(site.decision.cold_bytes);
         json.key("verdict").string(word_for(hint.verdict, kVerdictNames));
         if (hint.hint) json.key("hint").string(word_for(*hint.hint, kTypeNames));
         if (hint.cold_from >= 0) json.key("cold_from").number(hint.cold_from);
@@ -74,6 +76,13 @@ bool read_record(const stream::Record& record, names::Interner& names, HintRecor
   hint.site = fields.require("site").hash();
   hint.site_frames =
       std::max(1U, fields.require("site_frames").number(static_cast<uint32_t>(hint.stack.size())));
+  const auto count = [&](std::string_view key) -> std::optional<uint64_t> {
+    const std::optional<Value> value = fields.find(key);
+    return value ? std::optional(value->count()) : std::nullopt;
+  };
+  hint.ordinal = count("ordinal").value_or(0);
+  hint.site_bytes = count("site_bytes");
+  hint.site_cold_bytes = count("site_cold_bytes").value_or(0);
   hint.threshold = fields.require("threshold").number(kOff);
   hint.is_exact = fields.require("exact").boolean();
   return true;

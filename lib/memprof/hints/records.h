@@ -15,6 +15,9 @@ struct HintRecord {
   Hint hint;
   uint64_t site = 0;
   uint32_t site_frames = 0;
+  uint64_t ordinal = 0;
+  std::optional<uint64_t> site_bytes;  // As in a Decision. Older streams lack these two.
+  uint64_t site_cold_bytes = 0;
   uint32_t threshold = kOff;
   bool is_exact = false;
   Stack stack;
