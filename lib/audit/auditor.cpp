@@ -45,6 +45,8 @@ void Auditor::read_symbol(const symbols::SymbolRecord& symbol) {
   if (linkage > strings_[known->linkage])
     known->linkage = copy.linkage;  // The weak linkages sort last, so they are preferred.
   if (known->modules.empty() || known->modules.back() != module) known->modules.push_back(module);
+  if (!file.empty() && !llvm::is_contained(known->definitions, std::pair(file, line)))
+    known->definitions.emplace_back(file, line);
 }
 
 void Auditor::add(sample::Function& function) {
@@ -101,6 +103,8 @@ Finding Auditor::finding_for(uint64_t guid) const {
                                 std::string(strings_[copy.linkage]),
                                 copy.checksum,
                                 {modules.begin(), modules.end()}});
+    for (const auto& [file, line] : copy.definitions)
+      finding.variants.back().definitions.insert({std::string(file), line});
   }
   std::ranges::sort(finding.variants, {}, [](const Variant& variant) {
     return std::tuple(~variant.modules.size(), std::string_view(variant.modules.front()),

@@ -35,6 +35,8 @@ class Auditor : private sample::Sink {
     uint32_t linkage = 0;  // An index into strings_.
     uint64_t checksum = 0;
     std::vector<uint32_t> modules = {};
+    llvm::SmallVector<std::pair<std::string_view, uint32_t>, 1> definitions =
+        {};  // Files and lines.
   };
 
   struct Function {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,12 +12,20 @@
 
 namespace profpipe::audit {
 
+struct Definition {
+  std::string file;
+  uint32_t line = 0;
+
+  auto operator<=>(const Definition&) const = default;
+};
+
 /// One distinct body of the function, and the modules that contain it.
 struct Variant {
   symbols::Body body;
   std::string linkage;
   uint64_t checksum = 0;  // The CFG checksum of its probes, or 0 if unknown.
   std::vector<std::string> modules = {};
+  std::set<Definition> definitions = {};  // Empty without debug information.
 };
 
 /// One of the conflicting versions of a function in a profile. A contextual profile identifies it

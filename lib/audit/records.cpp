@@ -18,6 +18,16 @@ void write_variant(const Variant& variant, JsonWriter& json) {
   json.key("modules").begin_array();
   for (const std::string& module : variant.modules) json.string(module);
   json.end_array();
+  if (!variant.definitions.empty()) {
+    json.key("definitions").begin_array();
+    for (const Definition& definition : variant.definitions) {
+      json.begin_object();
+      json.key("file").string(definition.file);
+      json.key("line").number(definition.line);
+      json.end_object();
+    }
+    json.end_array();
+  }
   json.end_object();
 }
 
@@ -27,6 +37,12 @@ Variant read_variant(Value fields) {
   if (const auto checksum = fields.find("checksum")) variant.checksum = checksum->hash();
   for (const Value module : fields.require("modules").elements())
     variant.modules.emplace_back(module.string());
+  if (const auto definitions = fields.find("definitions")) {
+    for (const Value definition : definitions->elements()) {
+      variant.definitions.insert(
+          {std::string(definition.require("file").string()), definition.require("line").number()});
+    }
+  }
   return variant;
 }
 
