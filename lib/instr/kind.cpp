@@ -2,31 +2,12 @@
 
 #include "instr/overlap.h"
 #include "instr/pgo_name.h"
-#include "instr/records.h"
+#include "instr/sum/gatherer.h"
 #include "instr/sum/profile_sum.h"
 #include "instr/summary.h"
 
 namespace profpipe::instr {
 namespace {
-
-/// Sums the records that it is shown, for a filter that reads other kinds too.
-class Gatherer {
- public:
-  explicit Gatherer(names::Pool& pool) : pool_(pool) {}
-
-  bool read(const stream::Record& record) { return reader_.read(record); }
-
-  Profile finish(const Warn& warn) {
-    sum_.add(reader_.metadata(), 1);
-    return sum_.finish(pool_, warn);
-  }
-
- private:
-  names::Pool& pool_;
-  names::Interner names_{pool_};
-  Accumulator sum_{TraceLimits()};
-  RecordReader reader_{names_, 0, [this](const Record& record) { sum_.add(record, 1); }};
-};
 
 class Summarizer : public kind::Summarizer {
  public:
