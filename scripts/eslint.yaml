@@ -1,10 +1,10 @@
 # The rules with which scripts/lint-site checks the site's JavaScript.
 root: true
 extends: eslint:recommended
-env: {browser: true, es6: true}
+env: {browser: true, es2020: true}
 parserOptions: {ecmaVersion: 2022, sourceType: script}
-# The data files that render writes define PROFPIPE and PAGE, and prism.js defines Prism.
-globals: {PROFPIPE: readonly, PAGE: readonly, Prism: readonly}
+# prism.js defines Prism.
+globals: {Prism: readonly}
 rules:
   # Likely mistakes.
   array-callback-return: error

@@ -7,7 +7,7 @@ profpipe_style:
   .incbin "lib/site/assets/style.css"
   .byte 0
 profpipe_script:
-  .irp part, advice, catalog, remarks, widgets, index, source, samples, matches, variants, memory, main
+  .irp part, catalog, loading, view, numbers, widgets, names, frame, advice, remarks, search, query, index, source, flame, explorer, profiles, changes, difference, matches, variants, memory, main
   .incbin "lib/site/assets/\part\().js"
   .endr
   .byte 0

@@ -1,66 +1,92 @@
 #include "site/catalog.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace profpipe::site {
 
-using stream::JsonWriter;
-
-int64_t Catalog::add_file(std::string_view path) {
-  if (path.empty()) return -1;
+int32_t Catalog::add_file(std::string_view path) {
+  if (path.empty()) return kNoFile;
   const names::StringTable::Added spelling = spellings_.add(path);
-  if (spelling.is_new) {
-    const std::string normal = std::filesystem::path(path).lexically_normal();
-    const names::StringTable::Added file = paths_.add(normal);
-    if (file.is_new) files_.push_back({normal});
-    file_by_spelling_.push_back(file.number);
+  if (!spelling.is_new) return file_by_spelling_[spelling.number];
+  const std::string normal = normal_path(path);
+  const std::optional<std::string> source = find_source(normal, sources_);
+  const names::StringTable::Added file =
+      identities_.add(source ? std::filesystem::canonical(*source).native() : normal);
+  if (file.is_new) files_.push_back({normal, source});
+  std::string& kept = files_[file.number].path;
+  if (std::pair(normal.size(), normal) < std::pair(kept.size(), kept)) kept = normal;
+  return file_by_spelling_.emplace_back(file.number);
+}
+
+uint32_t Catalog::add_function(std::string_view symbol, std::string_view demangled) {
+  const auto [name, is_new] = symbols_.add(symbol);
+  if (is_new) {
+    names_.push_back({symbols_[name], symbols_.keep(demangled)});
+    function_by_name_.push_back(functions_.size());
+    functions_.push_back({name});
   }
-  return file_by_spelling_[spelling.number];
+  return function_by_name_[name];
 }
 
-uint32_t Catalog::add_function(std::string_view name, std::string_view demangled) {
-  const names::StringTable::Added added = functions_.add(name);
-  if (added.is_new) demangled_.push_back(demangled);
-  return added.number;
+uint32_t Catalog::add_namesake(uint32_t function, Place definition) {
+  functions_.push_back({functions_[function].name, definition, true});
+  return functions_.size() - 1;
 }
 
-void Catalog::find_sources(const SourceOptions& options) {
-  for (File& file : files_) file.source = find_source(file.path, options);
+/// When the paths are sorted by their ends, each shares its longest end with a neighbour.
+void Catalog::label_files() {
+  std::vector<std::pair<std::string, File*>> reversed;
+  for (File& file : files_)
+    reversed.emplace_back(std::string(file.path.rbegin(), file.path.rend()) + '/', &file);
+  std::ranges::sort(reversed);
+  for (size_t i = 0; i < reversed.size(); ++i) {
+    const auto& [own, file] = reversed[i];
+    size_t shared = 0;
+    for (const size_t other : {i - 1, i + 1}) {
+      if (other >= reversed.size()) continue;
+      shared = std::max<size_t>(
+          shared, std::ranges::mismatch(own, reversed[other].first).in1 - own.begin());
+    }
+    const size_t length = std::min(own.find('/', shared), file->path.size());
+    file->label = length == 0 ? file->path : file->path.substr(file->path.size() - length);
+  }
 }
 
-/// A row is [short name, full name, linker's name].
-void Catalog::write_functions(JsonWriter& json, const names::DemangleOptions& demangling,
-                              const Warn& warn) const {
+void Catalog::demangle(const names::DemangleOptions& demangling, const Warn& warn) {
   FewWarnings warnings(warn);
   names::Demangler chosen(demangling, std::ref(warnings));
   names::Demangler shortening({names::Style::kShort, ""}, [](const std::string&) {});
-  for (uint32_t i = 0; i < functions_.size(); ++i) chosen.want(functions_[i]);
-  json.begin_array();
-  for (uint32_t i = 0; i < functions_.size(); ++i) {
-    const std::string_view name = functions_[i];
-    const std::string_view ours = chosen(name);
-    const std::string_view full =
-        chosen.is_outside() || demangled_[i].empty() ? ours : demangled_[i];
-    json.new_line().begin_array();
-    json.string(chosen.is_outside() || full != ours ? names::shortened(full)
-                                                    : std::string(shortening(name)));
-    json.string(full);
-    json.string(name);
-    json.end_array();
+  if (chosen.is_outside()) {
+    for (const Name& name : names_) chosen.want(name.symbol);
   }
-  json.end_array();
+  std::string text;
+  for (Name& name : names_) {
+    text.clear();
+    if (chosen.is_outside()) {
+      name.full = symbols_.keep(chosen(name.symbol));
+    } else {
+      chosen.append(name.symbol, text);
+      if (name.full.empty()) name.full = symbols_.keep(text);
+    }
+    if (name.full == text) {
+      text.clear();
+      shortening.append(name.symbol, text);
+    } else {
+      text = names::shortened(name.full);
+    }
+    name.shortened = text == name.full ? name.full : symbols_.keep(text);
+  }
   warnings.finish("names stay mangled");
 }
 
-void Catalog::write(JsonWriter& json, const names::DemangleOptions& demangling,
-                    const Warn& warn) const {
-  json.key("files").begin_array();
-  for (const File& file : files_) {
-    json.new_line().row(file.path, file.has_page() ? page_name(file.path) : "",
-                        file.source.has_value(), is_system_path(file.path));
+void Catalog::finish(const names::DemangleOptions& demangling, const Warn& warn) {
+  for (File& file : files_) {
+    if (file.has_notes() || file.source) file.page = page_name(file.path);
+    file.is_system = is_system_path(file.path);
   }
-  json.end_array();
-  write_functions(json.key("functions"), demangling, warn);
+  label_files();
+  demangle(demangling, warn);
 }
 
 }  // namespace profpipe::site

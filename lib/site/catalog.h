@@ -1,19 +1,25 @@
-// The source files and functions that the site's pages refer to by index, with the annotations to
-// show on each source file.
+// The source files and functions that the site's pages refer to by index.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "names/demangle/demangler.h"
-#include "names/pool.h"
 #include "names/string_table.h"
 #include "site/sources.h"
-#include "stream/json_writer.h"
 
 namespace profpipe::site {
+
+constexpr int32_t kNoFile = -1;
+
+/// A line of a file in the catalog. Line 0 means that the line is unknown.
+struct Place {
+  int32_t file = kNoFile;
+  uint32_t line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
 
 class Catalog {
  public:
@@ -27,46 +33,70 @@ class Catalog {
   };
 
   struct File {
-    std::string path;
+    std::string path;  // The shortest of its spellings.
     std::optional<std::string> source = {};
-    bool has_remarks = false;
+    bool is_annotated = false;  // Whether it has remarks or heat.
     std::vector<Mark> marks = {};
-    std::map<uint32_t, uint64_t> heat = {};  // The sample count of each line.
 
-    /// Whether the file has annotations, in which case a missing source deserves a warning.
-    bool has_notes() const { return has_remarks || !marks.empty(); }
-    bool has_page() const { return has_notes() || source; }
+    // finish() sets these.
+    std::string label = {};  // The shortest end of the path that no other file has.
+    std::string page = {};   // Empty if the file has neither notes nor a source.
+    bool is_system = false;
+
+    bool has_notes() const { return is_annotated || !marks.empty(); }
+
+    /// Whether the lack of its source deserves a warning.
+    bool is_missing() const { return has_notes() && !source; }
   };
 
-  /// Returns the index of the file, or -1 for an empty path.
-  int64_t add_file(std::string_view path);
+  struct Name {
+    std::string_view symbol;
+    std::string_view full;  // Until finish(), this is the stream's demangled name, if any.
+    std::string_view shortened = {};
+  };
 
-  /// Returns the index of the function. `demangled` may be empty, and must outlive the catalog.
-  uint32_t add_function(std::string_view name, std::string_view demangled);
-  uint32_t add_function(const names::Pool& pool, names::Name name) {
-    return add_function(pool.label(name), pool.demangled(name));
-  }
+  struct Function {
+    uint32_t name = 0;
+    Place definition = {};
+    bool is_namesake = false;  // Whether a function of another file has the same name.
+  };
+
+  explicit Catalog(const SourceOptions& sources) : sources_(sources) {}
+
+  /// Returns the index of the file, or kNoFile for an empty path. Paths that lead to one source are
+  /// one file, because debug information and remarks often spell a path differently.
+  int32_t add_file(std::string_view path);
+
+  /// Returns the index of the function. `demangled` may be empty.
+  uint32_t add_function(std::string_view symbol, std::string_view demangled);
+
+  /// Adds another function with the name of `function`, such as a static one in another file.
+  uint32_t add_namesake(uint32_t function, Place definition);
 
   std::vector<File>& files() { return files_; }
   const std::vector<File>& files() const { return files_; }
+  std::vector<Function>& functions() { return functions_; }
+  const std::vector<Function>& functions() const { return functions_; }
+  const Name& name_of(uint32_t function) const { return names_[functions_[function].name]; }
 
-  void find_sources(const SourceOptions& options);
-
-  /// Adds the members `files` and `functions`, which assets/catalog.js reads.
-  void write(stream::JsonWriter& json, const names::DemangleOptions& demangling,
-             const Warn& warn) const;
+  /// Labels the files and demangles the names. Nothing may be added afterwards.
+  void finish(const names::DemangleOptions& demangling, const Warn& warn);
 
  private:
-  void write_functions(stream::JsonWriter& json, const names::DemangleOptions& demangling,
-                       const Warn& warn) const;
+  void label_files();
+  void demangle(const names::DemangleOptions& demangling, const Warn& warn);
 
+  const SourceOptions& sources_;
   names::StringTable spellings_;
-  std::vector<uint32_t> file_by_spelling_;
-  names::StringTable paths_;
+  std::vector<int32_t> file_by_spelling_;
+  names::StringTable
+      identities_;  // Each file's canonical path, or its normal path if it is missing.
   std::vector<File> files_;
-  names::StringTable functions_;
-  // Each function's demangled name from the stream, if any.
-  std::vector<std::string_view> demangled_;
+
+  names::StringTable symbols_;
+  std::vector<Name> names_;
+  std::vector<uint32_t> function_by_name_;
+  std::vector<Function> functions_;
 };
 
 }  // namespace profpipe::site

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_set>
 #include <vector>
 
 #include "memprof/hints/records.h"
@@ -15,7 +16,7 @@ class MemorySection : public Section {
   std::string_view name() const override { return "memory"; }
   void read(const stream::Record& record) override;
   bool is_empty() const override { return sites_.empty(); }
-  void write(Catalog& catalog, stream::JsonWriter& json) override;
+  void write(Report& report, Page& page) override;
 
  private:
   struct Context {
@@ -28,6 +29,8 @@ class MemorySection : public Section {
     uint64_t id = 0;
     uint32_t depth = 0;
     uint64_t bytes = 0;
+    // The bytes from which LLVM decides, which exclude duplicates.
+    uint64_t weighed_bytes = 0;
     uint64_t cold_bytes = 0;
     std::vector<Context> contexts;
   };
@@ -41,13 +44,11 @@ class MemorySection : public Section {
   names::Interner names_{pool_};
   memprof::HintRecord last_;
   memprof::Stacks stacks_;
+  std::unordered_set<uint64_t> seen_;  // The hashes of the hints, so that a repeat counts once.
   memprof::Tally tally_;
   std::optional<uint32_t> recommended_;
   std::map<std::pair<uint64_t, memprof::Verdict>, Site> sites_;
-
-  // The frames that the page shows, and the index of each frame in that list.
-  std::vector<uint32_t> shown_frames_;
-  std::map<uint32_t, size_t> frame_indexes_;
+  Numbering shown_frames_;
 };
 
 }  // namespace profpipe::site

@@ -22,7 +22,7 @@ fs::path mapped(const fs::path& path, const SourceOptions& options) {
   fs::path best = path;
   std::optional<size_t> longest;
   for (const auto& [from, to] : options.prefix_maps) {
-    const fs::path rest = path.lexically_relative(fs::path(from).lexically_normal());
+    const fs::path rest = path.lexically_relative(normal_path(from));
     if (rest.empty() || *rest.begin() == ".." || from.size() < longest) continue;
     best = fs::path(to) / rest;
     longest = from.size();
@@ -32,6 +32,12 @@ fs::path mapped(const fs::path& path, const SourceOptions& options) {
 
 }  // namespace
 
+std::string normal_path(std::string_view path) {
+  std::string slashed(path);
+  std::ranges::replace(slashed, '\\', '/');
+  return fs::path(slashed).lexically_normal();
+}
+
 std::pair<std::string, std::string> parse_prefix_map(const std::string& text) {
   const size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0)
@@ -40,7 +46,7 @@ std::pair<std::string, std::string> parse_prefix_map(const std::string& text) {
 }
 
 std::optional<std::string> find_source(std::string_view path, const SourceOptions& options) {
-  const fs::path wanted = mapped(path, options);
+  const fs::path wanted = mapped(normal_path(path), options);
   for (size_t i = 0; i <= options.directories.size(); ++i) {
     fs::path candidate = (i < options.directories.size() ? options.directories[i] : ".") / wanted;
     std::error_code error;
@@ -55,7 +61,7 @@ std::optional<std::string> find_source(std::string_view path, const SourceOption
 
 bool is_system_path(std::string_view path) {
   static const llvm::Regex pattern(
-      R"(^/usr/(local/)?(include|lib(32|64)?)/|^/rustc/|^library/(core|alloc|std)/|/include/c\+\+/|/lib/clang/|/sysroot/usr/|\.sdk/usr/)");
+      R"(^/usr/(local/)?(include|lib(32|64)?)/|^/rustc/|^library/(core|alloc|std)/|/include/c\+\+/|/lib/clang/|/sysroot/usr/|\.sdk/usr/|(^|/)\.?cargo/registry/)");
   return pattern.match(path);
 }
 

@@ -14,6 +14,9 @@ struct SourceOptions {
   std::vector<std::pair<std::string, std::string>> prefix_maps;
 };
 
+/// Returns `path` without "." and "..", and with the backslashes of Windows turned into slashes.
+std::string normal_path(std::string_view path);
+
 /// Parses "OLD=NEW", or throws UsageError.
 std::pair<std::string, std::string> parse_prefix_map(const std::string& text);
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <vector>
+#include <map>
+#include <string>
+#include <tuple>
 
 #include "audit/finding.h"
 #include "site/section.h"
@@ -13,10 +15,14 @@ class VariantSection : public Section {
   std::string_view name() const override { return "variants"; }
   void read(const stream::Record& record) override;
   bool is_empty() const override { return findings_.empty(); }
-  void write(Catalog& catalog, stream::JsonWriter& json) override;
+  void write(Report& report, Page& page) override;
 
  private:
-  std::vector<audit::Finding> findings_;
+  void mark_sources(const audit::Finding& finding, Catalog& catalog) const;
+
+  /// The key is whether the profile is unharmed, the name, the GUID, and a description of the
+  /// rest. So the harmful findings come first, and one that is given twice counts once.
+  std::map<std::tuple<bool, std::string, uint64_t, std::string>, audit::Finding> findings_;
 };
 
 }  // namespace profpipe::site

@@ -13,10 +13,16 @@ from typing import Any, BinaryIO
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
+         "--disable-back-forward-cache",
          "--remote-debugging-pipe", "--window-size=1400,1000"]
 
 # This promise resolves once the page has been drawn.
 DRAWN = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+# This one first waits until the page has answered its query.
+ANSWERED = f"""new Promise(function wait(done) {{
+    if (document.querySelector('[aria-busy]')) setTimeout(wait, 1, done); else done();
+}}).then(() => {DRAWN})"""
 
 
 class Page:
@@ -65,12 +71,20 @@ class Page:
 
     def open(self, url: str) -> float:
         """Load a page anew, and return the seconds until it was drawn."""
-        for step in "about:blank", url:
-            self._loaded = False
-            self.call("Page.navigate", url=step)
-            while not self._loaded:
-                self._receive()
-        return float(self.run(f"{DRAWN}.then(() => performance.now())")) / 1000
+        self.load("Page.navigate", url="about:blank")
+        return self.load("Page.navigate", url=url)
+
+    def load(self, method: str, **params: Any) -> float:
+        """Call a method that loads a page, and return the seconds until that was drawn."""
+        self._loaded = False
+        self.call(method, **params)
+        while not self._loaded:
+            self._receive()
+        return float(self.run(f"{ANSWERED}.then(() => performance.now())")) / 1000
+
+    def resize(self, width: int, height: int) -> None:
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                  deviceScaleFactor=1, mobile=False)
 
     def fill(self, name: str, value: str) -> float:
         """Set a filter as typing would, and return the seconds until the answer was drawn."""
@@ -78,7 +92,7 @@ class Page:
             const start = performance.now(), input = document.querySelector('[name={name}]');
             input.value = {json.dumps(value)};
             input.dispatchEvent(new Event('input'));
-            {DRAWN}.then(() => performance.now() - start)
+            {ANSWERED}.then(() => performance.now() - start)
         }}""")) / 1000
 
     def press(self, key: str) -> None:

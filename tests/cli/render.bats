@@ -24,7 +24,7 @@ load helper
 
 @test "grep finds a name in the data" {
   ingest "$DATA/remarks/8-link-time" | render -o out
-  grep -rl 'slow(int)' out | prints out/remarks.js
+  grep -rl 'slow(int)' out/data | sort | prints 'out/data/catalog.js\nout/data/names-0.js'
 }
 
 @test "order, duplicates, interning and -j change nothing" {
@@ -32,12 +32,12 @@ load helper
   render stream -j1 -o one --demangler 'sed s/^/X/'
   tac stream stream | intern | render -j4 -o four --demangler 'sed s/^/X/'
   diff -r one four
-  grep -F '["X_Z4neari","X_Z4neari","_Z4neari"]' one/remarks.js
+  grep -F '["X_Z4neari","_Z4neari"]' one/data/names-0.js
 }
 
 @test "a stream's own readable names are used" {
   ingest "$DATA/remarks/7-duplicates" | demangle --demangler 'sed s/^/Y/' | render -o out
-  grep -F '"Y_Z4neari"' out/remarks.js
+  grep -F '"Y_Z4neari"' out/data/names-0.js
 }
 
 @test "sources are found through -s and prefix maps, or reported" {
@@ -48,6 +48,32 @@ load helper
   render stream -s first -s second --prefix-map /ci=nowhere --prefix-map /ci/job/=. --prefix-map /ci/jo=nowhere
   grep -q found_me html/files/a.c-*
   fails 1 'third: expected a directory' render stream -s third
+}
+
+@test "the paths of a Windows build find their sources" {
+  mkdir src
+  echo 'int found_me;' >src/a.c
+  jq -nc '"C:\\work\\src\\a.c", ".\\src\\a.c" | {kind: "remark", type: "missed", function: "f", file: ., line: 1}' >stream
+  render stream --prefix-map "C:\\work=$PWD"
+  grep -c found_me html/files/* | prints 1
+}
+
+@test "line heat is given as records, for each function that has the line" {
+  write profile 'f:99:1\n 1: 5\n 65526: 8\n 2: g:90\n  1: 90\ng:7:1\n 1: 7'
+  jq -nc '{function: "f", line: 10}, {function: "g", line: 20} | {kind: "symbol", file: "a.c"} + .' >symbols
+  ingest profile symbols | render --format jsonl | jq -r '"\(.kind) \(.function) \(.file):\(.line) \(.count) \(.unit)"' |
+    prints 'line-heat f a.c:11 5 samples\nline-heat f a.c:12 90 samples\nline-heat f a.c:21 90 samples\nline-heat g a.c:21 7 samples'
+  [ ! -e html ]
+  warns 'no line has heat' render --format jsonl symbols
+  ingest profile symbols >stream
+  warns 'a.c: source not found' render stream
+}
+
+@test "every kind gives the same site in any order" {
+  cat "$DATA"/streams/1{,-instr}.jsonl >stream
+  render stream -o one
+  tac stream | render -o other
+  diff -r one other
 }
 
 @test "a bad input leaves the old site, and a good one leaves no old page" {
@@ -63,7 +89,7 @@ load helper
 @test "opt-viewer takes that tool's flags, and its filter keeps a loop's reasons" {
   "$ROOT/scripts/opt-viewer" -n -j 2 -s "$DATA/remarks/1-six-kinds" --output-dir out --no-highlight \
     --max-hottest-remarks-on-index 5 --demangler 'c++filt -n' --filter loop-vectorize "$DATA/remarks/"[17]*
-  grep -q 'unsafe dependent memory' out/remarks.js
-  run ! grep -q near out/remarks.js
+  grep -q 'unsafe dependent memory' out/data/remarks-0.js
+  run ! grep -rq near out/data
   fails 1 'missing: cannot open' "$ROOT/scripts/opt-viewer" missing
 }

@@ -1,4 +1,3 @@
-"use strict";
 
 // Each entry says what a common remark means and what usually helps. The key is "pass/name" or the name alone.
 const ADVICE = new Map(Object.entries({
@@ -35,9 +34,3 @@ const ADVICE = new Map(Object.entries({
   "asm-printer/InstructionCount": "The number of machine instructions in the function.",
   "asm-printer/InstructionMix": "The machine instructions of one basic block.",
 }));
-
-// These passes report statistics about the generated code, and not optimization decisions.
-const BOOKKEEPING = new Set(["asm-printer", "prologepilog", "size-info", "stack-frame-layout", "annotation-remarks"]);
-
-// Without hotness, missed optimizations are ranked by the typical gain from fixing one.
-const PROMISING = ["transform-warning", "loop-vectorize", "inline", "licm", "loop-idiom", "gvn", "regalloc"];

@@ -1,12 +1,28 @@
+"use strict";
 
-// This file turns the lists of files and functions that lib/site/catalog.cpp writes into objects.
+// This file reads the page's data, and turns the lists of files and functions that lib/site/page.cpp writes into objects.
+
+const PAGE = JSON.parse(document.getElementById("page").textContent);
 
 // A byte that was not valid UTF-8 is encoded as a private-use character.
 const STRAY_BYTE = /[\uef80-\uefff]/g;
 const shown = text => text.replace(STRAY_BYTE, "\ufffd");
 
-const files = PROFPIPE.files.map(([path, page, hasSource, isSystem]) => ({path: shown(path), page, hasSource, isSystem}));
-const functions = PROFPIPE.functions.map(([short, full, symbol]) => ({short: shown(short), full: shown(full), symbol, file: null, line: 0}));
+// A function whose full name is not among the data has null there, and has the `id` by which loadFullName() finds it.
+function readCatalog(data) {
+  const allFiles = data.files.map(([path, label, page, hasSource, isSystem]) => ({path: shown(path), label: shown(label), page, hasSource, isSystem}));
+  const allFunctions = data.functions.map(([short, full, file, line, isNamesake], i) => {
+    const isAbsent = typeof full === "number";
+    return {
+      short: shown(short), full: isAbsent ? null : shown(full || short), id: isAbsent ? full : -1, symbol: data.symbols?.[i],
+      file: allFiles[file], line, isNamesake: isNamesake === 1,
+    };
+  });
+  return {files: allFiles, functions: allFunctions};
+}
+
+const {files, functions} = readCatalog(PAGE);
+const readPlace = ([file, line]) => ({file: files[file], line});
 
 function groupBy(items, keyOf) {
   const groups = new Map();

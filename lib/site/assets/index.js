@@ -1,185 +1,163 @@
 
-// The index page has filters, whose state is kept in the URL, rankings, and the table of remarks.
+// The index page has filters, rankings, and the table of remarks.
 
-function showIndex() {
-  const collator = new Intl.Collator("en");
-  const ORDERS = {
-    kind: byAttention,
-    hotness: (a, b) => b.hotness - a.hotness || byAttention(a, b),
-    place: (a, b) => a.id - b.id,
-    pass: (a, b) => a.topic === b.topic ? 0 : collator.compare(`${a.topic.pass}/${a.topic.name}`, `${b.topic.pass}/${b.topic.name}`),
-    function: (a, b) => a.fn.rank - b.fn.rank,
-  };
-  const sorted = new Map();
-  let state = {};
+const FIRST_RANKS = 7;
+const FIRST_ROWS = 20;
+const MORE_ROWS = 40;
 
-  function ordered() {
-    const order = Object.hasOwn(ORDERS, state.sort) ? state.sort : "kind";
-    if (order === "function" && !sorted.has(order)) {
-      [...functions].sort((a, b) => collator.compare(a.short, b.short)).forEach((fn, rank) => { fn.rank = rank; });
-    }
-    if (!sorted.has(order)) sorted.set(order, [...remarks].sort(ORDERS[order]));
-    return state.reverse ? [...sorted.get(order)].reverse() : sorted.get(order);
-  }
+// A new filter starts the table and the rankings from their tops.
+const FROM_THE_TOP = {rows: "", ranks: ""};
+const narrow = changes => view.go({...changes, ...FROM_THE_TOP});
 
-  // If the filter is the full name of a function or file, only that one matches. Otherwise the filter
-  // matches as a substring.
-  function chosen(items, nameOf, wanted) {
-    prepareSearch();
-    const exact = items.filter(item => nameOf(item) === wanted);
-    return new Set(exact.length ? exact : items.filter(item => item.searchText.includes(wanted.toLowerCase())));
-  }
-
-  function select() {
-    const tests = state.q ? [mentionsAll(state.q.toLowerCase().split(/\s+/))] : [];
-    if (state.kind) tests.unshift(({topic}) => [topic.kind, topic.type, topic.change].includes(state.kind));
-    if (state.pass) tests.unshift(({topic}) => passLabel(topic.pass) === state.pass);
-    if (state.hotness) tests.unshift(({hotness}) => hotness >= Number(state.hotness));
-    if (state.function) {
-      const wanted = chosen(functions, fn => fn.full, state.function);
-      tests.unshift(({fn}) => wanted.has(fn));
-    }
-    if (state.file) {
-      const wanted = chosen(files, file => file.path, state.file);
-      tests.unshift(({file}) => wanted.has(file));
-    }
-    const matches = tests.reduce((left, test) => left.filter(test), ordered());
-    const isFolded = ({topic, file}) =>
-        (topic.isBookkeeping && !state.bookkeeping && !state.pass) || (file?.isSystem && !state.system && !state.file);
-    const visible = matches.filter(remark => !isFolded(remark));
-    return {visible, folded: matches.length - visible.length};
-  }
-
-  function change(changes) {
-    state = Object.fromEntries(Object.entries({...state, ...changes}).filter(([, value]) => value));
-    history.replaceState(null, "", `#${new URLSearchParams(state)}`);
-    update(true);
-  }
-
-  const controls = new Map();
-  function control(name, label, input) {
-    controls.set(name, input);
-    input.name = name;
-    input.oninput = () => change({[name]: input.type === "checkbox" ? input.checked && "1" : input.value});
-    return input.type === "checkbox" ? el("label.check", input, label) : el(`label.field.${name}`, label, input);
-  }
+function indexFilterBar() {
+  const topics = PAGE.topics.map(readTopic);
   const menu = values => el("select", el("option", {value: ""}, "any"), [...new Set(values)].filter(Boolean).sort().map(value => el("option", value)));
+  const filter = (key, label, input, resets) => control(key, label, input, {...FROM_THE_TOP, ...resets});
+  return el("div.filters", {role: "search"},
+      searchBox('words, "a phrase" or file.h:58', FROM_THE_TOP),
+      filter("kind", "Kind", menu(topics.flatMap(topic => [topic.kind, topic.type, topic.change]))),
+      filter("pass", "Pass", menu(topics.map(topic => passLabel(topic.pass)))),
+      filter("function", "Function", el("input", {type: "search"}), {defined: ""}),
+      filter("file", "File", el("input", {type: "search"})),
+      hasHotness && filter("hotness", "Hotness from", el("input", {type: "number", min: 0})),
+      filter("system", "System headers", el("input", {type: "checkbox"})),
+      filter("bookkeeping", "Bookkeeping", el("input", {type: "checkbox"})));
+}
 
-  function ranking(title, groups, labelOf, filterOf) {
-    const rows = [...groups].map(([key, members]) => {
-      const kinds = {failure: 0, missed: 0, analysis: 0, passed: 0};
-      let heat = 0;
-      for (const {topic, hotness} of members) {
-        ++kinds[topic.kind];
-        if (KINDS[topic.kind].rank === 0) heat = Math.max(heat, hotness);
-      }
-      return {key, kinds, heat, missed: kinds.failure + kinds.missed, total: members.length};
-    }).sort((a, b) => b.heat - a.heat || b.missed - a.missed || b.total - a.total);
-    const most = rows.reduce((largest, row) => Math.max(largest, row.total), 1);
-    const render = ({key, kinds, missed, total}) => {
-      const present = Object.entries(kinds).filter(([, count]) => count);
-      const bars = present.map(([kind, count]) => {
-        const bar = el(`span.${kind}`);
-        bar.style.width = `${100 * count / most}%`;
-        return bar;
-      });
-      const [filter, value] = Object.entries(filterOf(key))[0];
-      const tooltip = `${value}\n${present.map(([kind, count]) => `${number(count)} ${kind}`).join(", ")}`;
-      return el("button.rank", {title: tooltip, onclick: () => change({[filter]: state[filter] === value ? "" : value})},
-          el("span.label", labelOf(key)), el("span.bar", bars), el("span.count", number(missed)), el("span.count.faint", number(total)));
+// `describe` gives the label and the tooltip of a key, and a function that gives the filter for it.
+function rankingPanel(title, ranking, describe) {
+  const rows = ranking.first(Number(view.state.ranks) || FIRST_RANKS);
+  const most = rows.reduce((largest, [, tally]) => Math.max(largest, tallyTotal(tally)), 1);
+  const render = ([key, tally]) => {
+    const {label, tooltip, filter} = describe(key);
+    const present = KIND_NAMES.map((kind, i) => [kind, tally[i + 1]]).filter(([, count]) => count);
+    const bars = present.map(([kind, count]) => {
+      const bar = el(`span.${kind}`);
+      bar.style.width = `${100 * count / most}%`;
+      return bar;
+    });
+    const onclick = async () => {
+      const changes = Object.entries(await filter());
+      const isInForce = changes.every(([name, value]) => (view.state[name] ?? "") === value);
+      narrow(Object.fromEntries(changes.map(([name, value]) => [name, isInForce ? "" : value])));
     };
-    return el("section", el("h2", maxHotness > 0 ? `${title}, by hottest miss` : title, el("span.faint", "missed / all")), paged(el("div.ranks"), rows, 7, 20, render));
-  }
+    return el("button.rank", {title: `${tooltip}\n${present.map(([kind, count]) => `${number(count)} ${kind}`).join(", ")}`, onclick},
+        el("span.label", label), el("span.bar", bars), el("span.count", number(tallyMissed(tally))), el("span.count.faint", number(tallyTotal(tally))));
+  };
+  return el("section", el("h2", hasHotness ? `${title}, by hottest miss` : title, el("span.faint", "missed / all")), el("div.ranks", rows.map(render),
+      ranking.size > rows.length && el("button.more", {onclick: () => view.go({ranks: rows.length + 20})}, moreLabel(ranking.size - rows.length, 20))));
+}
 
-  // Keeps the last two components of a name, which are the most informative:
-  // "app::detail::Table::find(int) const" becomes "Table::find".
-  const lastScopes = fn => fn.short.replaceAll("(anonymous namespace)::", "").split("(")[0].split("::").slice(-2).join("::");
+function rankingPanels(answer) {
+  return [
+    rankingPanel("Passes", answer.passes, pass => ({label: passLabel(pass), tooltip: passLabel(pass), filter: () => ({pass: passLabel(pass)})})),
+    rankingPanel("Files", answer.files, ({label, path}) => ({label, tooltip: path, filter: () => ({file: path})})),
+    rankingPanel("Functions", answer.functions, fn => ({
+      label: el("span.telling", tellingLabel(fn.short), fn.isNamesake && el("span.faint", ` in ${fn.file.label}`)),
+      tooltip: fn.full ?? fn.short,
+      filter: async () => ({function: await loadFullName(fn), defined: fn.isNamesake ? fn.file.path : ""}),
+    })),
+  ];
+}
 
-  function heading(label, order) {
-    if (!order) return el("th", label);
-    const isCurrent = (state.sort ?? "kind") === order;
-    const onclick = () => {
-      change({sort: order, reverse: isCurrent && !state.reverse && "1"});
-      document.getElementById(`by-${order}`).focus();
-    };
-    return el(`th.${order}`, {"aria-sort": !isCurrent ? "none" : state.reverse ? "descending" : "ascending"},
-        el("button", {id: `by-${order}`, onclick}, label, isCurrent && (state.reverse ? " ▴" : " ▾")));
-  }
+// Says so if the fold hides a missed optimization that is hotter than any that is shown.
+function hiddenHeatNotice({shown: [shownHeat], folded: [foldedHeat]}) {
+  if (numeric(foldedHeat) <= numeric(shownHeat)) return null;
+  const ratio = numeric(foldedHeat) / numeric(shownHeat);
+  const comparison = ratio >= 2 && ratio < Infinity ? `${number(Math.round(ratio))} times as hot as` : "hotter than";
+  return el("span.notice", {id: "hidden-heat"}, `They include a missed optimization ${comparison} any shown (${number(foldedHeat)}).`);
+}
+
+function statusLine(answer) {
+  const folded = tallyTotal(answer.folded);
+  return el("span",
+      el("strong", counted(tallyTotal(answer.shown), "remark")),
+      KIND_NAMES.map((kind, i) => answer.shown[i + 1] > 0 && el(`span.key.${kind}`, `${number(answer.shown[i + 1])} ${kind}`)),
+      folded > 0 && el("button", {id: "unfold", onclick: () => narrow({system: "1", bookkeeping: "1"})},
+          `Show ${number(folded)} more from system headers and bookkeeping`),
+      hiddenHeatNotice(answer),
+      indexFilters() && el("a", {href: "#"}, "Reset"));
+}
+
+function remarkHeadings() {
+  const heading = (label, order, options) => sortHeading(label, order, orderIn(view.state), options);
+  return el("tr", heading("Kind", "kind"), hasHotness && heading("Hotness", "hotness", {isDescending: true}), heading("Location", "place"),
+      heading("Pass / name", "pass"), el("th.text", "Message"), heading("Function", "function"));
+}
+
+function remarkTableRow(remark) {
+  return el("tr.remark",
+      el("td", kindBadge(remark.topic)), hasHotness && el("td", hotnessLabel(remark)), el("td", placeLink(remark)),
+      el("td", topicLabel(remark.topic)), el("td.text", messageText(remark), reasonList(remark)), el("td.owner", functionName(remark.fn)));
+}
+
+VIEWS.index = {title: "Remarks", show() {
+  const overview = el("div.overview");
+  const summary = el("p.status", {role: "status"});
+  const progress = el("progress", {"aria-label": "Searching"});
+  const [head, body] = [el("thead"), el("tbody")];
+  const more = el("button.more", {onclick() {
+    view.note({rows: body.rows.length + MORE_ROWS});
+    draw();
+  }});
+  const main = el("main", indexFilterBar(), progress,
+      missingSources(PAGE.missingSources, "The remarks are still here.", async () => (await loadCatalog()).files.filter(file => file.page && !file.hasSource)),
+      overview, summary, el("table.remark-table", head, body), more);
 
   // More rows are added when the end of the table scrolls into view.
-  const whenInView = new IntersectionObserver(entries => entries.forEach(entry => entry.isIntersecting && entry.target.click()), {rootMargin: "600px"});
+  const whenInView = new IntersectionObserver(entries => entries.at(-1).isIntersecting && more.click(), {rootMargin: "300px"});
 
-  function table(visible, rowCount) {
-    const hasHeat = maxHotness > 0;
-    const row = remark => el("tr.remark",
-        el("td", kindBadge(remark.topic)), hasHeat && el("td", hotnessLabel(remark)), el("td", placeLink(remark)),
-        el("td", topicLabel(remark.topic)), el("td", messageText(remark), reasonList(remark)), el("td", functionName(remark.fn)));
-    return el("table",
-        el("thead", el("tr", heading("Kind", "kind"), hasHeat && heading("Hotness", "hotness"), heading("Location", "place"),
-            heading("Pass / name", "pass"), heading("Message"), heading("Function", "function"))),
-        paged(el("tbody"), visible, rowCount, 40, row, button => {
-          whenInView.disconnect();
-          whenInView.observe(button);
-          return el("tr", el("td", {colSpan: 6}, button));
-        }));
-  }
+  let current = {filters: "", answer: firstScreen(), isComplete: false};
+  let drawnFilters = null;
+  let latestDrawing = 0;
 
-  const overview = el("div.overview");
-  const status = el("p.status", {role: "status"});
-  const results = el("div");
-
-  function showOverview(visible) {
-    const placed = visible.filter(remark => remark.file);
-    overview.replaceChildren(
-        ranking("Passes", groupBy(visible, remark => passLabel(remark.topic.pass)), pass => pass, pass => ({pass})),
-        ranking("Files", groupBy(placed, remark => remark.file), file => baseName(file.path), file => ({file: file.path})),
-        ranking("Functions", groupBy(visible, remark => remark.fn), lastScopes, fn => ({function: fn.full})));
-  }
-
-  // While the user types, the first rows are drawn immediately and the rankings a frame later.
-  function update(isTyping) {
-    for (const [name, input] of controls) {
-      if (input.type === "checkbox") input.checked = Boolean(state[name]);
-      else if (input.value !== (state[name] ?? "")) input.value = state[name] ?? "";
+  // Returns whether `current` now answers the state. It does not if a later drawing has begun, or if a file is missing.
+  async function query(filters, drawing) {
+    main.setAttribute("aria-busy", true);
+    progress.removeAttribute("value");
+    whenInView.disconnect();
+    try {
+      const answer = await runQuery(view.state, share => {
+        if (drawing === latestDrawing) progress.value = share;
+        return drawing === latestDrawing;
+      });
+      if (answer) current = {filters, answer, isComplete: true};
+      return answer !== null;
+    } catch (error) {
+      fill(summary, el("span.notice", error.message));
+      main.removeAttribute("aria-busy");
+      return false;
     }
-    const {visible, folded} = select();
-    const kinds = groupBy(visible, remark => remark.topic.kind);
-    status.replaceChildren(el("span",
-        el("strong", counted(visible.length, "remark")),
-        Object.keys(KINDS).filter(kind => kinds.has(kind)).map(kind =>
-            el(`span.key.${kind}`, `${number(kinds.get(kind).length)} ${kind}`)),
-        folded > 0 && el("button", {id: "unfold", onclick: () => change({system: "1", bookkeeping: "1"})},
-            `Show ${number(folded)} more from system headers and bookkeeping`),
-        Object.keys(state).length > 0 && el("a", {href: "#"}, "Reset")));
-    results.replaceChildren(table(visible, isTyping ? 8 : 30));
-    const shownState = state;
-    gradually([() => state === shownState && showOverview(visible)], isTyping ? 0 : 1);
   }
 
-  function readUrl() {
-    state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    update();
+  async function draw() {
+    const drawing = ++latestDrawing;
+    const filters = indexFilters();
+    const rowCount = Number(view.state.rows) || FIRST_ROWS;
+    updateControls();
+    updateNavigation();
+    fill(head, remarkHeadings());
+    if (!filters && current.filters) current = {filters, answer: firstScreen(), isComplete: false};
+    const suffices = filters === current.filters && rowCount <= current.answer.rowLimit && (current.isComplete || !view.state.ranks);
+    if (!suffices && !await query(filters, drawing)) return;
+    main.removeAttribute("aria-busy");
+
+    const {answer} = current;
+    fill(overview, rankingPanels(answer));
+    fill(summary, statusLine(answer));
+    if (filters !== drawnFilters) fill(body);
+    drawnFilters = filters;
+    for (const remark of answer.remarks(rowCount).slice(body.rows.length)) body.append(remarkTableRow(remark));
+    const left = tallyTotal(answer.shown) - body.rows.length;
+    Object.assign(more, {hidden: left <= 0, textContent: moreLabel(left, MORE_ROWS)});
+    whenInView.disconnect();
+    whenInView.observe(more);
   }
 
-  const missing = [...new Set(remarks.map(remark => remark.file))].filter(file => file && !file.hasSource);
-  document.body.append(
-      pageHeader("index", `${counted(remarks.length, "distinct remark")}${
-          PROFPIPE.rankedBySamples ? `, ${number(PROFPIPE.rankedBySamples)} as hot as the samples on their line` : ""}. Press / to search.`),
-      el("main",
-          el("div.filters", {role: "search"},
-              control("q", "Search", el("input", {type: "search", placeholder: "words in a message, name or path"})),
-              control("kind", "Kind", menu(topics.flatMap(topic => [topic.kind, topic.type, topic.change]))),
-              control("pass", "Pass", menu(topics.map(topic => passLabel(topic.pass)))),
-              control("function", "Function", el("input", {type: "search"})),
-              control("file", "File", el("input", {type: "search"})),
-              maxHotness > 0 && control("hotness", "Hotness from", el("input", {type: "number", min: 0})),
-              control("system", "System headers", el("input", {type: "checkbox"})),
-              control("bookkeeping", "Bookkeeping", el("input", {type: "checkbox"}))),
-          missing.length > 0 && el("details.notice", el("summary", `${counted(missing.length, "source file")} not found. The remarks are still here.`),
-              paged(el("ul"), missing, 50, 200, file => el("li", el("a", {href: pageUrl(file)}, file.path)))),
-          overview, status, results));
-  onKeys({"/": () => controls.get("q").focus()});
-  addEventListener("hashchange", readUrl);
-  readUrl();
-  gradually([prepareSearch], 0);
-}
+  const ranked = PAGE.rankedByHeat ? `, ${number(PAGE.rankedByHeat)} ranked by the ${PAGE.unit} of their line in their function` : "";
+  document.body.append(pageHeader(`${counted(PAGE.count, "distinct remark")}${ranked}. Press / to search.`), main);
+  view.start(draw);
+  // Scripts that start to load now delay the page's load event, which only a small site can afford.
+  if (PAGE.count <= 5000) preload();
+  else addEventListener("load", () => afterDrawing(() => setTimeout(preload, 100)));
+}};

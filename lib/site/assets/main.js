@@ -1,4 +1,2 @@
 
-if (sourceElement) showSource();
-else if (typeof PAGE === "undefined") showIndex();
-else PAGES[PAGE.name].show(PAGE);
+VIEWS[PAGE.view].show(PAGE);

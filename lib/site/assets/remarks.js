@@ -1,78 +1,122 @@
 
-// This file turns the tables that lib/site/remark_table.cpp writes into objects.
+// This file reads the remarks that lib/site/remarks/excerpt.cpp writes, and shows their parts.
 
+// A tally of remarks is the hotness of the hottest missed optimization, followed by a count for each of these kinds.
 const KINDS = {
-  failure: {label: "Failure", sign: "!", rank: 0},
-  missed: {label: "Missed", sign: "✗", rank: 0},
-  analysis: {label: "Analysis", sign: "i", rank: 1},
-  passed: {label: "Passed", sign: "✓", rank: 2},
+  failure: {label: "Failure", sign: "!"},
+  missed: {label: "Missed", sign: "✗"},
+  analysis: {label: "Analysis", sign: "i"},
+  passed: {label: "Passed", sign: "✓"},
 };
+const KIND_NAMES = Object.keys(KINDS);
 
-const topics = PROFPIPE.topics.map(([type, pass, name, change]) => ({
-  type, pass, name, change,
-  kind: type.split("-")[0],
-  advice: ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name),
-  isBookkeeping: BOOKKEEPING.has(pass),
-  promise: (PROMISING.indexOf(pass) + PROMISING.length + 1) % (PROMISING.length + 1),
-}));
+// Where a hotness comes from. The values are those of Basis in lib/site/remarks/table.h.
+const [FROM_COMPILER, FROM_ESTIMATE] = [1, 3];
 
-const pieces = PROFPIPE.pieces.map(([value, key, file, line]) => {
-  const fn = typeof value === "number" ? functions[value] : null;
-  const piece = {fn, text: fn ? "" : shown(value), key, file: files[file] ?? null, line};
-  if (fn && line > 0) Object.assign(fn, {file: piece.file, line});
-  return piece;
-});
+const passLabel = pass => pass || "(no pass)";
 
-const messages = PROFPIPE.messages.map(places => ({pieces: places.map(place => pieces[place]), hits: 0}));
-
-// The remarks are sorted by file, line and column.
-const remarks = [];
-for (let rows = PROFPIPE.remarks, i = 0; i < rows.length; i += 7) {
-  remarks.push({
-    id: remarks.length,
-    topic: topics[rows[i]],
-    fn: functions[rows[i + 1]],
-    file: rows[i + 2] < 0 ? null : files[rows[i + 2]],
-    line: rows[i + 3],
-    column: rows[i + 4],
-    hotness: rows[i + 5],
-    message: messages[rows[i + 6]],
-    reasons: null,
-  });
-}
-for (const [verdict, ...reasons] of PROFPIPE.reasons) remarks[verdict].reasons = reasons.map(id => remarks[id]);
-
-const maxHotness = remarks.reduce((most, remark) => Math.max(most, remark.hotness), 0);
-
-// Orders remarks so that the hottest missed optimizations come first.
-function byAttention(a, b) {
-  return KINDS[a.topic.kind].rank - KINDS[b.topic.kind].rank || b.hotness - a.hotness ||
-      a.topic.promise - b.topic.promise || a.id - b.id;
+function readTopic([type, pass, name, change, isBookkeeping]) {
+  const kind = type.split("-")[0];
+  return {type, kind, pass: shown(pass), name: shown(name), change, isBookkeeping, advice: ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name)};
 }
 
-// A search looks through these tables. Each distinct text is searched once, not once for each remark.
-const SEARCHED = [
-  [functions, fn => `${fn.short}\n${fn.full}\n${fn.symbol}`],
-  [files, file => file.path],
-  [topics, topic => `${topic.type} ${topic.pass}/${topic.name} ${topic.change}`],
-  [pieces, piece => piece.text],
-];
+function decodeBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; ++i) bytes[i] = characters.charCodeAt(i);
+  return bytes;
+}
 
-function prepareSearch() {
-  for (const [items, textOf] of SEARCHED) {
-    for (const item of items) item.searchText ??= textOf(item).toLowerCase();
+// All columns get the same type, so that the loops over them are compiled once.
+function readColumns(columns) {
+  const TYPES = {1: Uint8Array, 2: Uint16Array, 4: Uint32Array};
+  return Object.fromEntries(Object.entries(columns).map(([key, [width, text]]) => [key, new Uint32Array(new TYPES[width](decodeBase64(text).buffer))]));
+}
+
+// Some remarks, by column. Only those that are shown become objects. In a column, a file is its index plus 1.
+class Excerpt {
+  constructor(data, catalog) {
+    this.catalog = catalog;
+    this.count = data.count;
+    this.rows = readColumns(data.rows);
+    this.messages = readColumns(data.messages);
+    this.pieces = readColumns(data.pieces);
+    this.texts = data.texts;
+    this.topics = data.topics.map(readTopic);
+    this.hotnesses = [[-1, 0], ...data.hotnesses];
+    this.reasons = new Map(data.reasons.map(([row, ...reasons]) => [row, reasons]));
+  }
+
+  hotnessOf(row) {
+    return Number(this.hotnesses[this.rows.hotness[row]][0]);
+  }
+
+  // Whether `test` holds for the value of some piece of a message. An odd value is a function and an even one is a text,
+  // whose index is half the value.
+  somePiece(message, test) {
+    const {end, pieces} = this.messages;
+    for (let i = message > 0 ? end[message - 1] : 0; i < end[message]; ++i) {
+      if (test(this.pieces.value[pieces[i]])) return true;
+    }
+    return false;
+  }
+
+  piecesOf(message) {
+    const {end, pieces} = this.messages;
+    return Array.from(pieces.subarray(end[message - 1] ?? 0, end[message]), piece => {
+      const value = this.pieces.value[piece];
+      const fn = value & 1 ? this.catalog.functions[value >>> 1] : null;
+      return {fn, text: fn?.short ?? shown(this.texts[value >>> 1]), file: this.catalog.files[this.pieces.file[piece] - 1], line: this.pieces.line[piece]};
+    });
+  }
+
+  remark(row, withReasons = true) {
+    const {id, topic, fn, file, line, column, hotness, message} = this.rows;
+    const [count, basis] = this.hotnesses[hotness[row]];
+    return {
+      id: id[row], topic: this.topics[topic[row]], fn: this.catalog.functions[fn[row]],
+      file: this.catalog.files[file[row] - 1], line: line[row], column: column[row], hotness: count, basis,
+      pieces: () => this.piecesOf(message[row]),
+      reasons: (withReasons && this.reasons.get(row)?.map(reason => this.remark(reason, false))) || [],
+    };
   }
 }
 
-// Returns a predicate that tests whether a remark contains all of the given lower-case words.
-// The predicate is valid until the next call.
-function mentionsAll(allWords) {
-  const words = allWords.slice(0, 30);  // Each word takes one bit of a mask.
-  prepareSearch();
-  for (const [items] of SEARCHED) {
-    for (const item of items) item.hits = words.reduce((hits, word, bit) => hits | item.searchText.includes(word) << bit, 0);
-  }
-  for (const message of messages) message.hits = message.pieces.reduce((hits, piece) => hits | (piece.fn ?? piece).hits, 0);
-  const all = (1 << words.length) - 1;
-  return remark => (remark.topic.hits | remark.fn.hits | remark.file?.hits | remark.message.hits) === all;
+function messageText(remark) {
+  return el("span.message", remark.pieces().map(piece => {
+    const {fn, text, file, line} = piece;
+    if (fn) return functionName(fn, line > 0 ? piece : fn);
+    return canLink(file, line) ? el("a", {href: sourceUrl(file, line), title: `${file.path}:${line}`}, text) : text;
+  }));
+}
+
+function kindBadge({kind, type, change}) {
+  const detail = {"analysis-fp-commute": " (FP)", "analysis-aliasing": " (aliasing)"}[type] ?? "";
+  return el("span.badges",
+      change && el(`span.badge.${change}`, change === "added" ? "+ New" : "− Gone"),
+      el(`span.badge.${kind}`, `${KINDS[kind].sign} ${KINDS[kind].label}${detail}`));
+}
+
+const hasHotness = numeric(PAGE.maxHotness ?? 0) > 0;
+
+function hotnessLabel({hotness, basis}) {
+  if (hotness < 0 || !hasHotness) return null;
+  const origin = basis === FROM_COMPILER ? "The compiler's hotness" :
+      `The ${PAGE.unit} of this line within this function${basis === FROM_ESTIMATE ? ", partly estimated by match" : ""}`;
+  return el("span.hotness", {title: `${origin}; ${percent(hotness, PAGE.maxHotness)} of the hottest remark`},
+      basis === FROM_ESTIMATE && "≈", number(hotness), meter(Math.log1p(hotness), Math.log1p(PAGE.maxHotness)));
+}
+
+// Shows a remark's pass and name. If there is advice for the remark, the label expands to show it.
+function topicLabel({pass, name, advice}) {
+  const label = `${passLabel(pass)} / ${name}`;
+  return advice ? el("details.topic", el("summary", {title: advice}, label), el("p.advice", advice)) : el("span.topic", label);
+}
+
+function reasonList({reasons}) {
+  if (reasons.length === 0) return null;
+  const item = reason => el("li", el("span.because", "because "), messageText(reason), " ", placeLink(reason),
+      reason.topic.advice && el("p.advice", reason.topic.advice));
+  return paged(el("ul.reasons"), reasons, item, {first: 4, batch: 50, wrap: button => el("li", button)});
 }

@@ -1,8 +1,5 @@
 #include "site/heat.h"
 
-#include <filesystem>
-
-#include "site/source_tree.h"
 #include "support.h"
 
 namespace profpipe::testing {
@@ -10,28 +7,37 @@ namespace {
 
 using namespace site;
 
-TEST(SiteHeat, PathsOfOneFileShareTheirCounts) {
-  const SourceTree tree;
-  tree.add("src/a.c");
-  tree.add("src/b.c");
-  std::filesystem::create_directory_symlink("src", tree.path("link"));
-  const SourceOptions options{{tree.path("src")}, {}};
-  Heat heat(options);
-  heat["a.c"][3] += 1;
-  heat[tree.path("src/a.c")][3] += 10;
-  heat[tree.path("link/a.c")][3] += 100;
-  EXPECT_EQ(heat["a.c"], (Heat::Lines{{3, 111}}));
-  EXPECT_THAT(heat["b.c"], IsEmpty());
+class SiteHeat : public ::testing::Test {
+ protected:
+  Place place(std::string_view file, uint32_t line) { return {catalog.add_file(file), line}; }
+
+  const SourceOptions options;
+  Catalog catalog{options};
+  Heat heat{catalog};
+};
+
+TEST_F(SiteHeat, ALineIsSummedOverFunctionsAndKeptForEach) {
+  heat.add(Unit::kSamples, {"f", "a.c", 3, {10, 4}});
+  heat.add(Unit::kSamples, {"f", "./a.c", 3, {1}});
+  heat.add(Unit::kSamples, {"g", "a.c", 3, {100}});
+  EXPECT_EQ(heat.lines(Unit::kSamples), (Heat::Lines{{place("a.c", 3), {111, 4}}}));
+  EXPECT_THAT(heat.find("f.llvm.123", place("a.c", 3)), ::testing::Pointee(site::Count{11, 4}));
+  EXPECT_EQ(heat.find("f", place("a.c", 4)), nullptr);
+  EXPECT_EQ(heat.find("h", place("a.c", 3)), nullptr);
 }
 
-TEST(SiteHeat, MissingFilesAreComparedLexically) {
-  const SourceOptions options;
-  Heat heat(options);
-  EXPECT_TRUE(heat.empty());
-  heat["missing/x/../a.c"][1] = 5;
-  EXPECT_FALSE(heat.empty());
-  EXPECT_EQ(heat["./missing/a.c"], (Heat::Lines{{1, 5}}));
-  EXPECT_THAT(heat["missing/x/a.c"], IsEmpty());
+TEST_F(SiteHeat, LineZeroIsNoLine) {
+  EXPECT_FALSE(heat.add(Unit::kSamples, {"f", "a.c", 0, {5}}));
+  EXPECT_THAT(heat.lines(Unit::kSamples), IsEmpty());
+}
+
+TEST_F(SiteHeat, UnitsAreNotMixedAndSamplesAreShownFirst) {
+  heat.add(Unit::kExecutions, {"f", "a.c", 1, {7}});
+  EXPECT_EQ(heat.shown_unit(), Unit::kExecutions);
+  EXPECT_THAT(heat.find("f", place("a.c", 1)), ::testing::Pointee(site::Count{7}));
+  heat.add(Unit::kSamples, {"f", "a.c", 1, {2}});
+  EXPECT_EQ(heat.shown_unit(), Unit::kSamples);
+  EXPECT_THAT(heat.find("f", place("a.c", 1)), ::testing::Pointee(site::Count{2}));
 }
 
 }  // namespace

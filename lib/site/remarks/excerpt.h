@@ -1,0 +1,22 @@
+// Writes some of the remarks, with the topics and messages that they use, for assets/remarks.js.
+//
+// The integers are written by column, in base64 and in as few bytes as each column needs. A browser
+// decodes that straight into typed arrays, without an object for each remark.
+#pragma once
+
+#include <span>
+
+#include "site/page.h"
+#include "site/remarks/table.h"
+
+namespace profpipe::site {
+
+/// Writes an object with the remarks `ids`, followed by those of their reasons that it still lacks.
+/// The ids must be sorted.
+void write_excerpt(const RemarkTable& table, std::span<const uint32_t> ids, Indexes& indexes,
+                   stream::JsonWriter& json);
+
+/// Writes [type, pass, name, change, whether it is bookkeeping].
+void write_topic(const Topic& topic, stream::JsonWriter& json);
+
+}  // namespace profpipe::site
