@@ -34,12 +34,21 @@ void write_evidence(JsonWriter& json, const Evidence& evidence) {
   json.end_object();
 }
 
+void write_definition(JsonWriter& json, const Build& build, Name name) {
+  const Build::Function* function = build.find(name);
+  if (function == nullptr || function->file == Build::kNoFile || function->has_name_collision)
+    return;
+  json.key("file").string(build.files()[function->file]);
+  json.key("line").number(function->line);
+}
+
 void write_candidates(JsonWriter& json, const std::vector<Candidate>& candidates,
-                      const names::Pool& pool) {
+                      const MatchState& state) {
   json.begin_array();
   for (const Candidate& candidate : candidates) {
     json.begin_object();
-    stream::write_function(json, pool, candidate.to);
+    stream::write_function(json, state.pool, candidate.to);
+    write_definition(json, state.build, candidate.to);
     json.key("tier").string(name_of(candidate.tier));
     json.key("confidence").raw(concat(candidate.confidence));
     write_evidence(json, candidate.evidence);
@@ -55,6 +64,7 @@ void write_rename(JsonWriter& json, const MatchState& state, Name from, Name to,
       found != why.chosen.end() ? *found : Candidate{.tier = Tier::kForced, .confidence = 1};
   json.key("from").string(state.pool.label(from));
   json.key("to").string(state.pool.label(to));
+  write_definition(json, state.build, to);
   json.key("tier").string(name_of(chosen.tier));
   json.key("confidence").raw(concat(chosen.confidence));
   json.key("samples").number(state.old[from].weight);
@@ -64,14 +74,14 @@ void write_rename(JsonWriter& json, const MatchState& state, Name from, Name to,
     for (const std::string& rule : why.substitutions) json.string(rule);
     json.end_array();
   }
-  if (!why.rivals.empty()) write_candidates(json.key("rivals"), why.rivals, state.pool);
+  if (!why.rivals.empty()) write_candidates(json.key("rivals"), why.rivals, state);
 }
 
 void write_unpaired(JsonWriter& json, const MatchState& state, Name name,
                     const Pairs::Explanation& why) {
   stream::write_function(json, state.pool, name);
   json.key("samples").number(state.old[name].weight);
-  if (!why.rivals.empty()) write_candidates(json.key("candidates"), why.rivals, state.pool);
+  if (!why.rivals.empty()) write_candidates(json.key("candidates"), why.rivals, state);
   if (!why.is_ambiguous) return;
   json.key("contenders").begin_array();
   for (const Name contender : why.contenders) {

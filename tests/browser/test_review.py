@@ -62,6 +62,7 @@ class RenameTest(SiteTest):
         pairs = self.texts("#rename .names", "children && [e.firstChild.textContent, e.children[1].firstChild.textContent]")
         self.assertGreater(len(pairs), 30)
         self.assertEqual([old for old, new in pairs if old == new], [])
+        self.assertEqual(len(self.texts("#rename .new .place")), len(pairs))
         self.assert_fits()
 
 
