@@ -51,6 +51,7 @@ class SiteTest(unittest.TestCase):
     def setUp(self):
         self.page = browser()
         self.page.resize(1400, 900)
+        self.page.call("Page.resetNavigationHistory")
         self.page.errors.clear()
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.site = self.scratch / "site"

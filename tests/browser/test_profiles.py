@@ -72,6 +72,29 @@ class SampleTest(ProfileTest):
         self.follow("#lines .place")
         self.assertEqual(self.text(".chosen h2 span"), "90 samples")
 
+    def test_estimates_are_marked_wherever_they_are_shown(self):
+        self.write("a.c", SOURCE)
+        estimated = PROFILE.replace('"count": 90,', '"count": 90, "estimated": 30,')
+        self.render(estimated + SYMBOLS + remark(file="a.c", line=6) + remark(file="a.c", line=2))
+        self.assertEqual(self.texts("td .hotness"), ["≈90", "5"])
+        self.follow("a.place")
+        self.assertEqual(self.texts(".samples"), ["", "5", "≈90", "", "", "≈90", ""])
+        self.open("samples.html")
+        self.assertIn("220 were measured and 30 are estimates", self.text("#estimates"))
+        self.assertEqual({name: cells[:3] for name, cells in self.figures().items()}, {
+            "f": ["≈950", "", "50"], "cold": ["50", "", "50"], "<b>": ["", "≈900", "≈900"], "deep": ["", "", ""]})
+
+    @needs_shared
+    def test_a_real_repair_says_how_much_was_measured(self):
+        stream = self.shell('pair="$SHARED"/drift/fmt; zstd -qd "$pair"/new.bc.zst -o new.bc;'
+                            'ingest "$pair"/old.prof.zst | match --symbols <(symbols new.bc)')
+        lines = [line for function in records(stream) for body in [function, *function.get("inlinees", [])]
+                 for line in body.get("lines", [])]
+        estimated = sum(line.get("estimated", 0) for line in lines)
+        self.render(stream)
+        self.assertIn(f"{sum(line['count'] for line in lines) - estimated:,} were measured and {estimated:,} are",
+                      self.text("#estimates"))
+
     def test_counts_are_exact_to_64_bits(self):
         self.render(record("sample", function="f", total=2**63 + 1, head=2**53 + 1))
         self.assertEqual([integer(cell) for cell in self.figures()["f"][:3]], [2**63 + 1, 2**63 + 1, 2**53 + 1])

@@ -10,8 +10,9 @@ namespace profpipe::sample {
 /// Sums the sample records that it is shown, for a filter that reads other kinds too.
 class Gatherer {
  public:
-  /// Messages call the input `name`.
-  Gatherer(names::Pool& pool, std::string name) : pool_(pool), name_(std::move(name)) {}
+  /// Messages call the input `name`. For `estimate_marker`, see kEstimateMarker.
+  Gatherer(names::Pool& pool, std::string name, Name estimate_marker = Name::kNone)
+      : pool_(pool), name_(std::move(name)), reader_(names_, feed_, estimate_marker) {}
 
   /// False if the record is of another kind.
   bool read(const stream::Record& record) { return reader_.read(record); }
@@ -24,7 +25,7 @@ class Gatherer {
   names::Interner names_{pool_};
   Accumulator sums_;
   Accumulator::Feed feed_{sums_, 0};
-  RecordReader reader_{names_, feed_};
+  RecordReader reader_;
 };
 
 }  // namespace profpipe::sample
