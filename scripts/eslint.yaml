@@ -3,8 +3,8 @@ root: true
 extends: eslint:recommended
 env: {browser: true, es2020: true}
 parserOptions: {ecmaVersion: 2022, sourceType: script}
-# prism.js defines Prism.
-globals: {Prism: readonly}
+# prism.js defines Prism, and this ESLint is older than DecompressionStream.
+globals: {Prism: readonly, DecompressionStream: readonly}
 rules:
   # Likely mistakes.
   array-callback-return: error

@@ -61,12 +61,11 @@ void append_u64(std::string& out, uint64_t value) {
   llvm::support::endian::write64le(out.data() + out.size() - 8, value);
 }
 
-std::string zlib_compress(std::string_view bytes) {
+std::string zlib_compress(std::string_view bytes, int level) {
   uLongf size = compressBound(bytes.size());
   std::string compressed(size, '\0');
-  const int status =
-      compress2(reinterpret_cast<Bytef*>(compressed.data()), &size,
-                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_COMPRESSION);
+  const int status = compress2(reinterpret_cast<Bytef*>(compressed.data()), &size,
+                               reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), level);
   if (status != Z_OK) throw Error("cannot compress: ", zError(status));
   compressed.resize(size);
   return compressed;

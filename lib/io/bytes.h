@@ -68,8 +68,8 @@ class ByteReader {
 void append_uleb(std::string& out, uint64_t value);
 void append_u64(std::string& out, uint64_t value);
 
-/// Compresses at zlib's highest level, as LLVM does.
-std::string zlib_compress(std::string_view bytes);
+/// The default level is zlib's highest, which LLVM uses.
+std::string zlib_compress(std::string_view bytes, int level = 9);
 
 std::string gzip(std::string_view bytes);
 

@@ -87,6 +87,12 @@ void Set::add(const Remark& remark) {
   }
 }
 
+void Set::seal() {
+  index_ = {};
+  arguments_.seal();
+  messages_.seal();
+}
+
 Set::Set(const std::vector<std::string>& paths,
          const std::function<void(const stream::Record&)>& visit_other) {
   Remark remark;
@@ -125,7 +131,7 @@ bool Set::comes_before(const Key& a, const Key& b) const {
       });
 }
 
-void Set::expand(uint32_t number, Remark& remark) const {
+void Set::expand(uint32_t number, Remark& remark, bool with_arguments) const {
   const Entry& entry = entries_[number];
   const uint32_t* next = entry.key.data();
   const auto take_location = [&]() -> std::optional<SourceLocation> {
@@ -146,7 +152,8 @@ void Set::expand(uint32_t number, Remark& remark) const {
   remark.name = strings_[*next++];
   remark.type = static_cast<Type>(*next++);
   remark.change = static_cast<Change>(*next++);
-  for (const uint32_t argument_number : messages_[entry.key.back()]) {
+  for (const uint32_t argument_number :
+       with_arguments ? messages_[entry.key.back()] : SequenceTable::Sequence()) {
     next = arguments_[argument_number].data();
     Argument& argument = remark.arguments.emplace_back();
     take_symbol(argument.value, argument.demangled);

@@ -34,6 +34,9 @@ class Set {
 
   void add(const Remark& remark);
 
+  /// Frees the memory that only add() needs. Nothing may be added afterwards.
+  void seal();
+
   bool empty() const { return entries_.empty(); }
 
   /// Visits the remarks sorted by file, line, column, function and then the remaining fields. The
@@ -42,7 +45,7 @@ class Set {
 
   /// Returns the indexes of the remarks, for expand(), in the order of for_each().
   std::vector<uint32_t> order() const;
-  void expand(uint32_t number, Remark& remark) const;
+  void expand(uint32_t number, Remark& remark, bool with_arguments = true) const;
 
   /// Remarks with the same arguments have the same message number. The numbers start at 0.
   uint32_t message_of(uint32_t number) const { return entries_[number].key.back(); }

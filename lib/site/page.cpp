@@ -80,8 +80,11 @@ std::string Page::finish(const Catalog& catalog, const Frame& frame) {
                             "<body>\n<noscript>This report needs JavaScript.</noscript>\n",
                             R"(<script type="application/json" id="page">)");
   // Escaping every "<" prevents the data from closing the script element.
-  html += llvm::join(llvm::split(data_, '<'), "\\u003c");
-  return html += "</script>\n</body>\n</html>\n";
+  llvm::ListSeparator escape("\\u003c");
+  for (const llvm::StringRef part : llvm::split(data_, '<'))
+    (html += llvm::StringRef(escape)) += part;
+  html += "</script>\n</body>\n</html>\n";
+  return html;
 }
 
 }  // namespace profpipe::site

@@ -65,7 +65,8 @@ class Sections {
 
 /// Reads the inputs. The set of remarks is freed on return, which makes room for their names.
 RemarkTable read_inputs(const Options& options, Sections& sections, const Warn& warn) {
-  const remarks::Set set(options.inputs, [&](const stream::Record& one) { sections.read(one); });
+  remarks::Set set(options.inputs, [&](const stream::Record& one) { sections.read(one); });
+  set.seal();
   sections.finish(warn);
   return {set, sections.report.heat, sections.report.catalog};
 }

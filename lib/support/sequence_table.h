@@ -30,6 +30,9 @@ class SequenceTable {
     return size() - 1;
   }
 
+  /// Frees the memory that only add() needs. Nothing may be added afterwards.
+  void seal() { index_ = {}; }
+
   Sequence operator[](uint32_t number) const { return sequences_[number]; }
   size_t size() const { return sequences_.size(); }
 

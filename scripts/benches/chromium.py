@@ -21,7 +21,7 @@ DRAWN = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 # This one first waits until the page has answered its query.
 ANSWERED = f"""new Promise(function wait(done) {{
-    if (document.querySelector('[aria-busy]')) setTimeout(wait, 1, done); else done();
+    if (document.querySelector('[aria-busy]')) setTimeout(wait, 5, done); else done();
 }}).then(() => {DRAWN})"""
 
 
@@ -39,6 +39,7 @@ class Page:
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Log":
             self.call(f"{domain}.enable")
+        self.call("Performance.enable", timeDomain="threadTicks")
 
     def _receive(self) -> Any:
         while b"\0" not in self._unread:
@@ -81,6 +82,11 @@ class Page:
         while not self._loaded:
             self._receive()
         return float(self.run(f"{ANSWERED}.then(() => performance.now())")) / 1000
+
+    def cpu_seconds(self) -> float:
+        """Return the CPU time of the page's main thread so far, which other load hardly changes."""
+        metrics = self.call("Performance.getMetrics")["metrics"]
+        return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
 
     def resize(self, width: int, height: int) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,

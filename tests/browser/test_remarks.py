@@ -135,7 +135,8 @@ class RemarksTest(SiteTest):
                     + remark(function="three", file="other.h", line=58))
         for search, found in (("tables.h:58", ["one"]), ("tables.h:58:3", ["one"]), ("tables.h:58:4", []),
                               ("not inlined", ["one", "two"]), ('"not inlined"', ["one"]),
-                              ('"\'foo(int)\' NOT"', ["one"]), ('"p / N" other', ["three"])):
+                              ('"\'foo(int)\' NOT"', ["one"]), ('"p / N" other', ["three"]),
+                              ("_Z3fooi", ["one"])):
             self.page.fill("q", search)
             self.assertEqual(self.functions(), found, search)
 

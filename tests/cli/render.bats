@@ -32,7 +32,7 @@ load helper
   render stream -j1 -o one --demangler 'sed s/^/X/'
   tac stream stream | intern | render -j4 -o four --demangler 'sed s/^/X/'
   diff -r one four
-  grep -F '["X_Z4neari","_Z4neari"]' one/data/names-0.js
+  grep -F '"X_Z4neari"' one/data/names-0.js
 }
 
 @test "a stream's own readable names are used" {

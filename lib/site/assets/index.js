@@ -114,11 +114,12 @@ VIEWS.index = {title: "Remarks", show() {
   // Returns whether `current` now answers the state. It does not if a later drawing has begun, or if a file is missing.
   async function query(filters, drawing) {
     main.setAttribute("aria-busy", true);
-    progress.removeAttribute("value");
+    progress.value = 0.02;
     whenInView.disconnect();
     try {
       const answer = await runQuery(view.state, share => {
-        if (drawing === latestDrawing) progress.value = share;
+        // Each change of the bar costs a frame.
+        if (drawing === latestDrawing && share > progress.value + 0.08) progress.value = share;
         return drawing === latestDrawing;
       });
       if (answer) current = {filters, answer, isComplete: true};

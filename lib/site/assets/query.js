@@ -23,10 +23,13 @@ function firstScreen() {
 const loadCatalog = () => loadData("catalog", readCatalog);
 const partsOf = (count, perPart) => [...Array(Math.ceil(count / perPart)).keys()];
 const loadExcerpts = catalog => partsOf(PAGE.count, PAGE.remarksPerFile).map(part => loadData(`remarks-${part}`, data => new Excerpt(data, catalog)));
-const loadAllNames = catalog => partsOf(catalog.functions.length, PAGE.namesPerFile).map(loadNames);
+const loadNames = (catalog, form) => partsOf(catalog.functions.length, PAGE.namesPerFile).map(part => loadData(`${form}-${part}`));
+
+// The symbols are searched only for a text that may be part of a mangled name. Its other words are in the full name.
+const mayBeMangled = text => /(^|\W)_|\d[A-Za-z_]|[?@$]/.test(text);
 
 // A failure is left for the query that needs the file to report.
-const preload = () => loadCatalog().then(catalog => Promise.all([...loadExcerpts(catalog), ...loadAllNames(catalog)])).catch(() => {});
+const preload = () => loadCatalog().then(catalog => Promise.all([...loadExcerpts(catalog), ...loadNames(catalog, "names")])).catch(() => {});
 
 // The tallies of the keys from 0 to `size`. Remarks come hottest miss first, so the first one of a key gives its heat.
 class Tallies {
@@ -111,9 +114,8 @@ function sorter(ids, excerpts, catalog, state) {
 }
 
 // Returns the filters of the state. Each gives, for an excerpt, a predicate on its rows.
-function filtersOf(state, catalog, names) {
-  const namesOf = fn => names[Math.floor(fn / PAGE.namesPerFile)][fn % PAGE.namesPerFile];
-  const hasName = (pattern, fn) => pattern.test(namesOf(fn)[0]) || pattern.test(namesOf(fn)[1]) || pattern.test(catalog.functions[fn].short);
+function filtersOf(state, catalog, {names, symbols}) {
+  const hasName = (pattern, fn) => pattern.test(names[fn]) || pattern.test(catalog.functions[fn].short) || (symbols.length > 0 && pattern.test(symbols[fn]));
   const byTopic = test => ({topics, rows}) => {
     const passes = topics.map(test);
     return row => passes[rows.topic[row]];
@@ -133,7 +135,7 @@ function filtersOf(state, catalog, names) {
     filters.push(({rows}) => row => rows.file[row] > 0 && isWanted(rows.file[row] - 1));
   }
   if (state.function) {
-    const isExactly = i => namesOf(i)[0].length === state.function.length && shown(namesOf(i)[0]) === state.function &&
+    const isExactly = i => names[i].length === state.function.length && shown(names[i]) === state.function &&
         (!state.defined || catalog.functions[i].file?.path === state.defined);
     const isWanted = chosen(catalog.functions, state.function, isExactly, hasName);
     filters.push(({rows}) => row => isWanted(rows.fn[row]));
@@ -196,24 +198,29 @@ class Sieve {
 // returning false; the result is then null.
 async function runQuery(state, report) {
   const catalog = await loadCatalog();
-  const nameFiles = state.q || state.function ? loadAllNames(catalog) : [];
+  const text = `${state.q ?? ""} ${state.function ?? ""}`;
   const excerptFiles = loadExcerpts(catalog);
+  const nameFiles = {names: state.q || state.function ? loadNames(catalog, "names") : [], symbols: mayBeMangled(text) ? loadNames(catalog, "symbols") : []};
+  const stepCount = excerptFiles.length + nameFiles.names.length + nameFiles.symbols.length;
+  let steps = 0;
   let pausedAt = performance.now();
-  const proceeds = async share => {
+  const proceeds = async () => {
     if (performance.now() - pausedAt > 60) {
       await new Promise(resolve => { setTimeout(resolve); }).then(() => { pausedAt = performance.now(); });
     }
-    return report(nameFiles.length > 0 ? share : 2 * share - 1);
+    return report(++steps / stepCount);
   };
-  const names = [];
-  for (const file of nameFiles) {
-    names.push(await file);
-    if (!await proceeds(names.length / nameFiles.length / 2)) return null;
+  const names = {names: [], symbols: []};
+  for (const form of Object.keys(names)) {
+    for (const file of nameFiles[form]) {
+      names[form].push(...await file);
+      if (!await proceeds()) return null;
+    }
   }
-  const selection = new Sieve(state, catalog, names);
+  const sieve = new Sieve(state, catalog, names);
   for (const file of excerptFiles) {
-    selection.add(await file);
-    if (!await proceeds(0.5 + selection.excerpts.length / excerptFiles.length / 2)) return null;
+    sieve.add(await file);
+    if (!await proceeds()) return null;
   }
-  return selection.answer();
+  return sieve.answer();
 }

@@ -20,19 +20,24 @@ function readTopic([type, pass, name, change, isBookkeeping]) {
   return {type, kind, pass: shown(pass), name: shown(name), change, isBookkeeping, advice: ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name)};
 }
 
-function decodeBase64(text) {
-  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; ++i) bytes[i] = characters.charCodeAt(i);
-  return bytes;
+// A column holds the differences between its values, in signed LEB128.
+function readColumn([count, text]) {
+  const bytes = decodeBase64(text);
+  const values = new Uint32Array(count);
+  for (let i = 0, next = 0, value = 0; i < count; ++i) {
+    let difference = 0;
+    let shift = 0;
+    do {
+      difference |= (bytes[next] & 0x7f) << shift;
+      shift += 7;
+    } while (bytes[next++] & 0x80);
+    const unused = Math.max(32 - shift, 0);
+    values[i] = value = value + (difference << unused >> unused) | 0;
+  }
+  return values;
 }
 
-// All columns get the same type, so that the loops over them are compiled once.
-function readColumns(columns) {
-  const TYPES = {1: Uint8Array, 2: Uint16Array, 4: Uint32Array};
-  return Object.fromEntries(Object.entries(columns).map(([key, [width, text]]) => [key, new Uint32Array(new TYPES[width](decodeBase64(text).buffer))]));
-}
+const readColumns = columns => Object.fromEntries(Object.entries(columns).map(([key, column]) => [key, readColumn(column)]));
 
 // Some remarks, by column. Only those that are shown become objects. In a column, a file is its index plus 1.
 class Excerpt {

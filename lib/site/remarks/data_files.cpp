@@ -1,8 +1,10 @@
 #include "site/remarks/data_files.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/Support/Base64.h>
 #include <llvm/Support/Regex.h>
 
+#include "io/bytes.h"
 #include "site/remarks/excerpt.h"
 #include "support/parallel.h"
 
@@ -10,6 +12,17 @@ namespace profpipe::site {
 namespace {
 
 using stream::JsonWriter;
+
+/// A browser takes far longer to load a script than to inflate the same text, so the files of a
+/// large site are compressed. Those of a small one stay as text that grep can search.
+constexpr size_t kMostPlainRemarks = kRemarksPerFile;
+constexpr int kCompressionLevel = 3;
+
+std::string script_for(std::string_view json, bool compresses) {
+  if (!compresses) return concat("document.currentScript.receive(", json, ");\n");
+  return concat("document.currentScript.receive(\"",
+                llvm::encodeBase64(io::zlib_compress(json, kCompressionLevel)), "\");\n");
+}
 
 /// The indexes of the items in the file with this number.
 auto part(size_t number, size_t per_file, size_t total) {
@@ -29,12 +42,12 @@ void write_catalog(const RemarkTable& table, const Catalog& catalog, JsonWriter&
   json.end_object();
 }
 
-/// Writes [full name, symbol] for each function.
-void write_names(const RemarkTable& table, const Catalog& catalog, size_t number,
-                 JsonWriter& json) {
+/// Writes one form of the name of each function.
+void write_names(const RemarkTable& table, const Catalog& catalog,
+                 std::string_view Catalog::Name::* form, size_t number, JsonWriter& json) {
   json.begin_array();
   for (const uint32_t function : part(number, kNamesPerFile, table.function_count()))
-    json.new_line().row(catalog.name_of(function).full, catalog.name_of(function).symbol);
+    json.new_line().string(catalog.name_of(function).*form);
   json.end_array();
 }
 
@@ -59,19 +72,23 @@ std::vector<std::string> write_data_files(const RemarkTable& table, const Catalo
   }
   for (size_t i = 0; i * kNamesPerFile < table.function_count(); ++i) {
     names.push_back(concat("names-", i, ".js"));
-    writers.emplace_back([&, i](JsonWriter& json) { write_names(table, catalog, i, json); });
+    writers.emplace_back(
+        [&, i](JsonWriter& json) { write_names(table, catalog, &Catalog::Name::full, i, json); });
+    names.push_back(concat("symbols-", i, ".js"));
+    writers.emplace_back(
+        [&, i](JsonWriter& json) { write_names(table, catalog, &Catalog::Name::symbol, i, json); });
   }
   for_each_index(names.size(), threads, [&](size_t i, unsigned) {
-    stream::Buffer script{"document.currentScript.receive("};
-    JsonWriter json(script);
+    stream::Buffer data;
+    JsonWriter json(data);
     writers[i](json);
-    site.write("data/" + names[i], (script += ");\n").str());
+    site.write("data/" + names[i], script_for(data.str(), table.rows().size() > kMostPlainRemarks));
   });
   return names;
 }
 
 bool is_data_file_name(std::string_view name) {
-  static const llvm::Regex pattern(R"(^(catalog|(remarks|names)-[0-9]+)\.js$)");
+  static const llvm::Regex pattern(R"(^(catalog|(remarks|names|symbols)-[0-9]+)\.js$)");
   return pattern.match(name);
 }
 

@@ -14,7 +14,7 @@
 namespace profpipe::site {
 
 constexpr size_t kRemarksPerFile = 1 << 16;
-constexpr size_t kNamesPerFile = 1 << 11;
+constexpr size_t kNamesPerFile = 1 << 12;
 
 /// Returns the names of the files within data/. The catalog must be finished.
 std::vector<std::string> write_data_files(const RemarkTable& table, const Catalog& catalog,

@@ -1,6 +1,7 @@
 #include "site/remarks/excerpt.h"
 
 #include <llvm/Support/Base64.h>
+#include <llvm/Support/LEB128.h>
 
 #include <algorithm>
 
@@ -11,19 +12,22 @@ namespace {
 
 using stream::JsonWriter;
 
-/// Writes [bytes per value, base64] for the value of each item. The values are little-endian.
+/// Writes [count, base64] for the values of the items. Each value is stored as its difference from
+/// the one before, modulo 2^32, in signed LEB128. Most differences take one byte.
 template <typename Items, typename ValueOf>
 void write_column(JsonWriter& json, const Items& items, const ValueOf& value_of) {
-  std::vector<uint32_t> values;
-  values.reserve(items.size());
-  uint32_t most = 0;
-  for (const auto& item : items) most = std::max(most, values.emplace_back(value_of(item)));
-  const size_t width = most <= UINT8_MAX ? 1 : most <= UINT16_MAX ? 2 : 4;
-  std::string bytes(values.size() * width, 0);
-  for (size_t i = 0; i < values.size(); ++i) {
-    for (size_t k = 0; k < width; ++k) bytes[i * width + k] = static_cast<char>(values[i] >> 8 * k);
+  constexpr size_t kMaxBytesPerValue = 5;
+  llvm::SmallVector<uint8_t, 0> bytes;
+  bytes.resize_for_overwrite(kMaxBytesPerValue * items.size());
+  size_t size = 0;
+  uint32_t last = 0;
+  for (const auto& item : items) {
+    const uint32_t value = value_of(item);
+    size += llvm::encodeSLEB128(static_cast<int32_t>(value - last), &bytes[size]);
+    last = value;
   }
-  json.new_line().row(width, llvm::encodeBase64(bytes));
+  bytes.truncate(size);
+  json.new_line().row(items.size(), llvm::encodeBase64(bytes));
 }
 
 class Excerpt {

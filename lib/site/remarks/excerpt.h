@@ -1,7 +1,7 @@
 // Writes some of the remarks, with the topics and messages that they use, for assets/remarks.js.
 //
-// The integers are written by column, in base64 and in as few bytes as each column needs. A browser
-// decodes that straight into typed arrays, without an object for each remark.
+// The integers are written by column, in a few bytes each. A browser decodes them straight into
+// typed arrays, without an object for each remark.
 #pragma once
 
 #include <span>

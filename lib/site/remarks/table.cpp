@@ -67,8 +67,8 @@ void RemarkTable::Builder::build(const remarks::Set& set) {
   Reasons reasons;
   Remark remark;
   for (const uint32_t number : order) {
-    set.expand(number, remark);
     uint32_t& message = messages[set.message_of(number)];
+    set.expand(number, remark, /*with_arguments=*/message == kNoMessage);
     if (message == kNoMessage) message = add_message(remark);
     add_row(remark, message);
     reasons.add(remark);
