@@ -96,7 +96,6 @@ void remove_others(const fs::path& directory, const std::vector<std::string>& wr
     const std::string name = entry.path().filename();
     if (is_own_name(name) && !current.contains(name)) fs::remove(entry);
   }
-  if (fs::is_empty(directory)) fs::remove(directory);
 }
 
 /// Removes the page that an earlier run wrote for a section. A user's file of the same name is

@@ -17,6 +17,7 @@ def in_browser(bench: Bench) -> None:
             bench.judge(f"seconds to draw {path.name.split('-')[0]}", seconds, must=2, aim=0.5,
                         at_most=True)
         page.open(pages[0].as_uri())
+        page.fill("q", "first")  # This waits for the data files. The site suite times that.
         slowest = max(min(page.fill("q", words) for _ in range(bench.runs))
                       for words in ("e", "string", "loop not vectorized"))
         bench.judge("seconds for the slowest search", slowest, must=0.1, at_most=True)

@@ -93,7 +93,7 @@ class Explorer {
     this.rowElements = new Map();
     const render = row => {
       const element = el("tr",
-          el("td", this.pickButton(row, breakable(row.fn.short)), row.note && el("span.faint", ` ${row.note}`), row.place.file && [" ", placeLink(row.place)]),
+          el("td", this.pickButton(row, breakable(row.fn.short)), row.note && row.note !== row.place.file?.path && el("span.faint", ` ${row.note}`), row.place.file && [" ", placeLink(row.place)]),
           columns.map(({cell}) => cell(row)));
       this.rowElements.set(row, element);
       return element;
@@ -141,7 +141,10 @@ class Explorer {
 }
 
 function hottestLines({hottest}, note, advice) {
-  const row = ([place, count]) => el("tr", countCell(count, hottest[0][1]), el("td", placeLink(readPlace(place))), el("td.path.faint", files[place[0]].path));
+  const row = ([place, count]) => {
+    const {file} = readPlace(place);
+    return el("tr", countCell(count, hottest[0][1]), el("td", placeLink(readPlace(place))), el("td.path.faint", file.path !== file.label && file.path));
+  };
   return el("section", {id: "lines"}, el("h2.list", "Hottest lines", el("span.faint", note)), hottest.length === 0 ? el("p.advice", advice) :
       el("table.fit", paged(el("tbody"), hottest, row, {first: 25, batch: 100, key: "lines", wrap: spanning(3)})));
 }
@@ -164,6 +167,7 @@ function showExplorer(style, {header, notice, lines}) {
     if (!explorer.picture.isConnected) {
       fill(picture, explorer.picture);
       fill(listing, explorer.listing);
+      document.body.style.setProperty("--graph-height", `${explorer.graphHeight}px`);
     }
     updateControls();
     explorer.draw();

@@ -3,6 +3,7 @@
 
 const FIRST_RANKS = 7;
 const FIRST_ROWS = 20;
+const ROWS_WHILE_TYPING = 10;
 const MORE_ROWS = 40;
 
 // A new filter starts the table and the rankings from their tops.
@@ -134,7 +135,7 @@ VIEWS.index = {title: "Remarks", show() {
   async function draw() {
     const drawing = ++latestDrawing;
     const filters = indexFilters();
-    const rowCount = Number(view.state.rows) || FIRST_ROWS;
+    const rowCount = Number(view.state.rows) || (view.typingIn ? ROWS_WHILE_TYPING : FIRST_ROWS);
     updateControls();
     updateNavigation();
     fill(head, remarkHeadings());

@@ -92,7 +92,7 @@ class Listing {
     this.hottest = PAGE.heat.reduce((most, [, count]) => Math.max(most, numeric(count)), 0);
     this.element = el(this.hottest > 0 ? "div.listing.has-heat" : "div.listing");
     this.codes = [];
-    this.stops = [];  // The lines that have notes, in order.
+    this.stops = [];  // The lines that have notes, or else those that have heat, in order.
   }
 
   codeAt(line) {
@@ -113,7 +113,7 @@ class Listing {
     const {lines, marksAt, callersAt, heatAt} = this;
     const byLine = groupBy(this.remarks.filter(remark => !hidden.has(groupOf(remark)) || isWanted(remark)), remark => remark.line);
     const noted = new Set([...byLine.keys(), ...marksAt.keys()]);
-    this.stops = [...noted].sort((a, b) => a - b);
+    this.stops = [...noted.size > 0 ? noted : heatAt.keys()].sort((a, b) => a - b);
     const holder = (line, ...children) => el(noted.has(line) ? "div.row.stop" : "div.row", {id: `L${line}`, tabIndex: -1}, ...children);
     const marks = line => marksAt.has(line) && markList(marksAt.get(line));
 
