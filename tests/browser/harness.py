@@ -50,8 +50,9 @@ def browser():
 class SiteTest(unittest.TestCase):
     def setUp(self):
         self.page = browser()
+        self.page.load("Page.navigate", url="about:blank")
+        self.page.call("Page.resetNavigationHistory")  # A full history drops entries.
         self.page.resize(1400, 900)
-        self.page.call("Page.resetNavigationHistory")
         self.page.errors.clear()
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.site = self.scratch / "site"
@@ -112,12 +113,13 @@ class SiteTest(unittest.TestCase):
                       f"{DRAWN}.then(() => {ANSWERED})")
 
     def follow(self, selector):
-        """Click a link to another page."""
+        """Click a link to another page. The delay lets the browser answer before it leaves."""
+        self.assertTrue(self.texts(selector), selector)
         self.page.load("Runtime.evaluate", userGesture=True,
-                       expression=f"document.querySelector({json.dumps(selector)}).click()")
+                       expression=f"setTimeout(link => link.click(), 50, document.querySelector({json.dumps(selector)}))")
 
     def point_at(self, selector):
-        box = self.box(selector)
+        box = self.texts(selector, "getClientRects()[0].toJSON()")[0]  # A name may wrap.
         self.page.call("Input.dispatchMouseEvent", type="mouseMoved", x=box["x"] + box["width"] / 2,
                        y=box["y"] + box["height"] / 2)
         self.page.run(DRAWN)

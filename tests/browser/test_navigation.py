@@ -55,7 +55,8 @@ class NavigationTest(SiteTest):
         self.reload()
         self.assertEqual(self.page.run("scrollY"), 4000)
         self.follow("tr.remark:nth-child(130) a.place")
-        self.page.load("Runtime.evaluate", expression="history.back()")
+        history = self.page.call("Page.getNavigationHistory")
+        self.page.load("Page.navigateToHistoryEntry", entryId=history["entries"][-2]["id"])
         self.assertEqual(self.page.run("scrollY"), 4000)
 
     def test_a_source_page_keeps_its_checkboxes_and_its_scroll_position(self):
