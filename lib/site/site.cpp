@@ -1,6 +1,7 @@
 #include "site/site.h"
 
 #include <llvm/Support/MemoryBuffer.h>
+#include <malloc.h>
 
 #include <deque>
 #include <filesystem>
@@ -120,6 +121,7 @@ void render(const Options& options, const Warn& warn) {
   Sections sections(options.sources);
   Report& report = sections.report;
   const RemarkTable remarks = read_inputs(options, sections, warn);
+  ::malloc_trim(0);  // The set was freed in small blocks, which the large ones below cannot reuse.
   const bool has_remarks = !remarks.rows().empty();
 
   std::vector<std::string_view> names;

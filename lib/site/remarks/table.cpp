@@ -46,37 +46,43 @@ class RemarkTable::Builder {
   Place place_of(const std::optional<remarks::SourceLocation>& location) {
     return location ? Place{catalog_.add_file(location->file), location->line} : Place();
   }
+  void add_rows(const remarks::Set& set);
   void add_row(const Remark& remark, uint32_t message);
   uint32_t add_topic(const Remark& remark);
   uint32_t add_message(const Remark& remark);
   void add_piece(const Piece& piece);
   void sort_rows();
-  void link_reasons(const Reasons& reasons);
+  void link_reasons();
 
   RemarkTable& table_;
   const Heat& heat_;
   Catalog& catalog_;
   Namesakes namesakes_;
+  Reasons reasons_;
   SequenceTable topics_;
 };
 
 void RemarkTable::Builder::build(const remarks::Set& set) {
+  add_rows(set);
+  namesakes_.tell_apart(table_.rows_);
+  table_.function_count_ = catalog_.functions().size();
+  sort_rows();
+  link_reasons();
+}
+
+void RemarkTable::Builder::add_rows(const remarks::Set& set) {
   const std::vector<uint32_t> order = set.order();
   table_.rows_.reserve(order.size());
+  table_.message_starts_.reserve(set.message_count() + 1);
   std::vector<uint32_t> messages(set.message_count(), kNoMessage);
-  Reasons reasons;
   Remark remark;
   for (const uint32_t number : order) {
     uint32_t& message = messages[set.message_of(number)];
     set.expand(number, remark, /*with_arguments=*/message == kNoMessage);
     if (message == kNoMessage) message = add_message(remark);
     add_row(remark, message);
-    reasons.add(remark);
+    reasons_.add(remark);
   }
-  namesakes_.tell_apart(table_.rows_);
-  table_.function_count_ = catalog_.functions().size();
-  sort_rows();
-  link_reasons(reasons);
 }
 
 void RemarkTable::Builder::add_row(const Remark& remark, uint32_t message) {
@@ -159,10 +165,10 @@ void RemarkTable::Builder::sort_rows() {
   });
 }
 
-void RemarkTable::Builder::link_reasons(const Reasons& reasons) {
+void RemarkTable::Builder::link_reasons() {
   std::vector<uint32_t> ids(table_.rows_.size());
   for (uint32_t id = 0; id < ids.size(); ++id) ids[table_.rows_[id].position] = id;
-  reasons.for_each([&](uint32_t verdict, uint32_t reason) {
+  reasons_.for_each([&](uint32_t verdict, uint32_t reason) {
     table_.reasons_[ids[verdict]].push_back(ids[reason]);
   });
 }
