@@ -48,6 +48,8 @@ COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfo
 # Only ingest disassembles. If another filter came to need these, its link would fail.
 $(BIN)/ingest $(BUILD)/unit-tests $(BUILD)/fuzzer: COMPONENTS += \
   x86disassembler x86desc aarch64disassembler aarch64desc
+# The cost models of these targets decide what is inlined before a function is instrumented.
+$(BIN)/symbols: COMPONENTS += passes x86codegen aarch64codegen
 # Boost's shared library changes its name with each release, so a tarball must not need it.
 BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_options.a)),-lboost_program_options)
 
@@ -125,7 +127,7 @@ check-tsan: all
 	  bats tests/cli/threads.bats </dev/null
 
 FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc perf-data perf-script \
-  remark-yaml stream match diff intern site-log names
+  remark-yaml stream match diff repair intern site-log names
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a

@@ -22,6 +22,13 @@ int main(int argc, char** argv) {
                  options.replay.cache);
   command.option("compiler", "PROGRAM", "Run this clang in place of a database's compilers.",
                  options.replay.compiler);
+  command.flag("instr", "Add the hashes and counter layouts of instrumented PGO.", [&](bool on) {
+    options.read_layouts = on ? symbols::read_counter_layouts : nullptr;
+    options.replay.keeps_counters = on;
+  });
+  command.choice(
+      "opt-level", "For --instr, the -O level of bitcode (default: 2, or as it implies).",
+      options.level, {{"0", '0'}, {"1", '1'}, {"2", '2'}, {"3", '3'}, {"s", 's'}, {"z", 'z'}});
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     stream::write_stream(output, [&](stream::Writer& writer) {

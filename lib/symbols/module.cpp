@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/sort_unique.h"
+#include "symbols/layout_records.h"
 #include "symbols/records.h"
 
 namespace profpipe::symbols {
@@ -31,15 +33,24 @@ void Module::write(stream::Writer& writer) {
   for (Symbol* symbol : sorted) {
     if (symbol->has_name_collision) {
       symbol->lines = symbol->probes = {};
+      symbol->calls.clear();
       symbol->file.clear();
       symbol->line = 0;
     }
+    const auto key = [&](const Call& call) {
+      return std::tuple(call.offset, call.column,
+                        call.callee == Name::kNone ? "" : pool_.text(call.callee));
+    };
+    sort_unique(symbol->calls, [&](const Call& a, const Call& b) { return key(a) < key(b); });
     symbol->lines.normalize();
     symbol->probes.normalize();
     write_symbol(*symbol, pool_, writer);
   }
   std::ranges::sort(vtables_);
   for (const std::string& vtable : vtables_) write_vtable(vtable, name_, writer);
+  std::ranges::stable_sort(
+      layouts_, {}, [&](const CounterLayout& layout) { return pool_.text(layout.name.symbol); });
+  for (const CounterLayout& layout : layouts_) write_layout(layout, name_, pool_, writer);
 }
 
 }  // namespace profpipe::symbols

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "stream/writer.h"
+#include "symbols/counter_layout.h"
 #include "symbols/symbol.h"
 
 namespace profpipe::symbols {
@@ -23,12 +24,18 @@ class Module {
 
   void add_vtable(std::string_view name) { vtables_.emplace_back(name); }
 
+  void add_layout(CounterLayout layout) { layouts_.push_back(std::move(layout)); }
+
   bool empty() const { return symbols_.empty(); }
   bool has_locations() const;
 
   /// Writes the records, sorted by name.
   void write(stream::Writer& writer);
 
+  /// Set if the counter layouts were made from the bitcode of another release of LLVM.
+  bool is_from_other_llvm = false;
+  /// Set if passes have already run on the IR.
+  bool is_optimized = false;
   /// Set by a reader that finds line tables without the names and first lines of functions.
   bool lacks_profiling_information = false;
   /// Set if the debug information is in a separate file, or in a missing .dwo file.
@@ -40,6 +47,7 @@ class Module {
   names::Interner names_{pool_};
   std::unordered_map<Name, Symbol> symbols_;
   std::vector<std::string> vtables_;
+  std::vector<CounterLayout> layouts_;
 };
 
 }  // namespace profpipe::symbols

@@ -68,6 +68,19 @@ void write_table(JsonWriter& json, const LocationTable& locations, const TableKe
   json.end_array();
 }
 
+void write_calls(JsonWriter& json, const std::vector<Call>& calls, const names::Pool& pool) {
+  if (calls.empty()) return;
+  json.key("calls").begin_array();
+  for (const Call& call : calls) {
+    json.begin_object();
+    json.key("offset").number(call.offset);
+    json.key("column").number(call.column);
+    if (call.callee != Name::kNone) stream::write_function(json, pool, call.callee);
+    json.end_object();
+  }
+  json.end_array();
+}
+
 void read_location(Value fields, const TableKeys& keys, names::Interner& names,
                    LocationTable& locations) {
   Site site{.offset = fields.require(keys.offset).number(kMaxOffset)};
@@ -131,6 +144,7 @@ void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer&
     if (symbol.body) write_body(*symbol.body, json);
     write_table(json, symbol.lines, kLineKeys, pool);
     write_table(json, symbol.probes, kProbeKeys, pool);
+    write_calls(json, symbol.calls, pool);
   });
 }
 
@@ -173,6 +187,17 @@ std::optional<Body> SymbolRecord::body() const {
 uint64_t SymbolRecord::checksum() const {
   const std::optional<Value> value = fields_.find("checksum");
   return value ? value->hash() : 0;
+}
+
+std::vector<Call> SymbolRecord::calls(names::Interner& names) const {
+  std::vector<Call> calls;
+  if (const std::optional<Value> list = fields_.find("calls")) {
+    for (const Value call : list->elements()) {
+      calls.push_back({call.require("offset").number(kMaxOffset), call.require("column").number(),
+                       call.find("function") ? stream::read_function(call, names) : Name::kNone});
+    }
+  }
+  return calls;
 }
 
 LocationTable SymbolRecord::locations(bool of_probes, names::Interner& names) const {

@@ -49,6 +49,8 @@ class SymbolRecord {
   /// valid: an index outside the list of blocks is an error, and without a list none is kept.
   LocationTable locations(bool of_probes, names::Interner& names) const;
 
+  std::vector<Call> calls(names::Interner& names) const;
+
  private:
   std::optional<std::string_view> find_string(std::string_view key) const;
 

@@ -55,6 +55,15 @@ struct LocationTable {
   void append(const LocationTable& other);
 };
 
+/// A call in the source, at the line and column by which MemProf knows it.
+struct Call {
+  uint32_t offset = 0;
+  uint32_t column = 0;
+  Name callee = Name::kNone;  // It is kNone for an indirect call.
+
+  bool operator==(const Call&) const = default;
+};
+
 /// Hashes and sizes that distinguish two definitions of a function. Only `unwinding` covers the
 /// code that is reached by exceptions alone.
 struct Body {
@@ -82,6 +91,7 @@ struct Symbol {
   std::optional<Body> body;  // Known only from IR.
   LocationTable lines;
   LocationTable probes;
+  std::vector<Call> calls;  // Known only from IR.
 };
 
 /// The GUID of a function that is local to the source file called `source`.

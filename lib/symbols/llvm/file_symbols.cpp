@@ -1,6 +1,7 @@
 #include "symbols/llvm/file_symbols.h"
 
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/IRObjectFile.h>
 #include <llvm/Object/ObjectFile.h>
@@ -22,6 +23,23 @@ std::string ir_text(io::Input& input) {
   return std::string(text);
 }
 
+void read_ir(llvm::MemoryBufferRef ir, const std::string& name, const ModuleSink& sink,
+             Module& module) {
+  read_ir_symbols(ir, name, module);
+  if (!sink.add_layouts) return;
+  if (module.is_optimized) {
+    throw Error(name, ": --instr needs the front end's bitcode, but this is optimized; compile ",
+                "with -c -emit-llvm -Xclang -disable-llvm-passes");
+  }
+  sink.add_layouts(ir, name, module);
+  if (module.is_from_other_llvm) {
+    sink.warn(concat(name, " is not from LLVM ", LLVM_VERSION_MAJOR,
+                     ", so its own compiler may compute other hashes"));
+  }
+  // Layouts take the symbols of inlined functions from the IR itself.
+  module.lacks_profiling_information = false;
+}
+
 void read_module(llvm::MemoryBufferRef bytes, const std::string& name, const ModuleSink& sink) {
   Module module(name);
   bool is_stripped = false;
@@ -29,14 +47,16 @@ void read_module(llvm::MemoryBufferRef bytes, const std::string& name, const Mod
       "has no debug information; compile with -g -fdebug-info-for-profiling, or "
       "-gline-tables-only in place of -g";
   if (!bytes.getBuffer().starts_with("\177ELF")) {
-    read_ir_symbols(bytes, name, module);
+    read_ir(bytes, name, sink, module);
   } else {
     const std::unique_ptr<object::ObjectFile> file =
         value_of(object::ObjectFile::createELFObjectFile(bytes), name);
     const auto embedded =
         llvm::expectedToOptional(object::IRObjectFile::findBitcodeInObject(*file));
     if (embedded && file->isRelocatableObject()) {
-      read_ir_symbols(*embedded, name, module);
+      read_ir(*embedded, name, sink, module);
+    } else if (sink.add_layouts) {
+      return sink.warn(name + ": passed over, since --instr needs bitcode and not machine code");
     } else {
       read_elf_symbols(*file, name, module, sink.warn);
       is_stripped = module.empty() && !file->isRelocatableObject();

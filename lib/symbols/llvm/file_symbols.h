@@ -1,6 +1,8 @@
 // Tells IR, bitcode, ELF files and archives apart, and reads each of their modules.
 #pragma once
 
+#include <llvm/Support/MemoryBufferRef.h>
+
 #include <functional>
 #include <string>
 
@@ -14,6 +16,9 @@ namespace profpipe::symbols {
 struct ModuleSink {
   std::function<void(Module&)> take;
   Warn warn;
+
+  /// If it is set, this adds the counter layouts to a module of IR.
+  std::function<void(llvm::MemoryBufferRef ir, const std::string& name, Module&)> add_layouts = {};
 };
 
 /// Reads the file at `path`, which `input` has opened. If it `was_found` in a directory and holds

@@ -263,7 +263,10 @@ class IrReader {
     const auto add = [&](const llvm::DILocation* at, Site site, const llvm::BasicBlock* block) {
       const bool is_inlined = at != nullptr && at->getInlinedAt() != nullptr;
       if (!is_inlined) site.block = flow.groups.lookup_or(block, kNoBlock);
-      table_of(is_inlined ? inlined(*at->getScope()->getSubprogram()) : own).sites.push_back(site);
+      Symbol& owner = is_inlined ? inlined(*at->getScope()->getSubprogram()) : own;
+      table_of(owner).sites.push_back(site);
+      if (!of_probes_ && (site.callee != Name::kNone || site.calls_indirectly))
+        owner.calls.push_back({site.offset, at->getColumn(), site.callee});
     };
 
     llvm::DenseSet<std::pair<const llvm::DILocation*, const llvm::DISubprogram*>> seen_calls;
@@ -296,7 +299,7 @@ void read_ir_symbols(llvm::MemoryBufferRef ir, const std::string& name, Module& 
   llvm::LLVMContext context;
   const Modules parts = parse_modules(ir, name, context);
   const std::unique_ptr<llvm::Module>& module = parts.front();
-  const bool optimized = is_optimized(*module);
+  const bool optimized = into.is_optimized = is_optimized(*module);
   IrReader reader(into, module->getSourceFileName(), optimized,
                   optimized && is_flow_sensitive(*module));
   // The first part is read last so that its definitions win: later parts hold stripped copies of

@@ -55,6 +55,11 @@ class SymbolWriter {
       results.run(index, [&] { run_job(index, results); });
       progress.step();
     });
+    if (!has_found_code_ && failures_ == 0 && options_.read_layouts != nullptr) {
+      throw Error("--instr found no IR or bitcode",
+                  ignored_database_.empty() ? "" : "; to run the build's commands, name ",
+                  printable(ignored_database_));
+    }
     if (!has_found_code_ && failures_ == 0) {
       warnings_(concat("found no IR, bitcode or ELF file",
                        ignored_database_.empty() ? "" : "; to run the build's commands, name ",
@@ -97,9 +102,19 @@ class SymbolWriter {
     const auto warn = [&](const std::string& message) {
       results.defer(index, [this, message] { warnings_(message); });
     };
+    const auto sink = [&](char level) {
+      ModuleSink sink{take, warn};
+      if (options_.read_layouts != nullptr) {
+        sink.add_layouts = [this, level](llvm::MemoryBufferRef ir, const std::string& name,
+                                         Module& module) {
+          options_.read_layouts(ir, name, level, module);
+        };
+      }
+      return sink;
+    };
     if (File* file = std::get_if<File>(&jobs_[index])) {
       io::Input input = file->input ? std::move(*file->input) : io::Input(file->path);
-      return read_file_symbols(input, file->path, file->was_found, {take, warn});
+      return read_file_symbols(input, file->path, file->was_found, sink(options_.level));
     }
 
     const Compilation& compilation = std::get<Compilation>(jobs_[index]);
@@ -112,7 +127,7 @@ class SymbolWriter {
         warn_("cannot compile " + message);
       });
     }
-    read_bitcode_symbols(bitcode, compilation.name, {take, warn});
+    read_bitcode_symbols(bitcode, compilation.name, sink(optimization_level(compilation.command)));
   }
 
   const Options& options_;

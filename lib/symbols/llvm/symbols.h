@@ -6,6 +6,7 @@
 
 #include "stream/writer.h"
 #include "support/error.h"
+#include "symbols/llvm/instrumentation.h"
 #include "symbols/replay/replay.h"
 
 namespace profpipe::symbols {
@@ -13,6 +14,11 @@ namespace profpipe::symbols {
 struct Options {
   unsigned threads = 1;
   ReplayOptions replay = {};
+
+  /// Set this to read_counter_layouts for --instr. It is not called by name, so that only the
+  /// filter has to link it.
+  decltype(&read_counter_layouts) read_layouts = nullptr;
+  char level = 0;  // See read_counter_layouts(). The commands of a database state their own.
 };
 
 /// Writes the symbols of IR, bitcode, ELF files, archives of those and compilation databases, with

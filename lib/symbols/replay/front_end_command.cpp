@@ -211,7 +211,7 @@ std::string without_dependency_options(llvm::StringRef option) {
 
 }  // namespace
 
-FrontEndCommand front_end_command(const CompileCommand& command) {
+FrontEndCommand front_end_command(const CompileCommand& command, bool keeps_counters) {
   const std::vector<std::string> words = expanded_arguments(command);
   const Purpose purpose = purpose_of(parse_arguments(words), command.file);
   if (purpose != Purpose::kCode) return {purpose};
@@ -227,6 +227,11 @@ FrontEndCommand front_end_command(const CompileCommand& command) {
   // Older clangs refuse probes together with -fdebug-info-for-profiling, so that option is dropped.
   // It also renames static functions, unless the command says otherwise, and that must be kept.
   if (has_probes(arguments)) result.arguments.emplace_back("-funique-internal-linkage-names");
+
+  if (keeps_counters && llvm::any_of(arguments, [](const Argument& argument) {
+        return argument.name.starts_with("-fprofile-instr-generate");
+      }))
+    result.arguments.emplace_back("-fprofile-instr-generate");
 
   std::vector<std::string> inputs;  // The words from "--" on, after which no option may come.
   for (const Argument& argument : arguments) {
@@ -244,6 +249,18 @@ FrontEndCommand front_end_command(const CompileCommand& command) {
   result.arguments.insert(result.arguments.end(), kAddedOptions.begin(), kAddedOptions.end());
   llvm::append_range(result.arguments, inputs);
   return result;
+}
+
+char optimization_level(const FrontEndCommand& command) {
+  char level = '0';
+  for (const Argument& argument : parse_arguments(command.arguments)) {
+    std::string_view text = argument.name;
+    if (!consume(text, "-O")) continue;
+    if (text.empty() || text == "g") level = '1';
+    if (text == "fast" || text == "4") level = '3';
+    if (text.size() == 1 && llvm::StringRef("0123sz").contains(text[0])) level = text[0];
+  }
+  return level;
 }
 
 std::vector<std::string> include_directories(const FrontEndCommand& command) {

@@ -29,8 +29,12 @@ struct FrontEndCommand {
 
 /// Expands response files, removes compiler caches and the options that write files or read
 /// profiles, and adds the options for front-end bitcode with line tables. Throws if the command
-/// cannot be replayed.
-FrontEndCommand front_end_command(const CompileCommand& command);
+/// cannot be replayed. With `keeps_counters`, the front end still instruments if the command says
+/// so.
+FrontEndCommand front_end_command(const CompileCommand& command, bool keeps_counters = false);
+
+/// The level at which the command optimizes: one of 0, 1, 2, 3, s and z.
+char optimization_level(const FrontEndCommand& command);
 
 /// The directories that the command adds to the search for headers, as it spells them.
 std::vector<std::string> include_directories(const FrontEndCommand& command);

@@ -18,7 +18,7 @@ std::vector<Compilation> Replay::plan(const std::vector<CompileCommand>& command
     Compilation compilation{printable(entry.file)};
     FrontEndCommand& command = compilation.command;
     try {
-      command = front_end_command(entry);
+      command = front_end_command(entry, options_.keeps_counters);
     } catch (const Error& error) {
       compilation.refusal = error.what();
       compilations.push_back(std::move(compilation));

@@ -15,8 +15,9 @@
 namespace profpipe::symbols {
 
 struct ReplayOptions {
-  std::string cache;     // The directory that keeps bitcode between runs, if any.
-  std::string compiler;  // The clang to run in place of each command's compiler, if any.
+  std::string cache;            // The directory that keeps bitcode between runs, if any.
+  std::string compiler;         // The clang to run in place of each command's compiler, if any.
+  bool keeps_counters = false;  // See front_end_command().
 };
 
 struct Compilation {
