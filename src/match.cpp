@@ -20,11 +20,13 @@ int main(int argc, char** argv) {
   cli::Command command(
       {"match",
        "--symbols FILE [options] [FILE...]",
-       "Rewrite a stale sample profile to fit a new build. It follows renamed functions,\n"
-       "and moves samples to the lines and calls that they now belong to.",
+       "Rewrite a stale sample, instrumented or MemProf profile to fit a new build. It follows\n"
+       "renamed functions, and moves counts to the code that they now belong to.",
        {"symbols new.bc > new.symbols",
         "ingest old.afdo | match --symbols new.symbols | emit --format extbinary -o new.afdo",
         "ingest old.afdo | match --symbols <(symbols app) --diff <(git diff v1 v2) -o new.jsonl",
+        "ingest old.profdata | match --old-symbols old.symbols --symbols <(symbols --instr new/) "
+        "-o new.jsonl",
         "ingest old.afdo | match --symbols <(nm app) --report why.jsonl --fail-below 90 "
         ">/dev/null"}});
   match::Options options;
@@ -46,7 +48,7 @@ int main(int argc, char** argv) {
   command.option("report", "FILE", "Write rename, ambiguous and unmatched records to FILE.",
                  options.report);
   command.option("fail-below", "PERCENT",
-                 "Exit with 3 if fewer of the samples fit after the repair.",
+                 "Exit with 3 if less of the profile fits after the repair.",
                  [&](const std::string& text) { options.fail_below = cli::percentage(text); });
   command.flag("no-infer", "Give no counts to new code.", [&](bool on) { options.infers = !on; });
   command.threads(options.threads);

@@ -76,6 +76,7 @@ struct Record {
   std::vector<uint64_t> counters;  // There is at least one.
   std::vector<uint8_t> bitmap;     // The test vectors that MC/DC coverage has seen.
   std::vector<ValueCount> values;
+  bool is_estimated = false;  // `match` derived the counts from those of other code.
 
   /// Records of one name and hash can be added only if they also agree in this.
   auto layout() const {
@@ -87,6 +88,12 @@ struct Record {
   /// hash can have that bit by chance.
   bool is_context_sensitive() const { return (flags & kIrLevel) != 0 && has_context_bit(); }
   bool has_context_bit() const { return (hash >> 60 & 1) != 0; }
+
+  /// Whether it was counted as -fprofile-generate does by default, which `symbols --instr` lays
+  /// out.
+  bool has_plain_counters() const {
+    return (flags & kCountingFlags) == kIrLevel && !has_context_bit();
+  }
 
   /// The sum of the counters, which saturates.
   uint64_t total() const;

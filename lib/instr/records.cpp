@@ -59,6 +59,7 @@ void write_function(JsonWriter& json, const Record& record, const names::Pool& p
     if ((record.flags & flag) != 0) json.key(key).boolean(true);
   }
   if (record.mark != Mark::kNone) json.key("mark").string(word_for(record.mark, kMarks));
+  if (record.is_estimated) json.key("estimated").boolean(true);
   write_numbers(json.key("counters"), record.counters);
   if (!record.bitmap.empty()) write_numbers(json.key("bitmap"), record.bitmap);
   for (const ValueKind kind : kValueKinds) {
@@ -141,6 +142,8 @@ void RecordReader::read_function(Value fields, uint64_t line) {
   }
   const std::optional<Value> mark = fields.find("mark");
   record_.mark = mark ? mark->choice<Mark>(kMarks) : Mark::kNone;
+  const std::optional<Value> estimated = fields.find("estimated");
+  record_.is_estimated = estimated && estimated->boolean();
 
   record_.counters.clear();
   const Value counters = fields.require("counters");

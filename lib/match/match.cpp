@@ -1,121 +1,139 @@
 #include "match/match.h"
 
 #include <algorithm>
+#include <deque>
 #include <iomanip>
+#include <set>
 
+#include "match/instr/repair.h"
+#include "match/memprof/repair.h"
 #include "match/rename/pairing.h"
-#include "match/report.h"
-#include "match/sample/description.h"
-#include "match/sample/loader.h"
-#include "match/sample/rewriter.h"
+#include "match/sample/repair.h"
 #include "match/source/changes.h"
-#include "sample/records.h"
-#include "sample/sum/accumulator.h"
 
 namespace profpipe::match {
 namespace {
 
-void check_build(const Build& build, const sample::Profile& profile, const names::Pool& pool,
-                 const Options& options, const Warn& warn) {
-  const std::string source = io::input_name(options.symbols.front());
-  if (build.functions().empty())
-    throw Error(source, ": expected symbol records or names, found none");
-  if (build.has_locations() || profile.functions.empty()) return;
-  const auto is_demangled = [&](const Build::Function& function) {
-    return pool.text(function.name).ends_with(')');
-  };
-  if (std::ranges::any_of(build.functions(), is_demangled))
-    warn(source + " has demangled names, but profiles use the linker's; run nm without -C");
-  const bool has_probes = (profile.flags & sample::kProbes) != 0;
-  warn(concat(source, " has no ", has_probes ? "probes" : "locations",
-              ", so functions are renamed but no samples move within them",
-              has_probes ? "; before clang 19, only the linked binary has probes to go by" : ""));
+/// Hands each record to the repair of its kind, and keeps the rest in `other_records`. Returns the
+/// repairs that were given any, or the first if none was.
+std::vector<Repair*> read_profiles(std::vector<Repair*> repairs, RepairContext& context,
+                                   std::vector<std::string>& other_records) {
+  std::set<const Repair*> used;
+  for (const std::string& path : context.options.inputs) {
+    io::Input input(path);
+    context.input_names.push_back(input.name());
+    stream::Reader(input).for_each([&](const stream::Record& record) {
+      const auto taker =
+          std::ranges::find_if(repairs, [&](Repair* one) { return one->read(record); });
+      if (taker == repairs.end()) {
+        other_records.emplace_back(record.text());
+      } else {
+        used.insert(*taker);
+      }
+    });
+  }
+  if (used.empty()) used.insert(repairs.front());
+  std::erase_if(repairs, [&](const Repair* repair) { return !used.contains(repair); });
+  for (Repair* repair : repairs) repair->finish_reading();
+  return repairs;
 }
 
-/// Adds up the functions of a profile that have the same name.
-sample::Profile summed(const sample::Profile& profile, const names::Pool& pool,
-                       const std::vector<std::string>& input_names, const Warn& warn) {
-  sample::Accumulator sum;
-  for (const sample::Function& function : profile.functions) sum.add(function);
-  for (const Name symbol : profile.symbols) sum.add_symbol(symbol);
-  return sum.finish(pool, input_names, warn);
+Build read_build(Side side, const std::vector<Repair*>& repairs, const RepairContext& context) {
+  return {side == Side::kOld ? context.options.old_symbols : context.options.symbols,
+          context.has_probes, context.pool, [&](const stream::Record& record) {
+            for (Repair* repair : repairs) repair->read_symbols(side, record);
+          }};
+}
+
+/// What is known about the two versions apart from the profile.
+struct Versions {
+  Build build;
+  Build old_build;
+  Overrides overrides;
+  Diff diff = {};
+};
+
+/// The functions of one kind of profile, paired with those of the new build.
+struct Matching {
+  Matching(const Repair& repair, const Versions& versions, const RepairContext& context)
+      : order(context.pool),
+        old(repair.describe(versions.old_build, order)),
+        state{context.pool,       order,          context.has_probes,     old,
+              versions.old_build, versions.build, context.options.threads} {
+    if (!versions.diff.files.empty()) changes.emplace(versions.diff, state, context.warn);
+    if (changes && !changes->empty()) {
+      state.changes = &*changes;
+    } else if (changes) {
+      context.warn(io::input_name(context.options.diffs.front()) +
+                   " is not used, because it fits no source file that the symbols name");
+    }
+    pair_functions(state, versions.overrides, context.warn,
+                   context.options.min_confidence.value_or(kTuning.confidence.minimum));
+  }
+
+  names::Order order;
+  OldProgram old;
+  MatchState state;
+  std::optional<SourceChanges> changes;
+};
+
+void write_reports(const std::deque<Matching>& matchings, const std::string& path) {
+  io::despite_closed_pipe([&] {
+    stream::write_stream(path, [&](stream::Writer& writer) {
+      std::set<Name> reported;
+      for (const Matching& matching : matchings) write_report(matching.state, reported, writer);
+    });
+  });
+}
+
+void check_fit(const Outcome& outcome, double least) {
+  const std::optional<double> percent = percent_fitting(outcome.fit);
+  if (percent.value_or(0) >= least) return;
+  if (!percent) throw CheckFailed("the input has no ", outcome.unit);
+  throw CheckFailed("only ", std::setprecision(4), *percent, "% of the ", outcome.unit,
+                    " fit, which is below ", least, "%");
 }
 
 }  // namespace
 
 void run(const Options& options, stream::Writer& writer,
          const std::function<void(const std::string&)>& say, const Warn& warn) {
+  // Each kind of profile is paired on its own, and would repeat what is wrong with a diff.
+  std::set<std::string> warnings;
+  const Warn warn_once = [&](const std::string& message) {
+    if (warnings.insert(message).second) warn(message);
+  };
   names::Pool pool;
-  names::Interner interner(pool);
-  const Name estimate_marker = pool.intern(sample::kEstimateMarker).name;
-  sample::Accumulator samples;
+  RepairContext context{options, pool, warn_once};
+  SampleRepair samples(context);
+  const std::unique_ptr<Repair> counters = make_instr_repair(context);
+  const std::unique_ptr<Repair> allocations = make_memprof_repair(context);
   std::vector<std::string> other_records;
-  std::vector<std::string> input_names;
-  for (const std::string& path : options.inputs) {
-    io::Input input(path);
-    sample::Accumulator::Feed feed(samples, input_names.size());
-    sample::RecordReader reader(interner, feed, estimate_marker);
-    stream::Reader(input).for_each([&](const stream::Record& record) {
-      if (!reader.read(record)) other_records.emplace_back(record.text());
-    });
-    input_names.push_back(input.name());
-  }
-  sample::Profile stale = samples.finish(pool, input_names, warn);
+  const std::vector<Repair*> repairs =
+      read_profiles({&samples, counters.get(), allocations.get()}, context, other_records);
+  context.has_probes = samples.has_probes();
 
-  // Describe both programs, and pair their functions.
-  const bool has_probes = (stale.flags & sample::kProbes) != 0;
-  const Build build(options.symbols, has_probes, pool);
-  const Build old_build(options.old_symbols, has_probes, pool);
-  const Overrides overrides(options.renames, pool);
-  check_build(build, stale, pool, options, warn);
-  Diff diff;
+  Versions versions{read_build(Side::kNew, repairs, context),
+                    read_build(Side::kOld, repairs, context), Overrides(options.renames, pool)};
+  if (versions.build.functions().empty())
+    throw Error(context.symbols_name(Side::kNew), ": expected symbol records or names, found none");
   for (const std::string& path : options.diffs) {
     io::Input input(path);
-    diff.read(input);
+    versions.diff.read(input);
   }
-  if (fold_parts(stale, pool)) stale = summed(stale, pool, input_names, warn);
+  for (Repair* repair : repairs) repair->prepare(versions.build);
 
-  const names::Order order(pool);
-  const OldProgram old = describe_program(stale, old_build, pool, order, estimate_marker);
-  MatchState state{pool, order, has_probes, old, old_build, build, options.threads};
-  std::optional<SourceChanges> changes;
-  if (!diff.files.empty()) changes.emplace(diff, state, warn);
-  if (changes && !changes->empty()) {
-    state.changes = &*changes;
-  } else if (changes) {
-    warn(io::input_name(options.diffs.front()) +
-         " is not used, because it fits no source file that the symbols name");
-  }
-  pair_functions(state, overrides, warn,
-                 options.min_confidence.value_or(kTuning.confidence.minimum));
-
-  // Rewrite the profile.
-  SampleRewriter rewriter(state, stale.flags, options.infers, estimate_marker);
-  sample::Accumulator repaired;
-  const bool is_empty = stale.functions.empty();
-  rewriter.rewrite(std::move(stale.functions), repaired);
-  for (const Name symbol : stale.symbols) {
-    if (!state.pairs.is_paired(symbol)) repaired.add_symbol(symbol);
-    for (const Name successor : state.pairs.successors(symbol)) repaired.add_symbol(successor);
+  std::deque<Matching> matchings;
+  std::vector<Outcome> outcomes;
+  for (Repair* repair : repairs) {
+    const MatchState& state = matchings.emplace_back(*repair, versions, context).state;
+    say(summarize(state, outcomes.emplace_back(repair->rewrite(state))));
   }
 
-  // Report, and write the result only if enough of it fits.
-  say(summarize(state, rewriter.fit()));
-  if (!options.report.empty()) {
-    io::despite_closed_pipe([&] {
-      stream::write_stream(options.report,
-                           [&](stream::Writer& report) { write_report(state, report); });
-    });
-  }
-  if (const double percent = percent_fitting(rewriter.fit());
-      options.fail_below && percent < *options.fail_below) {
-    if (is_empty) throw CheckFailed("the input has no samples");
-    throw CheckFailed("only ", std::setprecision(4), percent,
-                      "% of the samples fit, which is below ", *options.fail_below, "%");
-  }
-
-  sample::Profile profile = repaired.finish(pool, input_names, warn);
-  sample::write_records(profile, pool, writer, estimate_marker);
+  // The report is written in any case, but the result only if enough of it fits.
+  if (!options.report.empty()) write_reports(matchings, options.report);
+  for (const Outcome& outcome : outcomes) check_fit(outcome, options.fail_below.value_or(0));
+  for (Repair* repair : repairs) repair->write(writer);
   for (const std::string& record : other_records) writer.line(record);
 }
 

@@ -106,21 +106,15 @@ Fit sum_of(const FitByTier& fit) {
   return sum;
 }
 
-std::string_view basis_of_fit(const Build& build) {
-  if (!build.has_locations()) return ", going by names alone";
-  return std::ranges::any_of(build.functions(), &Build::Function::is_optimized)
-             ? ", as estimated from optimized code"
-             : "";
-}
-
 }  // namespace
 
-void write_report(const MatchState& state, stream::Writer& writer) {
+void write_report(const MatchState& state, std::set<Name>& reported, stream::Writer& writer) {
   const Pairs& pairs = state.pairs;
   std::vector<Name> names;
   for (const OldProgram::Function& function : state.old.functions()) {
-    if (pairs.target(function.name) != function.name || pairs.is_split(function.name))
-      names.push_back(function.name);
+    const bool has_changed =
+        pairs.target(function.name) != function.name || pairs.is_split(function.name);
+    if (has_changed && reported.insert(function.name).second) names.push_back(function.name);
   }
   std::ranges::stable_sort(names, std::greater(),
                            [&](Name name) { return state.old[name].weight; });
@@ -135,12 +129,14 @@ void write_report(const MatchState& state, stream::Writer& writer) {
   }
 }
 
-double percent_fitting(const FitByTier& fit) {
+std::optional<double> percent_fitting(const FitByTier& fit) {
   const Fit sum = sum_of(fit);
-  return sum.total == 0 ? 0 : static_cast<double>(100 * sum.after / sum.total);
+  if (sum.total == 0) return std::nullopt;
+  return static_cast<double>(100 * sum.after / sum.total);
 }
 
-std::string summarize(const MatchState& state, const FitByTier& fit) {
+std::string summarize(const MatchState& state, const Outcome& outcome) {
+  const FitByTier& fit = outcome.fit;
   std::array<size_t, kTierNames.size()> functions{};
   size_t ambiguous = 0;
   for (const OldProgram::Function& function : state.old.functions()) {
@@ -156,23 +152,24 @@ std::string summarize(const MatchState& state, const FitByTier& fit) {
     return concat("\n  ", std::left, std::setw(18), tier) + (concat(std::setw(11), columns) + ...);
   };
 
-  std::string text = concat(share(sum.before), " of the samples fitted the new build, and ",
-                            share(sum.after), " do now", basis_of_fit(state.build));
-  text += row("paired by", "functions", "samples", "fit before", "fit after");
+  std::string text =
+      concat(share(sum.before), " of the ", outcome.unit, " fitted the new build, and ",
+             share(sum.after), " do now", outcome.basis);
+  text += row("paired by", "functions", outcome.unit, "fit before", "fit after");
   for (size_t tier = 0; tier < fit.size(); ++tier) {
     if (functions[tier] > 0)
       text += row(kTierNames[tier], functions[tier], share(fit[tier].total),
                   share(fit[tier].before), share(fit[tier].after));
   }
   if (sum.doubtful > 0) {
-    text += concat("\n  ", share(sum.doubtful),
-                   " of the samples fit through doubtful pairs, with a confidence below ",
-                   kTuning.confidence.sure);
+    text +=
+        concat("\n  ", share(sum.doubtful), " of the ", outcome.unit,
+               " fit through doubtful pairs, with a confidence below ", kTuning.confidence.sure);
   }
   if (ambiguous > 0)
     text += concat("\n  ", ambiguous, " of the unmatched ", ambiguous == 1 ? "is" : "are",
                    " ambiguous; see --report and --renames");
-  return text;
+  return outcome.note.empty() ? text : text + "\n  " + outcome.note;
 }
 
 }  // namespace profpipe::match

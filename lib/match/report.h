@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "match/state.h"
@@ -20,14 +22,22 @@ struct Fit {
 /// Indexed by the tier of the function that the counts belong to.
 using FitByTier = std::array<Fit, kTierNames.size()>;
 
-/// Writes a rename, ambiguous or unmatched record for each function that did not keep its name,
-/// the heaviest first.
-void write_report(const MatchState& state, stream::Writer& writer);
+/// What the repair of one kind of profile has achieved.
+struct Outcome {
+  FitByTier fit = {};
+  std::string_view unit = "samples";
+  std::string_view basis = {};  // Qualifies the fit if the symbols cannot tell it exactly.
+  std::string note = {};
+};
 
-/// The percentage of the counts that fit after the repair, or 0 if there are no counts.
-double percent_fitting(const FitByTier& fit);
+/// Writes a rename, ambiguous or unmatched record for each function that did not keep its name,
+/// the heaviest first. Those in `reported` are left out, and the others are added to it.
+void write_report(const MatchState& state, std::set<Name>& reported, stream::Writer& writer);
+
+/// The percentage of the counts that fit after the repair, if there are any.
+std::optional<double> percent_fitting(const FitByTier& fit);
 
 /// A small table of the share of the counts that fit before and after, overall and by tier.
-std::string summarize(const MatchState& state, const FitByTier& fit);
+std::string summarize(const MatchState& state, const Outcome& outcome);
 
 }  // namespace profpipe::match

@@ -185,6 +185,22 @@ void fuzz_match(std::string_view bytes) {
   }
 }
 
+/// The first line has the profile and the symbols of the old build, with tabs for line breaks. The
+/// rest is the symbols of the new build.
+void fuzz_repair(std::string_view bytes) {
+  const size_t end = std::min(bytes.find('\n'), bytes.size());
+  std::string old_records(bytes.substr(0, end));
+  std::ranges::replace(old_records, '\t', '\n');
+  const File old(old_records);
+  const File symbols(bytes.substr(end));
+  match::Options options;
+  options.inputs = options.old_symbols = {old.path()};
+  options.symbols = {symbols.path()};
+  attempt([&] {
+    written([&](stream::Writer& writer) { match::run(options, writer, ignore, ignore); });
+  });
+}
+
 /// The bytes are a diff of a.c, in which `f` may have been renamed to `g` and `h` may have moved.
 void fuzz_diff(std::string_view bytes) {
   static const File profile(
@@ -239,21 +255,15 @@ void fuzz_names(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all = {{"profraw", merge_and_back},
-                                                    {"profdata", merge_and_back},
-                                                    {"proftext", merge_and_back},
-                                                    {"sample-text", merge_and_back},
-                                                    {"extbinary", merge_and_back},
-                                                    {"gcc", merge_and_back},
-                                                    {"remark-yaml", fuzz_remarks},
-                                                    {"stream", fuzz_stream},
-                                                    {"match", fuzz_match},
-                                                    {"intern", fuzz_intern},
-                                                    {"site-log", fuzz_site_log},
-                                                    {"names", fuzz_names},
-                                                    {"perf-data", fuzz_recording},
-                                                    {"perf-script", fuzz_recording},
-                                                    {"diff", fuzz_diff}};
+  static const std::map<std::string, Target> all = {
+      {"profraw", merge_and_back},     {"profdata", merge_and_back},
+      {"proftext", merge_and_back},    {"sample-text", merge_and_back},
+      {"extbinary", merge_and_back},   {"gcc", merge_and_back},
+      {"remark-yaml", fuzz_remarks},   {"stream", fuzz_stream},
+      {"match", fuzz_match},           {"repair", fuzz_repair},
+      {"intern", fuzz_intern},         {"site-log", fuzz_site_log},
+      {"names", fuzz_names},           {"perf-data", fuzz_recording},
+      {"perf-script", fuzz_recording}, {"diff", fuzz_diff}};
   return all;
 }
 

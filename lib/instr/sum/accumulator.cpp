@@ -7,6 +7,7 @@ namespace profpipe::instr {
 void add_record(Record& sum, const Record& record, uint64_t weight) {
   sum.origin = std::min(sum.origin, record.origin);
   sum.mark = std::max(sum.mark, record.mark);
+  sum.is_estimated |= record.is_estimated;
   for (size_t i = 0; i < sum.counters.size(); ++i) {
     uint64_t count = 0;
     const bool overflows = __builtin_mul_overflow(record.counters[i], weight, &count) ||

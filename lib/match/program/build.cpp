@@ -29,7 +29,8 @@ auto preference(const symbols::LocationTable& locations, const names::Pool& pool
 
 }  // namespace
 
-Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool)
+Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool,
+             const std::function<void(const stream::Record&)>& visit)
     : pool_(pool), names_(pool) {
   for (const std::string& path : paths) {
     io::Input input(path);
@@ -39,8 +40,10 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
     }
     const io::Format format = io::detect_format(input);
     if (format == io::Format::kStream) {
-      stream::Reader(input).for_each(
-          [&](const stream::Record& record) { read(record, of_probes); });
+      stream::Reader(input).for_each([&](const stream::Record& record) {
+        read(record, of_probes);
+        if (visit) visit(record);
+      });
     } else if (format == io::Format::kUnknown || format == io::Format::kEmpty) {
       names::read_name_list(input, [&](std::string_view name, char type) {
         has_linked_names_ |= type != 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@
 namespace profpipe::match {
 
 using names::Name;
+
+/// The build that was profiled, or the one that the profile should fit.
+enum class Side : uint8_t { kOld, kNew };
 
 class Build {
  public:
@@ -32,8 +36,9 @@ class Build {
   };
 
   /// Reads streams of symbol records, lists of names and nm's output. Keeps either the probes or
-  /// the source locations of each function.
-  Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool);
+  /// the source locations of each function. `visit` sees every record too.
+  Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool,
+        const std::function<void(const stream::Record&)>& visit = {});
 
   const Function* find(Name name) const {
     const uint32_t i = names::index(name);

@@ -76,6 +76,12 @@ OldProgram::Builder::Copy OldProgram::Builder::add_copy(Name name, uint64_t chec
   return {index, supplies_counts};
 }
 
+void OldProgram::Builder::add_weight(Name name, uint64_t weight, const Build& old_build) {
+  if (const symbols::LocationTable* locations = old_build.locations(name))
+    find_or_add_body(name, locations->checksum);
+  function(name).weight = llvm::SaturatingAdd(function(name).weight, weight);
+}
+
 void OldProgram::Builder::add_location(Copy copy, Location location, uint64_t count) {
   Anchors& anchors = program_.bodies_[copy.body].anchors;
   anchors.push_back({location});

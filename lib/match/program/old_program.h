@@ -85,6 +85,10 @@ class OldProgram::Builder {
   /// Call this after all copies have been added.
   void add_call(Name caller, Location location, Name callee);
 
+  /// For a profile that has no locations of its own. The function gets a body only if the old
+  /// symbols have one.
+  void add_weight(Name name, uint64_t weight, const Build& old_build);
+
   void mark_out_of_line(Name name) { function(name).has_out_of_line_copy = true; }
 
   /// `old_build`, which may be empty, supplies the locations and calls that the profile missed.
