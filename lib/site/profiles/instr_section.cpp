@@ -6,6 +6,7 @@
 #include "instr/pgo_name.h"
 #include "names/suffix.h"
 #include "site/profiles/explorer.h"
+#include "symbols/line_counts.h"
 
 namespace profpipe::site {
 namespace {
@@ -21,9 +22,15 @@ bool counts_entries(instr::Flags flags) {
          ((flags & instr::kIrLevel) == 0 || (flags & instr::kEntryFirst) != 0);
 }
 
+Count count_in(const Record& record, uint64_t value) {
+  return {value, record.is_estimated ? value : 0};
+}
+
 class InstrExplorer {
  public:
-  InstrExplorer(const names::Pool& pool, Report& report) : pool_(pool), report_(report) {}
+  InstrExplorer(const names::Pool& pool, const std::unordered_map<const Record*, uint64_t>& entries,
+                Report& report)
+      : pool_(pool), entries_(entries), report_(report) {}
 
   /// Each record has a row, so a name with several hashes has several.
   Explorer build(std::span<const Record* const> records) && {
@@ -72,15 +79,18 @@ class InstrExplorer {
     row.figures[kCounters] = {record.counters.size()};
     if (record.mark != instr::Mark::kNone)
       return add_note(record.mark == instr::Mark::kHot ? "marked hot" : "marked warm");
-    const Count total{record.total()};
+    const Count total = count_in(record, record.total());
     row.figures[kTotal] = total;
-    row.figures[kMaximum] = {std::ranges::max(record.counters)};
+    row.figures[kMaximum] = count_in(record, std::ranges::max(record.counters));
     if (counts_entries(record.flags)) row.figures[kEntries] = {record.counters.front()};
+    if (const auto solved = entries_.find(&record); solved != entries_.end())
+      row.figures[kEntries] = count_in(record, solved->second);
     explorer_.total += total;
     explorer_.boxes.push_back({Explorer::kNoParent, number, total, total});
   }
 
   const names::Pool& pool_;
+  const std::unordered_map<const Record*, uint64_t>& entries_;
   Report& report_;
   Explorer explorer_;
   std::unordered_map<uint64_t, uint32_t> rows_;  // The first row of each GUID.
@@ -88,8 +98,34 @@ class InstrExplorer {
 
 }  // namespace
 
-void InstrSection::finish(Report& /*report*/, const Warn& warn) {
+/// Returns false if the symbols have the function, but with another hash.
+bool InstrSection::add_heat(const Record& record, Report& report) {
+  const instr::PgoName parts = instr::split_pgo_name(pool_.text(record.name));
+  const symbols::PgoSymbol name{
+      pool_.intern(parts.symbol).name,
+      parts.file.empty() ? names::Name::kNone : pool_.intern(parts.file).name};
+  const symbols::CounterLayout* layout = layouts_.find_in_any_file(name, record.hash);
+  if (layout == nullptr || layout->is_front_end || layout->counters != record.counters.size())
+    return layouts_.of(name.symbol).empty();
+  const symbols::Flow flow = symbols::solve_flow(*layout, record.counters);
+  entries_[&record] = flow.entries();
+  for (const auto& [file, line, count] : symbols::count_lines(*layout, flow))
+    report.heat.add(Unit::kExecutions,
+                    {parts.symbol, pool_.text(file), line, count_in(record, count)});
+  return true;
+}
+
+void InstrSection::finish(Report& report, const Warn& warn) {
   profile_ = gatherer_.finish(warn);
+  if (layouts_.empty()) return;
+  size_t stale = 0;
+  for (const Record& record : profile_.records) {
+    if (record.has_plain_counters() && !add_heat(record, report)) ++stale;
+  }
+  if (stale > 0) {
+    warn(concat("no heat for ", counted(stale, "function"),
+                " whose hash differs from that in the symbols; match can repair the profile"));
+  }
 }
 
 void InstrSection::write(Report& report, Page& page) {
@@ -100,7 +136,7 @@ void InstrSection::write(Report& report, Page& page) {
   stream::JsonWriter& json = page.json();
   json.key("profiles").begin_array();
   for (const auto& [variant, records] : variants) {
-    Explorer explorer = InstrExplorer(pool_, report).build(records);
+    Explorer explorer = InstrExplorer(pool_, entries_, report).build(records);
     explorer.title = instr::describe(variant.first) + (variant.second ? ", context-sensitive" : "");
     explorer.write(page);
   }
