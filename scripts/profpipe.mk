@@ -45,11 +45,12 @@ profpipe_recordings = $(if $(PROFPIPE_BINARIES),stat -L --printf '%s %.9Y %n ' $
   $(PROFPIPE) ingest --list-recordings $(PROFPIPE_PROFILES) | cksum | tr '\n' ' ' &&)
 profpipe_merged_state = $(profpipe_recordings) $(call profpipe_words,$(PROFPIPE_MERGE_FLAGS)) && \
   $(call profpipe_files,$(PROFPIPE_PROFILES))
+profpipe_symbols_flags = $(call profpipe_if_sampled,,--instr) $(PROFPIPE_SYMBOLS_FLAGS)
 profpipe_sources_state = $(call profpipe_files,$(PROFPIPE_SOURCES),--quiet $(profpipe_code))
-profpipe_symbols_state = $(call profpipe_words,$(PROFPIPE_SYMBOLS_FLAGS)) && \
+profpipe_symbols_state = $(call profpipe_words,$(profpipe_symbols_flags)) && \
   $(call profpipe_files,$(PROFPIPE_BUILD),--quiet) $(if $(profpipe_databases),&& $(profpipe_sources_state))
 profpipe_profile_state = $(call profpipe_words,$(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) $(PROFPIPE_EMIT_FLAGS) \
-  $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF))
+  $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF) $(PROFPIPE_OLD_SYMBOLS) $(if $(PROFPIPE_BUILD),matched))
 profpipe_report_state = $(call profpipe_words,$(PROFPIPE_RENDER_FLAGS)) && $(profpipe_sources_state) \
   $(if $(PROFPIPE_REMARKS),&& $(call profpipe_files,$(PROFPIPE_REMARKS),--quiet))
 
@@ -69,9 +70,10 @@ profpipe_targets := $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_PROFILE) $
 $(profpipe_targets): private SHELL := bash
 $(profpipe_targets): private .SHELLFLAGS := -o pipefail -ec
 
-.PHONY: profpipe profpipe-merge profpipe-profile profpipe-report profpipe-clean profpipe-always
+.PHONY: profpipe profpipe-merge profpipe-symbols profpipe-profile profpipe-report profpipe-clean profpipe-always
 profpipe: profpipe-profile profpipe-report
 profpipe-merge: $(PROFPIPE_MERGED)
+profpipe-symbols: $(PROFPIPE_SYMBOLS)
 profpipe-profile: $(PROFPIPE_PROFILE)
 profpipe-report: $(PROFPIPE_REPORT)
 
@@ -84,28 +86,30 @@ $(PROFPIPE_MERGED): $(call profpipe_if_changed,merged) $(profpipe_if_recovered) 
 $(PROFPIPE_SYMBOLS): $(PROFPIPE_BUILD) $(call profpipe_if_changed,symbols)
 	@$(call profpipe_begin,symbols)
 	$(PROFPIPE) symbols $(PROFPIPE_BUILD) $(if $(profpipe_databases),--cache $(PROFPIPE_OUT)/state/bitcode) \
-	  $(PROFPIPE_SYMBOLS_FLAGS) -o $@
+	  $(profpipe_symbols_flags) -o $@
 	@$(call profpipe_end,symbols)
 
-ifeq ($(profpipe_kind),instr)
+# Without a build to match it to, an instrumented profile is used as it is.
+ifeq ($(strip $(PROFPIPE_BUILD)),)
 $(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(call profpipe_if_changed,profile)
 	@$(call profpipe_begin,profile)
 	$(PROFPIPE) emit $(PROFPIPE_MERGED) --format profdata $(PROFPIPE_EMIT_FLAGS) -o $@
 	@$(call profpipe_end,profile)
 else
-# If too few samples fit, the match report is kept so that it can explain why.
-$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF) \
+# If too little of the profile fits, the match report is kept so that it can explain why.
+$(PROFPIPE_PROFILE): $(PROFPIPE_MERGED) $(PROFPIPE_SYMBOLS) $(PROFPIPE_OLD_SYMBOLS) $(PROFPIPE_RENAMES) $(PROFPIPE_DIFF) \
     $(call profpipe_if_changed,profile) $(if $(wildcard $(PROFPIPE_MATCHES)),,profpipe-always)
 	@$(call profpipe_begin,profile)
-	$(PROFPIPE) match $(PROFPIPE_MERGED) --symbols $(PROFPIPE_SYMBOLS) $(PROFPIPE_RENAMES:%=--renames %) $(PROFPIPE_DIFF:%=--diff %) \
+	$(PROFPIPE) match $(PROFPIPE_MERGED) --symbols $(PROFPIPE_SYMBOLS) $(PROFPIPE_OLD_SYMBOLS:%=--old-symbols %) \
+	  $(PROFPIPE_RENAMES:%=--renames %) $(PROFPIPE_DIFF:%=--diff %) \
 	  --report $(PROFPIPE_MATCHES) --fail-below $(PROFPIPE_MIN_FIT) $(PROFPIPE_MATCH_FLAGS) -o $(PROFPIPE_OUT)/state/matched.jsonl.zst
-	$(PROFPIPE) emit $(PROFPIPE_OUT)/state/matched.jsonl.zst --format extbinary $(PROFPIPE_EMIT_FLAGS) -o $@
+	$(PROFPIPE) emit $(PROFPIPE_OUT)/state/matched.jsonl.zst --format $(call profpipe_if_sampled,extbinary,profdata) $(PROFPIPE_EMIT_FLAGS) -o $@
 	@$(call profpipe_end,profile)
 endif
 
 $(PROFPIPE_REPORT): $(PROFPIPE_PROFILE) $(PROFPIPE_REMARKS) $(call profpipe_if_changed,report)
 	@$(call profpipe_begin,report)
-	$(PROFPIPE) ingest $(PROFPIPE_PROFILE) $(call profpipe_if_sampled,$(PROFPIPE_SYMBOLS) $(PROFPIPE_MATCHES)) $(PROFPIPE_REMARKS) | \
+	$(PROFPIPE) ingest $(PROFPIPE_PROFILE) $(if $(PROFPIPE_BUILD),$(PROFPIPE_SYMBOLS) $(PROFPIPE_MATCHES)) $(PROFPIPE_REMARKS) | \
 	  $(PROFPIPE) render $(PROFPIPE_SOURCES:%=-s %) $(PROFPIPE_RENDER_FLAGS) -o $(@D)
 	@$(call profpipe_end,report)
 

@@ -51,20 +51,32 @@ literal() {
 
 @test "the workflows run, from the profiles on" {
   project
-  literal '.Ss Instrumented profiles' '.Ss In place' | bash -eo pipefail
+  literal '.Ss Instrumented profiles' '.Ss Repairing an' | bash -eo pipefail
   llvm-profdata show app.profdata | grep -Fx 'Total functions: 2'
   # The stored recording stands in for a fresh one.
   cp "$DATA/demo/stored/app" .
-  literal '.Ss Sample profiles' '.Ss Repairing' | grep -vE '^perf | -o app$' | bash -eo pipefail
+  literal '.Ss Sample profiles' '.Ss Repairing the' | grep -vE '^perf | -o app$' | bash -eo pipefail
   [ -s html/matches.html ]
   cp "$DATA/memprof/cache.cpp" app.cpp
   literal '.Ss MemProf' '.Ss From Make' | bash -eo pipefail | grep -E '^ +14,500 .* in all$'
   [ -s app.ctxprof ]
 }
 
+@test "the guide repairs an instrumented profile" {
+  cp "$DATA/instr/tally.cpp" .
+  clang++ -O2 -fprofile-generate tally.cpp -o app
+  LLVM_PROFILE_FILE=raw ./app
+  merge --instr raw -o app.profdata
+  mkdir build
+  jq -n '[{directory: env.PWD, command: "clang++ -O2 -c tally.cpp", file: "tally.cpp"}]' >build/compile_commands.json
+  literal '.Ss Repairing an' '.Ss In place' | sed 's|^# After.*|sed -i s/v1/v2/ tally.cpp|' | bash -eo pipefail
+  llvm-profdata show --function _ZN2v24scan repaired.profdata | grep -Fx 'Functions shown: 1'
+  [ -s html/counters.html ]
+}
+
 # route N: runs the Nth display of the guide to symbols.
 route() {
-  sed -n '/^.Ss Repairing/,/^.Ss Instrumented/p' "$ROOT/man/profpipe.7" |
+  sed -n '/^.Ss Repairing the/,/^.Ss Instrumented/p' "$ROOT/man/profpipe.7" |
     awk -v wanted="$1" '/^\.Ed/ { inside = 0 } inside && n == wanted; /^\.Bd/ { inside = ++n }' |
     sed 's/\\e/\\/g' | bash -eo pipefail
 }
