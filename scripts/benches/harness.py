@@ -38,6 +38,7 @@ class Bench:
     """Commands run in the work directory, with the filters and LLVM 22 on the PATH."""
 
     def __init__(self, shared: Path, runs: int) -> None:
+        self.shared = shared
         self.runs = runs
         self.missed = False
         self.work = ROOT / ".build" / "bench"
