@@ -119,7 +119,7 @@ check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'
 
-THREADED := merge demangle render ingest symbols
+THREADED := merge demangle render ingest symbols match
 check-tsan: all
 	$(MAKE) $(THREADED:%=.build/tsan/bin/%) BUILD=.build/tsan BIN=.build/tsan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O0 $(CLANG_FLAGS) -fsanitize=thread'

@@ -69,3 +69,17 @@ same_with_threads() {
   render -j40 stream -o four
   diff -r one four
 }
+
+@test "match, of samples and of counters" {
+  sed s/v1/v2/ "$DATA/instr/tally.cpp" | sed 's/size > 0/size > 1/' >new.cpp
+  front_end "$DATA/instr/tally.cpp" -o old.bc
+  front_end new.cpp
+  compile "$DATA/instr/tally.cpp" -fprofile-generate -o old
+  LLVM_PROFILE_FILE=raw ./old
+  write samples '_ZN2v14scanERNS_5TallyEPKc:9:1\n 3: 9\n_ZN2v14markERNS_5TallyEc:4:1\n 1: 4'
+  ingest raw samples -o stale
+  same_with_threads symbols --instr old.bc new.bc
+  symbols --instr old.bc -o old.symbols
+  symbols --instr new.bc -o new.symbols
+  same_with_threads match stale --old-symbols old.symbols --symbols new.symbols
+}
