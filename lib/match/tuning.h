@@ -310,6 +310,10 @@ struct Tuning {
     float counts_disagree = -0.8F;
     float equal_in_other_blocks = -0.2F;
 
+    /// The penalty for putting a line that ran in most calls into a block that the compiler expects
+    /// never to run, such as one that throws.
+    float hot_in_unlikely_block = -2;
+
     /// Counts agree below this relative gap, and the penalty for disagreeing grows with the gap at
     /// this slope. A wider tolerance or a gentler slope suits noisier profiles, and says less.
     float count_tolerance = 0.02F;
@@ -330,6 +334,10 @@ struct Tuning {
     /// further than this from a matched call. Its count is dropped, and the compiler infers one.
     size_t min_anchors_for_doubt = 60;
     uint32_t max_lines_from_call = 2;
+
+    /// In such a function, a line that is this many times as hot as the median of its new block is
+    /// dropped too. A lower ratio also drops lines whose neighbours were merely optimized away.
+    uint64_t outlier_ratio = 2;
 
     /// How far code may precede the line that offsets count from. Anything further up is taken for
     /// the line 0 of a function that moved. A higher value allows for longer declarations, and
@@ -366,12 +374,9 @@ struct Tuning {
     size_t max_depth = 4;           // Levels of estimated inlinees below a profiled one.
     size_t max_callee_sites = 100;  // A larger callee is not given an estimated inlinee.
 
-    /// Guesses add up in a larger function, such as the loop of an interpreter, and then outweigh
-    /// what was measured. There only calls get estimates, and no callee that was kept out of line.
+    /// In a larger function, such as the loop of an interpreter, a callee that was kept out of line
+    /// gets no estimated inlinee. There would be so many that they outweigh what was measured.
     size_t max_guessed_sites = 200;
-
-    /// Without control flow, a new call takes its count from the lines up to this far away.
-    uint32_t max_lines_away = 2;
 
     /// An inline tree of N nodes may grow to `max_growth * N + growth_allowance`.
     size_t max_growth = 3;

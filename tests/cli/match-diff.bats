@@ -92,3 +92,13 @@ inserted_line() {
   fails 1 'short:10: expected the rest of the hunk' match --symbols new.symbols old.jsonl --diff short
   fails 1 'stale: expected a unified diff' match --symbols new.symbols old.jsonl --diff stale
 }
+
+@test "an unchanged line without samples gets no estimate" {
+  mkdir old new
+  write old/a.c 'volatile int x, y, w;\nvoid f(void) {\n  if (x)\n    y += x;\n  x = 1;\n}'
+  sed 's/^  x = 1;/  if (w)\n    w += 4;\n&/' old/a.c >new/a.c
+  write stale 'f:1800:900\n 1: 900\n 3: 900'
+  changed
+  ingest stale | match --symbols new.symbols --diff changes |
+    jq -c '[.lines[] | select(.estimated) | .offset]' | prints '[4]'
+}

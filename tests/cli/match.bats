@@ -261,3 +261,21 @@ END
   write new '[\n{"directory": "/", "command": "clang -c a.c", "file": "a.c"}\n]'
   fails 1 'new: expected symbol records or a list of names, found a compilation database; run symbols' repair stale
 }
+
+@test "the prologue that a binary lists does not fit, since the loader never sees it" {
+  write a.cpp 'int g(int);\nint f(int n) {\n  return g(n) + n;\n}'
+  compile -c a.cpp
+  symbols a.o >new
+  jq -e '.locations[0] == {offset: 0}' new
+  write fresh '_Z1fi:100:40\n 0: 40\n 1: 60 _Z1gi:60'
+  warns '60.0% do now, as estimated from optimized code' repair fresh | cmp - fresh
+}
+
+@test "a second run finds no further instance of a template" {
+  string=NS_12basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEENS4_IS6_EEE
+  pointer=INS_10unique_ptrI6ConfigNS_14default_deleteIS2_EEEENS_9allocatorIS5_EEE
+  printf '_ZNKSt3__1%s8capacityEv:10:1\n 1: 10\n' 13__vector_base{$pointer,I$string} 6vector$pointer >stale
+  printf '_ZNKSt3__16vectorI%s8capacityB8nn200000Ev\n' $string cNS_9allocatorIcEEE >new
+  repair stale >once
+  repair once | cmp - once
+}

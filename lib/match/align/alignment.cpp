@@ -123,7 +123,8 @@ class Aligner {
         offsets[item.anchor - problem_.old_anchors.data()] = item.line & symbols::kMaxOffset;
     }
     if (!is_unchanged) follow_moved_calls(offsets, result);
-    return {std::move(result), is_unchanged, std::move(offsets)};
+    return {std::move(result), is_unchanged, std::move(offsets),
+            lines_.has_text() ? &lines_ : nullptr};
   }
 
   /// The number of old anchors whose expected line has no code, or has none of the calls that they
@@ -192,7 +193,11 @@ class Aligner {
     if ((is_prologue(a, old_) && b.line != 0) ||
         (is_prologue(b, new_) && a.own_line > 0 && old_.back().line > 0))
       return false;
-    if (!a.is_pinned()) return !lines_.is_kept(b.line);
+    // A line can gain a call without an edit, as a closing brace does that now runs a destructor.
+    if (!a.is_pinned()) {
+      return !lines_.is_kept(b.line) ||
+             call_score(*a.anchor, *b.anchor) >= kAlignment.same_call * kTuning.affinity.wrapper;
+    }
     return a.line == b.line && (!problem_.may_hide_calls || a.discriminator == b.discriminator ||
                                 share_a_call(*a.anchor, *b.anchor));
   }
@@ -217,6 +222,18 @@ class Aligner {
     return best > 0 ? kAlignment.same_call * best : kAlignment.other_call;
   }
 
+  /// Whether an old anchor ran at least half as often as the first of its function.
+  bool is_hot(const Anchor& anchor) const {
+    const std::optional<uint64_t> first = problem_.old_anchors.front().count;
+    return first > 0 && anchor.count > *first / 2;
+  }
+
+  bool is_unlikely(const Anchor& anchor) const {
+    if (anchor.block == symbols::kNoBlock) return false;
+    const symbols::Block& block = problem_.blocks[anchor.block];
+    return block.parent != symbols::kNoBlock && !block.loops && block.percent == 0;
+  }
+
   float pair_score(size_t i, size_t j) const {
     const Anchor* a = old_[i].anchor;
     const Anchor* b = new_[j].anchor;
@@ -226,6 +243,8 @@ class Aligner {
                   discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
+    if (is_hot(*a) && is_unlikely(*b) && !old_[i].is_pinned())
+      score += kAlignment.hot_in_unlikely_block;
     if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
     const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
     return score + kAlignment.distance * static_cast<float>(std::bit_width(distance));

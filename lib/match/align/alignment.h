@@ -58,6 +58,8 @@ struct Alignment {
   /// is for a line whose text is the same, and for every line of an unchanged function, which may
   /// have moved as a whole.
   std::vector<std::optional<uint32_t>> offsets = {};
+
+  const LineMap* lines = nullptr;  // Those of the problem, unless they were disregarded.
 };
 
 Alignment align(const AlignmentProblem& problem);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "match/source/line_map.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -23,10 +24,16 @@ class LocationMap {
   /// Whether the code appears to be unchanged, apart from names and from lines without code.
   bool is_unchanged() const { return is_unchanged_; }
 
+  /// Whether the diff shows that the old function had the same text as this line of the new one.
+  bool has_old_text(uint32_t offset) const {
+    return lines_ != nullptr && lines_->is_kept(static_cast<int32_t>(offset));
+  }
+
  private:
   using Move = std::pair<Location, std::optional<Location>>;
 
   std::vector<Move> moves_;  // Sorted by the old location; empty if none moved.
+  const LineMap* lines_ = nullptr;
   bool is_unchanged_ = true;
 };
 

@@ -107,10 +107,11 @@ std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor
       if (!is_missing(state_, callee)) continue;
       Site site{callee, {}};
       if (aligned[i] != kUnaligned) site.callees = anchors[aligned[i]].callees;
+      const bool is_indirect = aligned[i] != kUnaligned && anchors[aligned[i]].calls_indirectly;
       // A call that is aligned with no call may have moved, if a new function has its base name.
       if (site.callees.empty()) site.callees = new_namesakes(callee, successor);
       site.callees.truncate(std::min(site.callees.size(), kStructure.max_relatives));
-      if (!site.callees.empty()) sites.push_back(std::move(site));
+      if (!site.callees.empty() || is_indirect) sites.push_back(std::move(site));
     }
   }
   std::ranges::stable_sort(sites, {}, &Site::missing);
@@ -151,6 +152,10 @@ CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) c
   Neighbourhood result{from, {}};
   for_each_caller(from, [&](Name new_name, llvm::ArrayRef<Site> sites) {
     if (result.callers.size() == kStructure.max_relatives) return;
+    // A call through a pointer says nothing for or against any candidate.
+    if (!sites.empty() &&
+        llvm::all_of(sites, [](const Site& site) { return site.callees.empty(); }))
+      return;
     Neighbourhood::Caller caller{new_name, {}};
     for (const Site& site : sites) {
       for (const Name callee : site.callees) {

@@ -1,6 +1,5 @@
 #include "match/sample/inference.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -45,6 +44,26 @@ std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations) {
   return calls;
 }
 
+/// For each block, the highest count that is known in it or in the blocks that it dominates. A loop
+/// shows only whether its parent ran at all.
+Counts highest_below(Counts counts, const symbols::LocationTable& locations) {
+  for (size_t i = counts.size(); i-- > 0;) {
+    const symbols::Block& block = locations.blocks[i];
+    if (!counts[i] || block.parent == symbols::kNoBlock) continue;
+    counts[block.parent] = std::max(counts[block.parent].value_or(0),
+                                    block.loops ? std::min<uint64_t>(*counts[i], 1) : *counts[i]);
+  }
+  return counts;
+}
+
+/// Whether a call target is one that the code at its location can still call. A call that was
+/// replaced by another keeps its old target, and so does one on line 0.
+bool is_explained(const symbols::LocationTable& locations, Location location, Name target) {
+  return llvm::any_of(
+      std::ranges::equal_range(locations.sites, location.key(), {}, &symbols::Site::key),
+      [&](const symbols::Site& site) { return site.callee == target || site.calls_indirectly; });
+}
+
 /// For each node, the samples on its own lines and on those of its inlinees.
 std::vector<double> samples_below(InlineForest& forest) {
   std::vector<double> samples(forest.size());
@@ -83,6 +102,7 @@ const Inference::BlockModel& Inference::model_of(Name name,
   if (source == nullptr) return model;
 
   const LocationMap& map = maps_.find(source->bodies.front(), name);
+  model.map = &map;
   Counts hottest(locations.blocks.size());
   Counts any(locations.blocks.size());
   for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
@@ -113,23 +133,27 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
                  std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
   }
 
+  Counts known = by_lines;
+  for (auto [own, of_calls] : llvm::zip(known, by_calls)) own = own ? own : of_calls;
+  const Counts below = highest_below(known, locations);
+
   const BlockModel& model = model_of(node.body.name, locations);
   const bool is_estimated = node.counts.empty();
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
     const size_t i = counts.size();
     const double trips = model.has_calls[i] ? kInference.loop_trips : kInference.leaf_loop_trips;
-    if (by_lines[i] || by_calls[i]) {
-      counts.push_back(by_lines[i] ? *by_lines[i] : *by_calls[i]);
+    if (known[i]) {
+      counts.push_back(*known[i]);
     } else if (block.parent == symbols::kNoBlock) {
       counts.push_back(std::max(node.entries, node.estimated_entries));
     } else if (is_estimated && model.per_entry[i]) {
       counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
-    } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i]) {
+    } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i] || below[i] == 0) {
       counts.push_back(0);
     } else {
-      counts.push_back(scaled(counts[block.parent],
-                              block.loops ? trips : kInference.discount * block.percent / 100));
+      const double factor = block.loops ? trips : kInference.discount * block.percent / 100;
+      counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
     }
   }
   return counts;
@@ -144,42 +168,74 @@ std::vector<uint64_t> Inference::site_counts(InlineForest& forest, uint32_t inde
   return counts;
 }
 
-/// Optimized code has no control flow to go by, so this estimates only the entry of a new node and
-/// the calls of functions that the profile lacks. Such a call takes the count of the code near it.
-std::vector<uint64_t> Inference::guess_site_counts(InlineForest& forest, uint32_t index,
+/// Optimized code has no control flow to go by, so this estimates only the entry and the calls of a
+/// node that has no counts at all, such as a new wrapper.
+std::vector<uint64_t> Inference::guess_site_counts(const InlineForest::Node& node,
                                                    const symbols::LocationTable& locations) const {
-  const InlineForest::Node& node = forest[index];
   std::vector<uint64_t> counts(locations.sites.size());
-  if (!state_.build.find(node.body.name)->is_optimized) return counts;
-  std::map<uint32_t, uint64_t> by_line;
-  const auto note = [&](sample::Location at, uint64_t count) {
-    by_line[at.offset] = std::max(by_line[at.offset], count);
-  };
-  for (const sample::Count& count : node.counts) {
-    if (count.is_line()) note(count.location, count.value);
-  }
-  for (const uint32_t inlinee : node.inlinees)
-    note(forest[inlinee].body.site, forest[inlinee].entries);
+  if (!node.counts.empty() || state_.has_probes || !state_.build.find(node.body.name)->is_optimized)
+    return counts;
   const uint64_t entries = std::max(node.entries, node.estimated_entries);
-
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     if (signed_offset(site.offset, state_.has_probes) < 0) continue;
-    if (site.callee == Name::kNone || state_.pairs.is_taken(site.callee)) {
-      const bool is_entry =
-          site.offset == locations.sites.front().offset && site.discriminator == 0;
-      if (node.counts.empty() &&
-          (is_entry || (site.callee != Name::kNone && !is_cold(site.callee))))
-        count = is_entry ? entries : scaled(entries, kInference.discount / 2);
-    } else if (node.counts.empty()) {
+    if (site.callee != Name::kNone && !state_.pairs.is_taken(site.callee)) {
       count = scaled(entries, kInference.discount);
-    } else {
-      const uint32_t reach = kInference.max_lines_away;
-      for (auto line = by_line.lower_bound(site.offset - std::min(site.offset, reach));
-           line != by_line.end() && line->first <= site.offset + reach; ++line)
-        count = std::max(count, scaled(line->second, kInference.discount));
+    } else if (site.offset == locations.sites.front().offset && site.discriminator == 0) {
+      count = entries;
+    } else if (site.callee != Name::kNone && !is_cold(site.callee)) {
+      count = scaled(entries, kInference.discount / 2);
     }
   }
   return counts;
+}
+
+Inference::Coverage Inference::coverage_of(InlineForest& forest, uint32_t index,
+                                           const symbols::LocationTable& locations) const {
+  Coverage coverage;
+  for (const sample::Count& count : forest[index].counts) {
+    const Location location = base_of(count.location, flags_);
+    if (count.is_line()) {
+      coverage.lines.insert(location.key());
+    } else if (count.name == estimate_marker_ || is_explained(locations, location, count.name)) {
+      coverage.calls.insert(location.key());
+    } else {
+      coverage.stray_calls[count.name] += static_cast<double>(count.value);
+    }
+  }
+  for (const uint32_t inlinee : forest[index].inlinees) {
+    const sample::Body& body = forest[inlinee].body;
+    if (state_.build.find(body.name) != nullptr)
+      coverage.calls.insert(base_of(body.site, flags_).key());
+  }
+  return coverage;
+}
+
+/// Corrects the estimates for calls by what the profile knows of each callee. The calls that lost
+/// their site, mostly to line 0, are shared among the sites without a count. Otherwise those sites
+/// cannot make more calls than the callee had entries.
+void Inference::fit_to_callees(std::vector<uint64_t>& counts, const Coverage& coverage,
+                               const symbols::LocationTable& locations) const {
+  const auto is_open = [&](const symbols::Site& site) {
+    return site.callee != Name::kNone && !coverage.has(site);
+  };
+  std::map<Name, double> guessed;
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    if (!is_open(site)) continue;
+    // A stray call was made somewhere, even if every site seems cold.
+    if (coverage.stray_calls.contains(site.callee)) ++count;
+    guessed[site.callee] += static_cast<double>(count);
+  }
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    if (!is_open(site)) continue;
+    const double total = guessed[site.callee];
+    if (const auto stray = coverage.stray_calls.find(site.callee);
+        stray != coverage.stray_calls.end()) {
+      count = scaled(count, stray->second / total);
+    } else if (const OldProgram::Function* old = state_.profiled_as(site.callee);
+               old != nullptr && total > static_cast<double>(old->entries)) {
+      count = scaled(count, static_cast<double>(old->entries) / total);
+    }
+  }
 }
 
 /// Whether the profile has a function and shows that it never ran.
@@ -191,45 +247,35 @@ bool Inference::is_cold(Name callee) const {
 bool Inference::is_worth_inlining(Name callee, bool into_large_function) const {
   const symbols::LocationTable* locations = state_.build.locations(callee);
   const OldProgram::Function* old = state_.profiled_as(callee);
-  return locations != nullptr && locations->sites.size() <= kInference.max_callee_sites &&
-         (!locations->blocks.empty() || state_.build.find(callee)->is_optimized) &&
-         !(into_large_function && old != nullptr && old->has_out_of_line_copy);
+  if (locations == nullptr || (into_large_function && old != nullptr && old->has_out_of_line_copy))
+    return false;
+  if (!locations->blocks.empty()) return locations->sites.size() <= kInference.max_callee_sites;
+  // Without control flow, the calls of a function are likely to run only if it has little else.
+  return state_.build.find(callee)->is_optimized && !state_.has_probes &&
+         locations->sites.size() <= kTuning.affinity.max_wrapper_size;
 }
 
 void Inference::fill_node(InlineForest& forest, uint32_t index,
                           const symbols::LocationTable& locations) {
-  const std::vector<uint64_t> counts = locations.blocks.empty()
-                                           ? guess_site_counts(forest, index, locations)
-                                           : site_counts(forest, index, locations);
   const InlineForest::Node& node = forest[index];
+  const bool is_estimated = node.counts.empty();
   const Origin origin = origins_[index];
-  llvm::DenseSet<uint64_t> lines;
-  llvm::DenseSet<uint64_t> calls;
-  for (const sample::Count& count : node.counts) {
-    const uint64_t key = base_of(count.location, flags_).key();
-    // A call that was replaced by another still has its old target, which explains nothing.
-    const auto explains = [&](const symbols::Site& site) {
-      return site.callee == count.name || site.calls_indirectly || count.name == estimate_marker_;
-    };
-    if (count.is_line()) {
-      lines.insert(key);
-    } else if (llvm::any_of(std::ranges::equal_range(locations.sites, key, {}, &symbols::Site::key),
-                            explains)) {
-      calls.insert(key);
-    }
-  }
-  for (const uint32_t inlinee : node.inlinees) {
-    const sample::Body& body = forest[inlinee].body;
-    if (state_.build.find(body.name) != nullptr) calls.insert(base_of(body.site, flags_).key());
-  }
+  Coverage coverage = coverage_of(forest, index, locations);
+  std::vector<uint64_t> counts = locations.blocks.empty() ? guess_site_counts(node, locations)
+                                                          : site_counts(forest, index, locations);
+  if (!is_estimated && !locations.blocks.empty()) fit_to_callees(counts, coverage, locations);
 
   const BlockModel& model = model_of(node.body.name, locations);
-  const bool is_estimated = node.counts.empty();
   const bool is_large = locations.sites.size() > kInference.max_guessed_sites;
-  for (const symbols::Site& site : locations.sites) {
-    const uint64_t count = counts[&site - locations.sites.data()];
-    if (count == 0 || calls.contains(site.key())) continue;
-    const bool is_in_new_block = site.block != symbols::kNoBlock && !model.is_old[site.block];
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    const bool has_block = site.block != symbols::kNoBlock;
+    const uint64_t key = site.key();
+    if (count == 0 || coverage.calls.contains(key)) continue;
+    // Code that was there before and left no samples was optimized away, and will be again.
+    if (!is_estimated && model.map != nullptr && model.map->has_old_text(site.offset) &&
+        (site.callee == Name::kNone ||
+         (state_.pairs.is_taken(site.callee) && !coverage.stray_calls.contains(site.callee))))
+      continue;
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
         forest.size() < max_nodes_ && is_worth_inlining(site.callee, is_large) &&
         !is_recursive(forest, index, site.callee)) {
@@ -240,8 +286,9 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
           is_new ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
       forest[helper].has_changed = true;
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
-    } else if ((is_estimated || (is_in_new_block && !is_large) || site.callee != Name::kNone) &&
-               lines.insert(site.key()).second) {
+    } else if ((is_estimated || site.callee != Name::kNone ||
+                (has_block && !model.is_old[site.block])) &&
+               coverage.lines.insert(key).second) {
       estimates_.push_back({index, &site, count});
     }
   }

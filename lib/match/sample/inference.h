@@ -9,6 +9,9 @@
 // level, so they are also capped in proportion to what was measured there.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -35,7 +38,19 @@ class Inference {
     std::vector<std::optional<double>> per_entry;
     std::vector<bool> is_old;  // Some copy of the old function has a line in the block.
     std::vector<bool> has_calls;
-    std::vector<bool> is_cold;  // The block calls a profiled function that never ran.
+    std::vector<bool> is_cold;         // The block calls a profiled function that never ran.
+    const LocationMap* map = nullptr;  // Null if the function is new.
+  };
+
+  /// What a node's counts and inlinees already say about the sites of its function.
+  struct Coverage {
+    llvm::DenseSet<uint64_t> lines;      // The keys of the locations with a count.
+    llvm::DenseSet<uint64_t> calls;      // Those with a call target or an inlinee that fits.
+    std::map<Name, double> stray_calls;  // The call targets that fit no site, by callee.
+
+    bool has(const symbols::Site& site) const {
+      return lines.contains(site.key()) || calls.contains(site.key());
+    }
   };
 
   struct Origin {
@@ -54,8 +69,12 @@ class Inference {
                                      const symbols::LocationTable& locations);
   std::vector<uint64_t> site_counts(InlineForest& forest, uint32_t index,
                                     const symbols::LocationTable& locations);
-  std::vector<uint64_t> guess_site_counts(InlineForest& forest, uint32_t index,
+  std::vector<uint64_t> guess_site_counts(const InlineForest::Node& node,
                                           const symbols::LocationTable& locations) const;
+  Coverage coverage_of(InlineForest& forest, uint32_t index,
+                       const symbols::LocationTable& locations) const;
+  void fit_to_callees(std::vector<uint64_t>& counts, const Coverage& coverage,
+                      const symbols::LocationTable& locations) const;
   bool is_cold(Name callee) const;
   bool is_worth_inlining(Name callee, bool into_large_function) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);

@@ -34,11 +34,16 @@ bool reads_location(const MatchState& state, Name name, Location location) {
   if (function == nullptr) return false;
   if (!state.build.has_locations()) return true;
   if (function->has_name_collision) return state.build.is_read_in_a_namesake(name, location.key());
-  // Optimized code has line 0, but the code that the loader sees has not been merged yet.
-  if (function->is_optimized && state.is_line_zero(*function, location)) return false;
   const std::vector<symbols::Site>& sites = function->locations.sites;
   const auto site = std::ranges::lower_bound(sites, location.key(), {}, &symbols::Site::key);
-  return site != sites.end() && site->key() == location.key() && !site->is_ignored;
+  if (site == sites.end() || site->key() != location.key() || site->is_ignored) return false;
+  if (!function->is_optimized || state.has_probes) return true;
+  // The code that the loader sees has nothing merged onto line 0 yet, and no prologue.
+  const bool is_prologue = location == Location{} && site->callee == Name::kNone &&
+                           std::ranges::any_of(sites, [](const symbols::Site& other) {
+                             return signed_offset(other.offset, false) > 0;
+                           });
+  return !is_prologue && !state.is_line_zero(*function, location);
 }
 
 }  // namespace profpipe::match

@@ -111,13 +111,12 @@ std::optional<uint32_t> SampleRewriter::reattach(Name name, uint64_t checksum, u
 }
 
 /// Whether optimization can explain an inlinee that the source does not call at `site`. Such
-/// inlinees appear on line 0, or next to the real callee when frames are lost. On a line without
+/// inlinees appear next to the real callee when frames are lost. On a line without
 /// any call, the call must have been deleted.
 bool SampleRewriter::may_be_artifact(Name caller, Location site) const {
   const symbols::LocationTable* locations = state_.build.locations(caller);
   if (locations == nullptr || state_.has_probes) return true;
-  const Build::Function& function = *state_.build.find(caller);
-  return function.is_optimized || state_.is_line_zero(function, site) ||
+  return state_.build.find(caller)->is_optimized ||
          std::ranges::any_of(
              std::ranges::equal_range(locations->sites, site.offset, {}, &symbols::Site::offset),
              [](const symbols::Site& other) {
@@ -141,8 +140,12 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   const auto at_aligned_site = [&] { return forest_.inlinee(parent.node, site, name, checksum); };
 
   const bool parent_is_gone = parent.host != parent.node;
-  if (!parent_is_gone && ((parent.map->is_unchanged() && may_be_artifact(caller, base)) ||
-                          (moved && paths_.can_call(caller, base, name)))) {
+  // Line 0 stands for several calls that were merged, so no one call may take over its inlinee.
+  const Build::Function* host = state_.build.find(caller);
+  const bool is_merged = moved && host != nullptr && state_.is_line_zero(*host, base);
+  if (!parent_is_gone &&
+      (is_merged || (parent.map->is_unchanged() && may_be_artifact(caller, base)) ||
+       (moved && paths_.can_call(caller, base, name)))) {
     return at(at_aligned_site(), parent.was_reached && site == body.site);
   }
   const sample::Location near = parent_is_gone ? parent.near : site;

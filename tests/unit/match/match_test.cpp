@@ -205,6 +205,48 @@ TEST(Pairing, ASplitIsFollowedDownAChainOfCalls) {
                                HasSubstr("_Z3getIdEvv:10:1\n 1: 10 _Z4findIdEvv:10\n")));
 }
 
+TEST(Pairing, ACallThroughAPointerIsNoEvidenceAgainstARename) {
+  const std::string caller =
+      R"({"kind":"symbol","function":"main","locations":[{"offset":1,"indirect":true}]})"
+      "\n";
+  const Repair repair(kLoader, caller + symbol("_Z5fetchi", {"1 open", "2 read"}));
+  EXPECT_THAT(repair.report, HasSubstr(R"("to":"_Z5fetchi")"));
+  EXPECT_THAT(repair.report, ::testing::Not(HasSubstr(R"("callers")")));
+}
+
+TEST(Rewriting, AnInlineeOnLineZeroStaysThereWhenItsCallerChanges) {
+  const std::string build =
+      symbol("f", {"3 a", "7 g", "9 g"}).insert(1, R"("line":50,)") + symbol("g", {"1"});
+  EXPECT_EQ(Repair("f:99:1\n 1: 9 a:9\n 65496: g:90\n  1: 90\n", build).text,
+            "f:99:1\n 3: 9 a:9\n 65486: g:90\n  1: 90\n");
+}
+
+TEST(Rewriting, TheCallsOnLineZeroAreSharedAmongTheirSites) {
+  const std::string build =
+      R"({"kind":"symbol","function":"f","line":50,"blocks":[{"parent":-1},{"parent":0,"percent":50},)"
+      R"({"parent":0,"percent":50}],"locations":[{"offset":3,"block":0,"calls":[{"function":"a"}]},)"
+      R"({"offset":7,"block":1,"calls":[{"function":"g"}]},)"
+      R"({"offset":9,"block":2,"calls":[{"function":"g"}]}]})"
+      "\n";
+  EXPECT_EQ(Repair("f:999:1\n 1: 900 a:900\n 65496: 40 g:40\n", build).text,
+            "f:999:1\n 3: 900 a:900\n 7: 20\n 9: 20\n 65486: 40 g:40\n");
+}
+
+TEST(Rewriting, InALargeFunctionAMovedLineCannotHeatItsBlock) {
+  std::string profile = "f:9999:1\n 1: 9 a:9\n";
+  std::string sites = R"({"offset":1,"block":0},{"offset":3,"block":0,"calls":[{"function":"a"}]})";
+  for (int line = 2; line < 80; ++line) {
+    profile += concat(" ", line, ": ", line == 40 ? 900 : 9,
+                      line % 3 == 0 ? concat(" g", line, ":9") : "", "\n");
+    sites += concat(R"(,{"offset":)", line + 2, R"(,"block":0)",
+                    line % 3 == 0 ? concat(R"(,"calls":[{"function":"g)", line, "\"}]") : "", "}");
+  }
+  const Repair repair(
+      profile, concat(R"({"kind":"symbol","function":"f","blocks":[{"parent":-1}],"locations":[)",
+                      sites, "]}\n"));
+  EXPECT_THAT(repair.text, HasSubstr(" 41: 9 g39:9\n 43: 9\n"));
+}
+
 TEST(Rewriting, CommentsAtTheTopShiftTheBodyAndInventNothing) {
   const std::string build =
       R"({"kind":"symbol","function":"f","blocks":[{"parent":-1},{"parent":0,"percent":50}],"locations":[)"
