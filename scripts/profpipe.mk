@@ -12,7 +12,7 @@ profpipe_here := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
 
 PROFPIPE ?= $(firstword $(wildcard $(profpipe_here)../bin/profpipe $(profpipe_here)../../bin/profpipe) profpipe)
 PROFPIPE_OUT ?= pgo
-PROFPIPE_MIN_FIT ?= 80
+PROFPIPE_MIN_FIT ?= 50
 PROFPIPE_SOURCES ?= .
 
 # Other names do not tell, since sample profiles are often called .profdata too.

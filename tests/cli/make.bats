@@ -97,11 +97,11 @@ is_the_sum() {
   is_the_sum
 
   write fleet/other 'gone:9000000:1\n 1: 9000000'
-  fails 2 'of the samples fit, which is below 80%' build
+  fails 2 'of the samples fit, which is below 50%' build
   [ ! -e pgo/profile.afdo ]
   grep -F '"unmatched"' pgo/matches.jsonl
   build PROFPIPE_MIN_FIT=1
-  fails 2 'below 80%' build
+  fails 2 'below 50%' build
   build profpipe-clean
   find pgo -type f | cmp - /dev/null
 }
