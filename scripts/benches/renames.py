@@ -94,6 +94,6 @@ def run(bench: Bench) -> None:
             if MODES[mode]:
                 print(f"match: {sort} renames, {name}")
             tally.judge(bench, mode)
-            pairs["held out" if name == "mujs" else "tuned on"] += tally.pairs
+            pairs["held out" if name == "jim" else "tuned on"] += tally.pairs
     for title, verdicts in pairs.items():
         print_calibration(title, verdicts)

@@ -17,14 +17,16 @@ class Program(NamedTuple):
     left_out: str  # The files of other programs in that directory.
     flags: tuple[str, ...]
     workload: str  # A file in tests/data/programs.
+    edit: str = ""  # A sed script for the C files, which makes the runs repeatable.
 
 
 PROGRAMS = {
-    # Lua 5.2 would otherwise seed its hash tables from the clock.
+    # Lua 5.2 would otherwise seed its hash tables from the clock and from the addresses of its code.
     "lua-5.2": Program("lua5.1/bookworm", "lua5.2/bookworm", "src", "luac.c print.c",
-                       ("-DLUA_USE_POSIX", "-Dluai_makeseed()=1u"), "workload.lua"),
-    # MuJS is held out: no rule or weight is tuned on it, so it shows what to expect elsewhere.
+                       ("-DLUA_USE_POSIX",), "workload.lua", "s/g->seed = makeseed(L)/g->seed = 1/"),
     "mujs": Program("mujs/bookworm", "mujs/trixie", ".", "one.c pp.c", ("-std=c99",), "workload.js"),
+    # Jim is held out: no rule or weight is tuned on it, so it shows what to expect elsewhere.
+    "jim": Program("jimtcl/bookworm", "jimtcl/trixie", "autosetup", "", (), "workload.tcl"),
 }
 
 
@@ -50,7 +52,7 @@ def make_pair(bench: Bench, name: str) -> str:
     for version, package in ("old", program.old), ("new", program.new):
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
                      f"cd {unpack(bench, package)}/{program.directory}; rm -f {program.left_out}; "
-                     f"printf '%s\\n' {flags} >compile_flags.txt; "
+                     f"sed -i '{program.edit}' ./*.c; printf '%s\\n' {flags} >compile_flags.txt; "
                      'tar -caf "$archive" -- *.[ch] compile_flags.txt)')
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
