@@ -269,6 +269,11 @@ END
   jq -e '.locations[0] == {offset: 0}' new
   write fresh '_Z1fi:100:40\n 0: 40\n 1: 60 _Z1gi:60'
   warns '60.0% do now, as estimated from optimized code' repair fresh | cmp - fresh
+  sed -i 's/ {$/\n{/' a.cpp
+  compile -c a.cpp
+  symbols a.o >new
+  write fresh '_Z1fi:100:40\n 1: 40\n 2: 60 _Z1gi:60'
+  warns '60.0% do now' repair fresh | cmp - fresh
 }
 
 @test "a second run finds no further instance of a template" {

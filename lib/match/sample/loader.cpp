@@ -29,7 +29,7 @@ bool reads_record(const MatchState& state, Name name) {
   return names::is_looked_up(state.pool.text(name));
 }
 
-bool reads_location(const MatchState& state, Name name, Location location) {
+bool reads_location(const MatchState& state, Name name, Location location, bool is_top_level) {
   const Build::Function* function = state.build.find(name);
   if (function == nullptr) return false;
   if (!state.build.has_locations()) return true;
@@ -38,11 +38,15 @@ bool reads_location(const MatchState& state, Name name, Location location) {
   const auto site = std::ranges::lower_bound(sites, location.key(), {}, &symbols::Site::key);
   if (site == sites.end() || site->key() != location.key() || site->is_ignored) return false;
   if (!function->is_optimized || state.has_probes) return true;
-  // The code that the loader sees has nothing merged onto line 0 yet, and no prologue.
-  const bool is_prologue = location == Location{} && site->callee == Name::kNone &&
-                           std::ranges::any_of(sites, [](const symbols::Site& other) {
-                             return signed_offset(other.offset, false) > 0;
-                           });
+  // The code that the loader sees has nothing merged onto line 0 yet, and no prologue. That is on
+  // the line of the opening brace, which may follow the first line.
+  const bool is_first = site == sites.begin() && location.discriminator == 0 &&
+                        (location.offset == 0 || is_top_level);
+  const bool is_prologue =
+      is_first && site->callee == Name::kNone &&
+      std::ranges::any_of(sites, [&](const symbols::Site& other) {
+        return signed_offset(other.offset, false) > signed_offset(location.offset, false);
+      });
   return !is_prologue && !state.is_line_zero(*function, location);
 }
 

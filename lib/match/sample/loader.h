@@ -16,6 +16,6 @@ bool reads_record(const MatchState& state, Name name);
 
 /// Whether the loader reads the count at a location of a function, once it has found the function's
 /// samples. If the symbols are of optimized code, or are only names, this is an estimate.
-bool reads_location(const MatchState& state, Name name, Location location);
+bool reads_location(const MatchState& state, Name name, Location location, bool is_top_level);
 
 }  // namespace profpipe::match

@@ -208,7 +208,8 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
         (estimate == line.end() ? 0 : std::min(estimate->value, line.front().value));
     fit.total += measured;
     if (!to) continue;
-    if (is_read(placement.node) && reads_location(state_, node.body.name, base_of(*to, flags_))) {
+    if (is_read(placement.node) && reads_location(state_, node.body.name, base_of(*to, flags_),
+                                                  node.body.parent == sample::kNoBody)) {
       fit.after += measured;
       fit.doubtful += placement.is_doubtful ? measured : 0;
       fit.before += placement.was_reached && to == line.front().location ? measured : 0;
