@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "match/sample/description.h"
@@ -18,7 +19,7 @@ namespace {
 sample::Function part_of(sample::Function function, long double from, long double to) {
   const auto scale = [&](uint64_t& count) {
     const auto up_to = [&](long double share) {
-      return share >= 1 ? count : static_cast<uint64_t>(share * count + 0.5L);
+      return share >= 1 ? count : static_cast<uint64_t>(std::round(share * count));
     };
     count = up_to(to) - up_to(from);
   };

@@ -21,8 +21,10 @@ std::string unquoted(std::string_view text) {
   std::string path;
   for (size_t i = 0; i < text.size() && text[i] != '"'; ++i) {
     unsigned byte = 0;
-    if (text[i] != '\\' || ++i == text.size()) {
-      path += text.substr(i, 1);
+    const bool is_escape = text[i] == '\\' && i + 1 < text.size();
+    if (is_escape) ++i;
+    if (!is_escape) {
+      path += text[i];
     } else if (!llvm::StringRef(text.substr(i, 3)).getAsInteger(8, byte)) {
       path += static_cast<char>(byte);
       i += 2;

@@ -87,8 +87,8 @@ std::vector<CrateEnding> possible_crate_endings(std::string_view name) {
   constexpr size_t kMaxEndingSize = 128;
   std::vector<CrateEnding> endings;
   if (!name.starts_with("_R")) return endings;
-  for (size_t offset = name.size();
-       offset-- > kPrefixSize && name.size() - offset <= kMaxEndingSize;) {
+  for (size_t offset = name.size() - 1;
+       offset >= kPrefixSize && name.size() - offset <= kMaxEndingSize; --offset) {
     std::string_view rest = name.substr(offset);
     std::optional<std::string_view> crate;
     if (!consume(rest, "B")) {
