@@ -61,6 +61,15 @@ struct CounterLayout {
     bool operator==(const Edge&) const = default;
   };
 
+  /// Whatever passes from one block to another later leaves a third by a certain edge.
+  struct Decision {
+    uint32_t from = 0;
+    uint32_t to = 0;
+    uint32_t edge = 0;
+
+    auto operator<=>(const Decision&) const = default;
+  };
+
   /// Blocks are in reverse postorder. The counters suffice to solve the flow through all of them.
   struct Block {
     std::vector<Edge> edges = {};
@@ -70,6 +79,10 @@ struct CounterLayout {
     Sketch code = 0;
     std::vector<PgoSymbol> calls = {};
     std::vector<Place> lines = {};  // In order of first appearance, without columns.
+
+    /// If the way into the block decides the way out, as when clang routes the exits of a scope
+    /// through shared cleanup code, this has every way in.
+    std::vector<Decision> decisions = {};
   };
 
   /// The last three are LLVM's kinds of value site, in its order.

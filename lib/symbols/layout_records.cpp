@@ -73,6 +73,11 @@ class Writer {
     });
     if (block.code != 0) json_.key("code").hash(block.code);
     write_list("calls", block.calls, [&](PgoSymbol call) { write_name(call.symbol, call.file); });
+    if (!block.decisions.empty()) {
+      json_.key("decided_by").begin_array();
+      for (const auto& [from, to, edge] : block.decisions) json_.row(from, to, edge);
+      json_.end_array();
+    }
     if (block.lines.empty()) return;
     json_.key("lines").begin_array();
     for (const Layout::Place& place : block.lines) json_.row(place.frame, place.line);
@@ -134,15 +139,22 @@ class Reader {
             file && !file->string().empty() ? names_.intern(file->string()) : Name::kNone};
   }
 
-  Layout::Place read_place(Value row) const {
+  /// Missing numbers are 0.
+  static std::array<uint32_t, 3> read_row(Value row, std::string_view expected) {
     std::array<uint32_t, 3> numbers = {};
     size_t count = 0;
     for (const Value number : row.elements()) {
-      if (count == numbers.size()) row.fail("a frame, a line and a column");
-      numbers[count] = number.number(count == 0 ? layout_.frames.size() - 1 : UINT32_MAX);
-      ++count;
+      if (count == numbers.size()) row.fail(expected);
+      numbers[count++] = number.number();
     }
-    return {numbers[0], numbers[1], numbers[2]};
+    return numbers;
+  }
+
+  Layout::Place read_place(Value row) const {
+    constexpr std::string_view kExpected = "an earlier frame, a line and a column";
+    const auto [frame, line, column] = read_row(row, kExpected);
+    if (frame >= layout_.frames.size()) row.fail(kExpected);
+    return {frame, line, column};
   }
 
   void read_frame(Value fields) {
@@ -178,6 +190,12 @@ class Reader {
     if (const std::optional<Value> code = fields.find("code")) block.code = code->hash();
     for_each(fields, "calls", [&](Value call) { block.calls.push_back(read_name(call)); });
     for_each(fields, "lines", [&](Value line) { block.lines.push_back(read_place(line)); });
+    for_each(fields, "decided_by", [&](Value row) {
+      const auto [from, to, edge] = read_row(row, "two blocks and an edge");
+      if (from >= layout_.blocks.size() || edge >= block.edges.size())
+        row.fail("an earlier block, its successor and an edge");
+      block.decisions.push_back({from, to, edge});
+    });
     layout_.blocks.push_back(std::move(block));
   }
 

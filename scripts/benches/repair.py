@@ -1,14 +1,18 @@
 """Measure how much of a fresh profile's benefit match restores to instrumented and MemProf profiles."""
 
 import re
+import shutil
 
-from . import programs
+from . import drift, programs
 from .harness import Bench
 
 # The required share of a fresh profile's saving, and the aim.
 LIBRARIES = {"fmt": (0.75, 0.90), "rapidjson": (0.88, 0.95)}
 LUA = (0.70, 0.90)
 OTHER_PROGRAMS = (0.90, 1.00)
+
+# No rule or weight for counters is tuned on these upgrades of drift.py.
+HELD_OUT = ("json", "phmap", "inja", "robin", "msgpack")
 
 REPAIR = "match stale.instr --symbols new.instr"
 
@@ -32,6 +36,21 @@ def score(bench: Bench, directory: str, scorer: str, bounds: tuple[float, float]
     bench.judge("with --old-symbols", repaired("--old-symbols old.instr"), must=bounds[0], aim=bounds[1])
     if has_diff:
         bench.judge("and --diff", repaired("--old-symbols old.instr --diff diff"), aim=bounds[1])
+
+
+def run_held_out(bench: Bench) -> None:
+    if not shutil.which("micromamba"):
+        print(f"(without micromamba, {', '.join(HELD_OUT)} are left out)")
+        return
+    for name in HELD_OUT:
+        old, new, headers, needs = drift.OWN_PAIRS[name]
+        includes = " ".join(f"{drift.install(bench, version)}/{headers}" for version in (old, new))
+        flags = " ".join(f"-I{drift.install(bench, package)}/include" for package in needs)
+        bench.make(f"repair-{name}",
+                   f'"$SHARED"/instr/make-pair $OUT/pair "$ROOT"/tests/data/drift/{name}.cpp {includes} {flags}')
+        print(f"match: share of a fresh instrumented profile's saving, {name}")
+        make_symbols(bench, f"repair-{name}", "pair/old.bc.zst", "pair/new.bc.zst")
+        score(bench, f"repair-{name}", "instr", OTHER_PROGRAMS, has_diff=False)
 
 
 def run_benefit(bench: Bench) -> None:

@@ -55,54 +55,78 @@ bool turn_branches(CalibrationProblem& problem, std::span<const std::optional<do
   return has_changed;
 }
 
-/// Each outcome of a doubtful branch keeps a least probability, unless the compiler itself thinks
-/// less of it, as of a call that does not return.
-void hedge(CalibrationProblem& problem) {
-  for (size_t block = 0; block < problem.probabilities.size(); ++block) {
-    if (!problem.is_doubtful[block]) continue;
-    auto& probabilities = problem.probabilities[block];
-    const double least =
-        2 * kCalibration.min_probability / static_cast<double>(probabilities.size());
+/// Guesses must not lead to code that never ran, so the edges to it lose their probability and
+/// their floor. A block is as cold as that code if it leads nowhere else.
+void avoid_cold_code(CalibrationProblem& problem) {
+  std::vector<bool> is_cold(problem.layout.blocks.size());
+  for (const Landmark& landmark : problem.landmarks) {
+    for (const uint32_t block : landmark.blocks)
+      is_cold[block] = is_cold[block] || landmark.most == 0;
+  }
+  for (size_t block = is_cold.size(); block-- > 0;) {
+    const auto& edges = problem.layout.blocks[block].edges;
+    const auto is_cold_edge = [&](const auto& edge) { return is_cold[edge.target]; };
+    if (!edges.empty() && llvm::all_of(edges, is_cold_edge)) is_cold[block] = true;
+    if (is_cold[block] || !problem.is_doubtful[block]) continue;
+    for (size_t i = 0; i < edges.size(); ++i) {
+      if (is_cold_edge(edges[i])) problem.probabilities[block][i] = problem.floors[block][i] = 0;
+    }
+  }
+}
+
+void raise_to_floors(CalibrationProblem& problem) {
+  for (const auto& [probabilities, floors] : llvm::zip(problem.probabilities, problem.floors)) {
     double sum = 0;
-    for (const auto& [edge, probability] :
-         llvm::zip(problem.layout.blocks[block].edges, probabilities)) {
-      const double estimate = edge.probability / double{symbols::CounterLayout::kCertain};
-      probability = std::max(probability, std::min(least, estimate));
+    for (const auto& [probability, floor] : llvm::zip(probabilities, floors)) {
+      probability = std::max(probability, floor);
       sum += probability;
     }
     for (double& probability : probabilities) probability /= sum > 0 ? sum : 1;
   }
 }
 
-/// Shortens the outermost loops that exceed the ceiling, and returns whether there were any.
-bool shorten_loops(CalibrationProblem& problem, const Frequencies& frequencies) {
-  const auto is_excessive = [&](uint32_t header) {
-    return header != symbols::kNoIndex &&
-           frequencies.blocks[header] > problem.ceiling * (1 + kCalibration.tolerance);
-  };
-  bool has_changed = false;
-  for (uint32_t header = 0; header < frequencies.blocks.size(); ++header) {
+/// The frequency that a loop's header should have instead of its present one, if that is far above
+/// the ceiling or far below what it was.
+std::optional<double> corrected_frequency(const CalibrationProblem& problem,
+                                          const Frequencies& frequencies, uint32_t header) {
+  const double frequency = frequencies.blocks[header];
+  if (frequency > problem.ceiling * (1 + kCalibration.tolerance)) return problem.ceiling;
+  const double wanted = std::min(problem.trips[header].header, problem.ceiling);
+  if (frequencies.repeated[header] > 0 && frequency < kCalibration.min_of_old_loop * wanted)
+    return wanted;
+  return std::nullopt;
+}
+
+/// Changes the trips of the outermost loops that need it, and returns whether there were any.
+bool correct_loops(CalibrationProblem& problem, const Frequencies& frequencies) {
+  std::vector<bool> is_changing(frequencies.blocks.size());  // The loop, or one around it.
+  for (uint32_t header = 0; header < is_changing.size(); ++header) {
     const auto& block = problem.layout.blocks[header];
-    if (block.loop != header || !is_excessive(header) || is_excessive(block.outer_loop)) continue;
+    if (block.loop != header) continue;
+    is_changing[header] = block.outer_loop != symbols::kNoIndex && is_changing[block.outer_loop];
+    const std::optional<double> wanted = corrected_frequency(problem, frequencies, header);
+    if (!wanted || is_changing[header]) continue;
     const double entries = frequencies.blocks[header] - frequencies.repeated[header];
     Trips& trips = problem.trips[header];
-    trips.most = std::clamp(problem.ceiling / entries, 1.0, trips.most);
-    trips.least = std::min(trips.least, trips.most);
-    has_changed = true;
+    const double count =
+        std::clamp(*wanted / entries, 1.0, trips.most * kInstrTuning.loops.max_lengthening);
+    trips = {.least = count, .most = count};
+    is_changing[header] = true;
   }
-  return has_changed;
+  return llvm::is_contained(is_changing, true);
 }
 
 }  // namespace
 
 Frequencies calibrate(CalibrationProblem problem) {
+  avoid_cold_code(problem);
   const std::vector<Trips> bounds = problem.trips;
   for (int round = 0;; ++round) {
-    hedge(problem);
+    raise_to_floors(problem);
     problem.trips = bounds;
     Frequencies frequencies =
         solve_frequencies(problem.layout, problem.probabilities, problem.trips);
-    for (int step = 0; step < kInstrTuning.loops.rounds && shorten_loops(problem, frequencies);
+    for (int step = 0; step < kInstrTuning.loops.rounds && correct_loops(problem, frequencies);
          ++step)
       frequencies = solve_frequencies(problem.layout, problem.probabilities, problem.trips);
     if (round == kCalibration.rounds ||

@@ -22,6 +22,7 @@ struct Landmark {
 struct CalibrationProblem {
   const symbols::CounterLayout& layout;
   Probabilities probabilities;
+  Probabilities floors;  // The least that each may become.
   std::vector<Trips> trips;
   double ceiling;  // Loops are shortened until no header's frequency exceeds this.
   const std::vector<bool>& is_doubtful;  // For each block, whether its edges may be changed.

@@ -21,7 +21,9 @@ bool has_namesakes(const symbols::Layouts& layouts, Name symbol) {
 void Uses::add(const Layout& caller, std::span<const double> counts) {
   for (size_t block = 0; block < counts.size(); ++block) {
     if (counts[block] == 0) continue;
-    for (const PgoSymbol callee : caller.blocks[block].calls) calls_[callee] += counts[block];
+    for (const PgoSymbol callee : caller.blocks[block].calls) {
+      if (callee != caller.name) calls_[callee] += counts[block];
+    }
   }
   for (const Layout::Frame& frame : std::span(caller.frames).subspan(1))
     inlined_[frame.function] += counts[frame.block];
@@ -98,7 +100,7 @@ EntryModel::Entries EntryModel::estimate(PgoSymbol name, const Uses* uses) const
   const bool has_shifted = std::abs(share - old_share) > kInstrTuning.entries.max_inlining_shift ||
                            (entries == 0 && old_calls == 0 && calls >= 1);
   if (has_record && !is_split && !has_shifted) return {entries, true};
-  // Calls through pointers or from other programs cannot be inlined.
+  // Recursive calls, and calls through pointers or from other programs, are not inlined.
   const double outside = std::max(0.0, entries - old_calls);
   const auto parts = static_cast<double>(state_.pairs.successors(source).size());
   return {outside / parts + share * (entries - outside + old_inlined)};

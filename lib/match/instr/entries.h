@@ -18,7 +18,7 @@ namespace profpipe::match {
 /// How often the functions of one build are called and inlined.
 class Uses {
  public:
-  /// Adds a caller whose block `i` ran `counts[i]` times.
+  /// Adds a caller whose block `i` ran `counts[i]` times. Its calls of itself are not counted.
   void add(const Layout& caller, std::span<const double> counts);
 
   double calls(PgoSymbol name) const;

@@ -163,10 +163,10 @@ class Estimator {
     }
     function.hottest = static_cast<double>(hottest);
     function.planned_entries = function.entries.count;
-    function.frequencies =
-        calibrate({layout, std::move(carried.probabilities), std::move(carried.trips),
-                   std::max(1.0, ceiling_of(function) / function.entries.count),
-                   carried.is_doubtful, landmarks});
+    function.frequencies = calibrate({layout, std::move(carried.probabilities),
+                                      std::move(carried.floors), std::move(carried.trips),
+                                      std::max(1.0, ceiling_of(function) / function.entries.count),
+                                      carried.is_doubtful, landmarks});
   }
 
   void plan_running_functions() {

@@ -33,6 +33,7 @@ class Solver {
         members_(blocks_.size()),
         trips_(blocks_.size(), 1),
         is_forced_(blocks_.size()),
+        is_scaled_(blocks_.size()),
         current_loop_(blocks_.size(), kNoIndex),
         returned_(blocks_.size()),
         extra_(blocks_.size()) {
@@ -86,6 +87,7 @@ class Solver {
       if (block != first || !is_loop)
         frequencies[block] = std::min(kMaxFrequency, (forward + extra_[block]) * trips_[block]);
       result_.repeated[block] = frequencies[block] - forward;
+      if (!is_scaled_[block]) follow_decisions(block, first);
       for (size_t i = 0; i < blocks_[block].edges.size(); ++i) {
         const uint32_t target = blocks_[block].edges[i].target;
         if (current_loop_[target] != first) continue;
@@ -93,6 +95,23 @@ class Solver {
             frequencies[block] * result_.probabilities[block][i];
       }
     }
+  }
+
+  /// Gives a block the probabilities that the flow into it implies, if all of that is in the loop
+  /// that starts at `first`.
+  void follow_decisions(uint32_t block, uint32_t first) {
+    if (blocks_[block].decisions.empty()) return;
+    llvm::SmallVector<double, 2> flows(blocks_[block].edges.size());
+    for (const auto& [from, to, edge] : blocks_[block].decisions) {
+      if (current_loop_[from] != first) return;
+      for (size_t i = 0; i < blocks_[from].edges.size(); ++i) {
+        if (blocks_[from].edges[i].target == to)
+          flows[edge] += result_.blocks[from] * result_.probabilities[from][i];
+      }
+    }
+    if (std::ranges::max(flows) == 0) return;
+    normalize(flows);
+    result_.probabilities[block] = std::move(flows);
   }
 
   /// Multiplies the odds of the edges that leave a loop from outside its inner loops. If none has
@@ -104,6 +123,7 @@ class Solver {
       for (size_t i = 0; i < probabilities.size(); ++i) {
         const Layout::Edge& edge = blocks_[block].edges[i];
         if (current_loop_[edge.target] == header) continue;
+        is_scaled_[block] = true;
         probabilities[i] = probabilities[i] * factor + seed * edge.probability / Layout::kCertain;
       }
       normalize(probabilities);
@@ -154,6 +174,7 @@ class Solver {
   std::vector<std::vector<uint32_t>> members_;  // Of the loop, including those of inner loops.
   std::vector<double> trips_;
   std::vector<bool> is_forced_;         // The loop has fewer trips than its probabilities imply.
+  std::vector<bool> is_scaled_;         // Its probabilities were changed to bound a loop.
   std::vector<uint32_t> current_loop_;  // The first block of the last propagation through it.
   std::vector<double> returned_;        // What came back to it in that propagation.
   std::vector<double> extra_;

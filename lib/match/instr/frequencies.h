@@ -21,6 +21,7 @@ using Probabilities = std::vector<llvm::SmallVector<double, 2>>;
 struct Trips {
   double least = 1;
   double most = kInstrTuning.loops.max_new_trips;
+  double header = 0;  // The frequency that the header should have, or 0 if that is unknown.
 
   static Trips near(double old_trips) {
     return {std::max(1.0, old_trips * kInstrTuning.loops.min_of_old_trips),

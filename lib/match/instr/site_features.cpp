@@ -52,6 +52,8 @@ class Describer {
     for (const Layout::Edge& edge : layout_.blocks[site.block].edges) {
       features.all_outcomes |= features.outcomes.emplace_back(region_from(
           edge.target, site.kind == Kind::kBranch ? sizes.branch_blocks : sizes.case_blocks));
+      if (site.kind == Kind::kSwitch)
+        features.case_lines.push_back(first_line(edge.target, site.place.frame));
     }
     return features;
   }
@@ -61,6 +63,19 @@ class Describer {
     const Layout::Frame& frame = layout_.frames[place.frame];
     return side_ == Side::kOld ? origins_.old_line(frame, place.line)
                                : origins_.new_line(frame, place.line);
+  }
+
+  /// The first line of `frame` from a block on, whether it has code itself or an inlined call.
+  SourceLine first_line(uint32_t block, uint32_t frame) const {
+    for (size_t step = 0; step < kInstrTuning.regions.branch_blocks; ++step) {
+      for (Layout::Place place : layout_.blocks[block].lines) {
+        while (place.frame > frame) place = layout_.frames[place.frame].call;
+        if (place.frame == frame && place.line != 0) return line_of(place);
+      }
+      if (layout_.blocks[block].edges.size() != 1) break;
+      block = layout_.blocks[block].edges.front().target;
+    }
+    return {};
   }
 
   Token base_name(Name function) const {
@@ -109,12 +124,7 @@ float compare_places(const SiteFeatures& a, const SiteFeatures& b) {
   float score = kScoring.context * overlap(a.context, b.context, 1);
   if (from.definition != to.definition)
     return score + (a.base_name == b.base_name ? kScoring.same_base_name : 0);
-  const auto distance = static_cast<float>(std::abs(from.offset - to.offset));
-  if (from.is_exact && to.is_exact && distance == 0) {
-    score += kScoring.same_line + (to.is_unchanged ? kScoring.unchanged : 0);
-  } else {
-    score += kScoring.near_line / (1 + distance / kScoring.near_lines);
-  }
+  score += compare_lines(from, to);
   if (from.function == to.function) score += kScoring.same_instance;
   if (a.site->place.column == b.site->place.column) score += kScoring.same_column;
   return score;
@@ -151,6 +161,14 @@ std::vector<SiteFeatures> describe_sites(const Layout& layout, Side side, const 
 bool are_comparable(Kind old_kind, Kind new_kind) {
   const auto is_two_way = [](Kind kind) { return kind == Kind::kBranch || kind == Kind::kSelect; };
   return old_kind == new_kind || (is_two_way(old_kind) && is_two_way(new_kind));
+}
+
+float compare_lines(const SourceLine& old_line, const SourceLine& new_line) {
+  if (old_line.function == Name::kNone || old_line.definition != new_line.definition) return 0;
+  const auto distance = static_cast<float>(std::abs(old_line.offset - new_line.offset));
+  if (old_line.is_exact && new_line.is_exact && distance == 0)
+    return kScoring.same_line + (new_line.is_unchanged ? kScoring.unchanged : 0);
+  return kScoring.near_line / (1 + distance / kScoring.near_lines);
 }
 
 float compare_regions(const Region& a, const Region& b) {

@@ -32,6 +32,8 @@ struct SiteFeatures {
   Region block = {};
   llvm::SmallVector<Region, 2> outcomes = {};  // What follows each edge of a branch or switch.
   Region all_outcomes = {};
+  std::vector<SourceLine> case_lines =
+      {};  // The first line of each case, in the switch's function.
 };
 
 /// The features of each site of a layout, in order.
@@ -47,6 +49,7 @@ struct Likeness {
 };
 
 Likeness compare_sites(const SiteFeatures& old_site, const SiteFeatures& new_site);
+float compare_lines(const SourceLine& old_line, const SourceLine& new_line);
 float compare_regions(const Region& a, const Region& b);
 
 }  // namespace profpipe::match

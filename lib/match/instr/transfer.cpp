@@ -40,6 +40,7 @@ class Transferrer {
       : problem_(problem), layout_(problem.layout), index_(index) {
     result_.is_doubtful.resize(layout_.blocks.size());
     for (const Layout::Block& block : layout_.blocks) {
+      result_.floors.emplace_back(block.edges.size());
       result_.probabilities.emplace_back();
       for (const Layout::Edge& edge : block.edges)
         result_.probabilities.back().push_back(edge.probability / double{Layout::kCertain});
@@ -118,6 +119,16 @@ class Transferrer {
                               &Layout::Edge::label);
   }
 
+  /// Each outcome keeps a least probability, unless the compiler itself thinks less of it, as of a
+  /// call that does not return. The probabilities must still be the static ones.
+  void doubt(uint32_t block) {
+    result_.is_doubtful[block] = true;
+    const auto& estimates = result_.probabilities[block];
+    const double least = 2 * kBlending.min_probability / static_cast<double>(estimates.size());
+    for (size_t i = 0; i < estimates.size(); ++i)
+      result_.floors[block][i] = std::min(least, estimates[i]);
+  }
+
   Transfer::Site carry(const SiteFeatures& features) {
     const Layout::Site& site = *features.site;
     const std::vector<Match> matches = find_matches(features);
@@ -126,16 +137,18 @@ class Transferrer {
         !matches.empty() &&
         matches.front().likeness.score >= (is_two_way ? kBlending.recognized : kBlending.lenient);
     Transfer::Site result{is_recognized ? matches.front().old : nullptr};
-    if (site.kind <= Kind::kSwitch)
-      result_.is_doubtful[site.block] = !is_recognized || !is_certain(features, matches.front());
+    if (site.kind <= Kind::kSwitch && layout_.blocks[site.block].decisions.empty() &&
+        !(is_recognized && is_certain(features, matches.front())))
+      doubt(site.block);
     auto& probabilities = result_.probabilities[site.block];
     if (site.kind == Kind::kBranch) {
       probabilities[0] = blend(matches, probabilities[0]);
       probabilities[1] = 1 - probabilities[0];
     }
     if (site.kind == Kind::kSelect) result.probability = blend(matches, result.probability);
-    if (site.kind == Kind::kSwitch && is_recognized)
-      carry_cases(*result.origin, layout_, features, probabilities);
+    if (site.kind == Kind::kSwitch && is_recognized &&
+        carry_cases(*result.origin, layout_, features, probabilities, result_.floors[site.block]))
+      result_.is_doubtful[site.block] = false;
     if (!matches.empty() && matches.front().likeness.score >= kBlending.prior)
       vote(layout_.blocks[site.block].loop, matches.front());
     return result;
@@ -153,25 +166,37 @@ class Transferrer {
     known->weight += match.likeness.score - kBlending.lenient;
   }
 
-  /// A loop gets about the trips of the old one that most of its sites came from. If loops around
-  /// or within it resemble that one more, it may have fewer.
+  /// A loop gets about the trips of the old one that most of its sites came from. Of nested loops
+  /// that came from the same one, all but the most similar may have fewer. That one should also run
+  /// as often as before, however the loops around it have changed.
   void bound_loops() {
     result_.trips.resize(layout_.blocks.size());
-    std::map<uint32_t, LoopVote> winners;
+    std::map<std::pair<const ProfiledFunction*, uint32_t>, std::pair<double, uint32_t>> heirs;
     for (const auto& [header, votes] : loop_votes_) {
-      const LoopVote& best = winners[header] =
-          *std::ranges::max_element(votes, {}, &LoopVote::weight);
+      const LoopVote& best = *std::ranges::max_element(votes, {}, &LoopVote::weight);
       result_.trips[header] = Trips::near(old_trips(*best.function, best.header));
-      uint32_t outer = layout_.blocks[header].outer_loop;
-      for (size_t depth = 0; outer != symbols::kNoIndex && depth < kInstrTuning.loops.max_depth;
-           ++depth) {
-        const auto rival = winners.find(outer);
-        if (rival != winners.end() && rival->second.function == best.function &&
-            rival->second.header == best.header)
-          result_.trips[rival->second.weight < best.weight ? outer : header].least = 1;
-        outer = layout_.blocks[outer].outer_loop;
-      }
+      auto& [weight, heir] = heirs[{best.function, best.header}];
+      if (weight > 0 && is_within(header, heir))
+        result_.trips[weight < best.weight ? heir : header].least = 1;
+      if (best.weight <= weight) continue;
+      weight = best.weight;
+      heir = header;
     }
+    for (const auto& [old_loop, heir] : heirs) {
+      const auto& [function, header] = old_loop;
+      if (problem_.predecessors.empty() || function != problem_.predecessors.front()) continue;
+      result_.trips[heir.second].header = static_cast<double>(function->flow.blocks[header]) /
+                                          static_cast<double>(function->entries());
+    }
+  }
+
+  bool is_within(uint32_t loop, uint32_t outer) const {
+    for (size_t depth = 0; loop != symbols::kNoIndex && depth < kInstrTuning.loops.max_depth;
+         ++depth) {
+      if (loop == outer) return true;
+      loop = layout_.blocks[loop].outer_loop;
+    }
+    return false;
   }
 
   /// How often the header of an old loop ran each time that the loop was entered.

@@ -15,7 +15,8 @@ namespace profpipe::match {
 struct Transfer {
   Probabilities probabilities;    // Of the edges of each block.
   std::vector<bool> is_doubtful;  // Whether those are guesses, at least in part.
-  std::vector<Trips> trips;       // For each block that is the header of a loop.
+  Probabilities floors;  // The least probability of each edge, which hedges against a wrong guess.
+  std::vector<Trips> trips;  // For each block that is the header of a loop.
 
   struct Site {
     const OldSite* origin = nullptr;  // Null if the site was not recognized.

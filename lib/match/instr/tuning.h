@@ -28,7 +28,6 @@ struct InstrTuning {
     size_t frames = 3;            // The innermost frames of a site whose copies are searched.
     size_t copies = 6;            // The hottest copies of one site that can be found there.
     size_t relatives = 4;         // Callers and vanished callees that code may have come from.
-    size_t cases = 250'000;       // Pairs of cases, beyond which only their values are compared.
   } search;
 
   /// The score of an old site as the origin of a new one is a sum of these. Each is multiplied by a
@@ -52,7 +51,6 @@ struct InstrTuning {
     float outcome_code = 1.4F;
     float outcome_callees = 1.4F;
     float outcome_lines = 1.2F;
-    float case_value = 2;
     float inverted = -1.5F;     // The outcomes are swapped, although the predicate is the same.
     float other_kind = -1;      // A branch became a select, or the reverse.
     float per_doubling = 0.1F;  // Of the old count, so that hot copies prevail among equals.
@@ -75,18 +73,37 @@ struct InstrTuning {
     float certain = 15;
     float margin = 1.5F;
 
+    /// Of each outcome of a doubtful branch. Code that is wrongly cold loses more than code that is
+    /// wrongly warm.
+    double min_probability = 0.05;
+
     /// A switch or a value site has no useful static estimate, so less is asked of its origin.
     float lenient = 4;
-
-    /// The sharpness and the prior for the cases of a switch, and the least share that counts.
-    float case_sharpness = 3;
-    float case_prior = 1.2F;
-    double min_case_share = 0.02;
-
-    /// A case that old ones explain less than this is new, and gets a part of a mean case's count.
-    double min_explained = 0.5;
-    double new_case = 0.2;
   } blending;
+
+  /// The cases of a switch are scored by the code that follows them, as outcomes are, and by these.
+  struct Cases {
+    float line = 0.7F;   // Multiplies the score of their first lines.
+    float value = 0.6F;  // It is low because enumerations are renumbered.
+
+    /// Two cases that are each other's best are paired from the first score on, and are not doubted
+    /// from the second.
+    float paired = 2.5F;
+    float certain = 4;
+
+    /// If pairs carry this share of the old count, calibration leaves the switch alone.
+    double paired_share = 0.5;
+
+    /// Any other case blends its best rivals as a site does, and the prior stands for a share of
+    /// the mean count. A rival that is paired already passes on only a share of its count.
+    size_t rivals = 6;
+    float sharpness = 3;
+    float prior = 1.8F;
+    double share_of_mean = 0.3;
+    double share_of_taken = 0.5;
+
+    size_t max_pairs = 250'000;  // In a larger switch, only cases of the same value are compared.
+  } cases;
 
   struct Calibration {
     /// Code should run at least this share as often as in the function's old version, and a callee
@@ -94,10 +111,7 @@ struct InstrTuning {
     /// resist more real changes of behaviour.
     double min_of_old_count = 0.8;
     double max_of_old_executions = 2;
-
-    /// Of each outcome of a doubtful branch. Code that is wrongly cold loses more than code that is
-    /// wrongly warm.
-    double min_probability = 0.05;
+    double min_of_old_loop = 0.5;  // A loop that runs less often than this is lengthened.
 
     double max_step = 8;      // The most that one round multiplies the odds of an edge by.
     double tolerance = 0.05;  // A smaller change is not worth another round.
@@ -113,6 +127,9 @@ struct InstrTuning {
 
     /// No block outruns the hottest block of the old functions that it draws on by more than this.
     double max_of_old_hottest = 1.5;
+
+    /// A loop that would run less often than its old version gets up to this many times the trips.
+    double max_lengthening = 30;
 
     size_t max_depth = 32;  // Deeper loops run once, which keeps the time linear.
     int rounds = 8;         // Of adjusting a loop's exits, and of settling irreducible loops.

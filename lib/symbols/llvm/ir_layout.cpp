@@ -11,6 +11,8 @@
 #include <llvm/IR/Module.h>
 
 #include "support/hash_index.h"
+#include "support/sort_unique.h"
+#include "symbols/llvm/ir_decisions.h"
 #include "symbols/llvm/ir_module.h"
 #include "symbols/llvm/ir_sketch.h"
 
@@ -161,6 +163,19 @@ class FunctionReader {
       block.lines.push_back({place.frame, place.line});
   }
 
+  /// A value that comes around a loop was decided in another trip, which is not followed.
+  void read_decisions(const llvm::Instruction& last) {
+    std::vector<Layout::Decision> decisions;
+    for (const auto& [from, to, successor] : find_decisions(last)) {
+      if (!indexes_.contains(from)) continue;
+      if (indexes_.lookup(from) >= indexes_.lookup(to) || indexes_.lookup(to) > current_block())
+        return;
+      decisions.push_back({indexes_.lookup(from), indexes_.lookup(to), successor});
+    }
+    sort_unique(decisions);
+    layout_.blocks.back().decisions = std::move(decisions);
+  }
+
   void read_terminator(const llvm::Instruction& last,
                        const llvm::BranchProbabilityInfo& probabilities) {
     std::vector<Layout::Edge>& edges = layout_.blocks.back().edges;
@@ -170,6 +185,7 @@ class FunctionReader {
       edges.push_back({indexes_.lookup(last.getSuccessor(i)), static_cast<uint32_t>(probability)});
     }
     if (edges.size() < 2) return;
+    read_decisions(last);
     if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&last)) {
       add_site(Layout::SiteKind::kBranch, 0, last, *branch->getCondition());
     } else if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&last)) {

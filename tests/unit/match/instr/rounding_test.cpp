@@ -110,6 +110,7 @@ TEST(Calibrate, ADoubtfulBranchTurnsTowardsCodeThatWasHot) {
   const auto frequency = [&](bool is_doubtful) {
     return calibrate({layout,
                       {{0, 1}, {1}, {}},
+                      {{is_doubtful ? 0.05 : 0, 0}, {0}, {}},
                       std::vector<Trips>(3),
                       100,
                       {is_doubtful, false, false},
@@ -123,6 +124,7 @@ TEST(Calibrate, ADoubtfulBranchTurnsTowardsCodeThatWasHot) {
 TEST(Calibrate, NoLoopExceedsTheCeiling) {
   const Frequencies solved = calibrate({simple_loop(),
                                         {{1}, {1, 0}, {}},
+                                        {{0}, {0, 0}, {}},
                                         std::vector(3, Trips::near(1000)),
                                         50,
                                         std::vector<bool>(3),
