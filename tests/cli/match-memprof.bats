@@ -53,14 +53,18 @@ cold_bytes() {
 }
 
 @test "calls of one function keep their order when they move onto each other's places" {
-  { context 1 make:0:9 main:1:3 && context 2 make:0:9 main:2:3; } >profile
-  { symbol make 1 1:5:_Znam && symbol main 5 2:3:make 3:3:make; } >new
+  context 1 make:0:9 main:1:3 >profile
+  context 2 make:0:9 main:2:3 >>profile
+  symbol make 1 1:5:_Znam >new
+  symbol main 5 2:3:make 3:3:make >>new
   match profile --symbols new | stacks | prints '1 make:1:5 main:2:3\n2 make:1:5 main:3:3'
 }
 
 @test "a diff tells which of several equal calls is new" {
-  { context 1 make:0:9 main:1:3 && context 2 make:0:9 main:2:3; } >profile
-  { symbol make 1 0:9:_Znam && symbol main 2 1:3:make 2:3:make 3:3:make; } >new
+  context 1 make:0:9 main:1:3 >profile
+  context 2 make:0:9 main:2:3 >>profile
+  symbol make 1 0:9:_Znam >new
+  symbol main 2 1:3:make 2:3:make 3:3:make >>new
   write old.cpp 'make() { new; }\nint main() {\n  make(cold);\n  make(hot);\n}'
   write new.cpp 'make() { new; }\nint main() {\n  make(other);\n  make(cold);\n  make(hot);\n}'
   diff -u --label a/a.cpp --label b/a.cpp old.cpp new.cpp >changes || true
@@ -69,8 +73,10 @@ cold_bytes() {
 
 @test "a call that is gone is not taken for the one that now has its place" {
   context 1 make:0:9 main:1:3 >profile
-  { symbol make 1 0:9:_Znam && symbol main 5 1:3:make 2:3:other; } >old
-  { symbol make 1 0:9:_Znam && symbol main 5 1:3:other; } >new
+  symbol make 1 0:9:_Znam >old
+  symbol main 5 1:3:make 2:3:other >>old
+  symbol make 1 0:9:_Znam >new
+  symbol main 5 1:3:other >>new
   warns 'and 0.0% do now' match profile --old-symbols old --symbols new | stacks | prints '1 make:0:9 main:1:0'
   fails 3 'only 0% of the bytes fit' match profile --old-symbols old --symbols new --fail-below 50
 }
