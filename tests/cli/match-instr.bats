@@ -50,7 +50,7 @@ fits_clang() {
   for level in 0 1 2 3 s z; do
     version level tally.cpp -O$level
     [[ $level != [13] ]] || symbols --instr level.bc --opt-level $level -o level.symbols
-    diff <(jq -c "$outline" level.jsonl | sort) <(jq -c "$outline" level.symbols | sort)
+    jq -c "$outline" level.jsonl | sort | grep . | diff - <(jq -c "$outline" level.symbols | sort)
   done
 }
 
@@ -71,7 +71,7 @@ fits_clang() {
   repair --report why.jsonl -o repaired.jsonl
   fits_clang count.cpp <repaired.jsonl
   for name in 4span 7on_word 4main; do
-    diff <(field $name . <new.jsonl) <(field $name . <repaired.jsonl)
+    field $name . <new.jsonl | grep . | diff - <(field $name . <repaired.jsonl)
   done
   field 4scan .estimated <repaired.jsonl | prints true
   compare new.jsonl repaired.jsonl | jq -es 'first.overlap > 90'
@@ -108,7 +108,7 @@ fits_clang() {
   version a a.cpp
   sed -i 's/i % 100 == 0/i % 100 > 0/; s/x = 1;/y = y \/ 7;/; /else/{n; s/.*/x = 1;/}' a.cpp
   version b a.cpp
-  diff <(field _Z1fi .hash <a.jsonl) <(field _Z1fi .hash <b.jsonl)
+  field _Z1fi .hash <a.jsonl | grep . | diff - <(field _Z1fi .hash <b.jsonl)
   match a.jsonl --old-symbols a.symbols --symbols b.symbols | field _Z1fi '.counters[0] > .counters[1]' |
     diff - <(field _Z1fi '.counters[0] > .counters[1]' <b.jsonl)
 }
@@ -117,7 +117,7 @@ fits_clang() {
   warns 'no longer applies; to carry the counts of changed functions over, give --old-symbols' \
     match old.jsonl --symbols new.symbols >renamed.jsonl
   fits_clang count.cpp <renamed.jsonl
-  diff <(field 4span . <new.jsonl) <(field 4span . <renamed.jsonl)
+  field 4span . <new.jsonl | grep . | diff - <(field 4span . <renamed.jsonl)
   field 4scan . <renamed.jsonl | cmp - /dev/null
   fails 3 '% of the counts fit, which is below 90%' match old.jsonl --symbols new.symbols --fail-below 90
   repair --fail-below 90 >/dev/null
