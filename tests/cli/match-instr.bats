@@ -70,7 +70,7 @@ fits_clang() {
 @test "changed functions get the counts of a fresh profile" {
   repair --report why.jsonl -o repaired.jsonl
   fits_clang count.cpp <repaired.jsonl
-  for name in 4span 7on_word 4main; do
+  for name in 4span 7on_word main; do
     field $name . <new.jsonl | grep . | diff - <(field $name . <repaired.jsonl)
   done
   field 4scan .estimated <repaired.jsonl | prints true
