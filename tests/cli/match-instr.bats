@@ -102,6 +102,18 @@ fits_clang() {
   done
 }
 
+@test "the cases of a switch are followed when their values are renumbered" {
+  local program='volatile int a, b, c, d;\nenum Code { NEW A, B, C, D };\nvolatile int codes[] = {A, A, A, B};
+    __attribute__((noinline)) void run(int code) {\nswitch (code) {\ncase A: a = a + 1; break;\ncase B: b = b + 1; break;
+    case C: c = c + 1; break;\ncase D: d = d + 1; break;\n}\n}\nint main() { for (int i = 0; i < 1000; ++i) run(codes[i % 4]); }'
+  write a.cpp "${program/NEW/}"
+  version a a.cpp
+  write a.cpp "${program/NEW/First,}"
+  version b a.cpp
+  match a.jsonl --old-symbols a.symbols --symbols b.symbols | field _Z3runi .counters | grep 750 |
+    diff - <(field _Z3runi .counters <b.jsonl)
+}
+
 @test "an inverted condition is noticed although the hash is the same" {
   write a.cpp 'volatile int x, y;\n__attribute__((noinline)) void f(int i) {
     if (i % 100 == 0) x = 1;\n else\n y = y / 7;\n}\nint main() { for (int i = 0; i < 1000; ++i) f(i); }'

@@ -149,7 +149,8 @@ class Solver {
       if (leaving < kTolerance * wanted) {
         scale_exits(header, 1, wanted);
       } else {
-        scale_exits(header, wanted / (1 - wanted) * (1 - leaving) / leaving, 0);
+        scale_exits(header,
+                    wanted / std::max(1 - wanted, kTolerance / 10) * (1 - leaving) / leaving, 0);
       }
     }
   }

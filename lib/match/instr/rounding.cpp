@@ -10,7 +10,7 @@ namespace {
 using Layout = symbols::CounterLayout;
 
 /// Counts stay far enough below 2^63 for their sums and differences.
-constexpr uint64_t kMaxCount = uint64_t{1} << 56;
+constexpr uint64_t kMaxCount = uint64_t{1} << 53;
 
 class Rounder {
  public:

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "match/instr/cases.h"
+#include "match/instr/loop_votes.h"
 #include "match/instr/tuning.h"
 
 namespace profpipe::match {
@@ -52,18 +52,12 @@ class Transferrer {
 
   Transfer run(const std::vector<SiteFeatures>& sites) && {
     for (const SiteFeatures& site : sites) result_.sites.push_back(carry(site));
-    bound_loops();
+    result_.trips =
+        loop_votes_.bounds(problem_.predecessors.empty() ? nullptr : problem_.predecessors.front());
     return std::move(result_);
   }
 
  private:
-  /// An old loop that some sites of a new loop came from.
-  struct LoopVote {
-    const ProfiledFunction* function;
-    uint32_t header;
-    double weight;
-  };
-
   /// The candidates, the best first.
   std::vector<Match> find_matches(const SiteFeatures& site) const {
     std::vector<Match> matches;
@@ -150,67 +144,16 @@ class Transferrer {
         carry_cases(*result.origin, layout_, features, probabilities, result_.floors[site.block]))
       result_.is_doubtful[site.block] = false;
     if (!matches.empty() && matches.front().likeness.score >= kBlending.prior)
-      vote(layout_.blocks[site.block].loop, matches.front());
+      loop_votes_.add(site.block, *matches.front().old,
+                      matches.front().likeness.score - kBlending.lenient);
     return result;
-  }
-
-  void vote(uint32_t header, const Match& match) {
-    const ProfiledFunction* function = match.old->function;
-    const uint32_t old_header = function->layout->blocks[match.old->site().block].loop;
-    if (header == symbols::kNoIndex || old_header == symbols::kNoIndex) return;
-    std::vector<LoopVote>& votes = loop_votes_[header];
-    auto known = llvm::find_if(votes, [&](const LoopVote& other) {
-      return other.function == function && other.header == old_header;
-    });
-    if (known == votes.end()) known = votes.insert(known, {function, old_header, 0});
-    known->weight += match.likeness.score - kBlending.lenient;
-  }
-
-  /// A loop gets about the trips of the old one that most of its sites came from. Of nested loops
-  /// that came from the same one, all but the most similar may have fewer. That one should also run
-  /// as often as before, however the loops around it have changed.
-  void bound_loops() {
-    result_.trips.resize(layout_.blocks.size());
-    std::map<std::pair<const ProfiledFunction*, uint32_t>, std::pair<double, uint32_t>> heirs;
-    for (const auto& [header, votes] : loop_votes_) {
-      const LoopVote& best = *std::ranges::max_element(votes, {}, &LoopVote::weight);
-      result_.trips[header] = Trips::near(old_trips(*best.function, best.header));
-      auto& [weight, heir] = heirs[{best.function, best.header}];
-      if (weight > 0 && is_within(header, heir))
-        result_.trips[weight < best.weight ? heir : header].least = 1;
-      if (best.weight <= weight) continue;
-      weight = best.weight;
-      heir = header;
-    }
-    for (const auto& [old_loop, heir] : heirs) {
-      const auto& [function, header] = old_loop;
-      if (problem_.predecessors.empty() || function != problem_.predecessors.front()) continue;
-      result_.trips[heir.second].header = static_cast<double>(function->flow.blocks[header]) /
-                                          static_cast<double>(function->entries());
-    }
-  }
-
-  bool is_within(uint32_t loop, uint32_t outer) const {
-    for (size_t depth = 0; loop != symbols::kNoIndex && depth < kInstrTuning.loops.max_depth;
-         ++depth) {
-      if (loop == outer) return true;
-      loop = layout_.blocks[loop].outer_loop;
-    }
-    return false;
-  }
-
-  /// How often the header of an old loop ran each time that the loop was entered.
-  static double old_trips(const ProfiledFunction& function, uint32_t header) {
-    const auto runs = static_cast<double>(function.flow.blocks[header]);
-    return std::max(1.0,
-                    runs / std::max(1.0, static_cast<double>(function.forward_entries[header])));
   }
 
   const TransferProblem& problem_;
   const Layout& layout_;
   const SiteIndex& index_;
   const ProfiledFunction* twin_ = nullptr;  // A predecessor with the same graph.
-  std::map<uint32_t, std::vector<LoopVote>> loop_votes_;
+  LoopVotes loop_votes_{layout_};
   Transfer result_;
 };
 

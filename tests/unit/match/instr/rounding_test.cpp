@@ -104,6 +104,24 @@ TEST(SolveFrequencies, ALoopRunsAsItsProbabilitiesImplyWithinItsBounds) {
   EXPECT_NEAR(frequency(0), 20, 0.1);
 }
 
+TEST(SolveFrequencies, ALoopCanBeBoundedToOneTrip) {
+  const std::vector<Trips> trips(3, {1, 1});
+  const Frequencies solved = solve_frequencies(simple_loop(), {{1}, {0.9, 0.1}, {}}, trips);
+  EXPECT_NEAR(solved.blocks[1], 1, 0.01);
+  EXPECT_NEAR(solved.blocks[2], 1, 0.01);
+}
+
+TEST(SolveFrequencies, ABranchFollowsTheBranchThatDecidesIt) {
+  const Layout layout = {.blocks = {{.edges = {{1}, {2}}},
+                                    {.edges = {{2}}},
+                                    {.edges = {{3}, {4}}, .decisions = {{0, 2, 0}, {1, 2, 1}}},
+                                    {},
+                                    {}}};
+  const Frequencies solved =
+      solve_frequencies(layout, {{0.2, 0.8}, {1}, {0, 1}, {}, {}}, std::vector<Trips>(5));
+  EXPECT_NEAR(solved.blocks[3], 0.8, 0.01);
+}
+
 TEST(Calibrate, ADoubtfulBranchTurnsTowardsCodeThatWasHot) {
   const Layout layout = {.blocks = {{.edges = {{1, 500'000}, {2, 500'000}}}, {.edges = {{2}}}, {}}};
   const std::vector<Landmark> landmarks = {{.blocks = {1}, .least = 0.8}};
