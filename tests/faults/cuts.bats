@@ -25,7 +25,7 @@ cut_up() {
 }
 
 @test "instrumented text gives what llvm-profdata makes of the same prefix" {
-  write profile ':ir\nf\n1\n2\n10\n20\n1\n0\n1\n2\nf:7\ng:5\n\ng\n2\n1\n5'
+  write profile ':ir\nf\n1\n2\n10\n20\n1\n0\n1\n2\nf:7\n** External Symbol **:5\n\ng\n2\n1\n5'
   # shellcheck disable=SC2016
   ORACLE='llvm-profdata merge --text "$1"' cut_up profile lines merge --instr --text --allow-empty
 }

@@ -42,7 +42,9 @@ load ../cli/helper
   ingest "$SHARED"/samples/real/*{libart,keystore2}* | demangle |
     jq -r '.. | objects | select(.function) | select(.function | test("^_R.*\\.|17h[0-9a-f]{16}E") | not) |
       [.function, .demangled] | join("\t")' | sort -u >pairs
-  cut -f2 pairs | cmp - <(cut -f1 pairs | llvm-cxxfilt)
+  # Only the call operators of two generic lambdas differ, which llvm-cxxfilt leaves mangled.
+  cut -f1 pairs | llvm-cxxfilt | paste pairs - |
+    awk -F '\t' '$2 != $3 { print ($1 == $3 && $2 ~ /::operator\(\)</) }' | prints '1\n1'
 }
 
 @test "a production stream is interned and expanded byte for byte" {
