@@ -157,7 +157,7 @@ fits_clang() {
   compile -c -emit-llvm tally.cpp -o optimized.bc
   fails 1 "optimized.bc: --instr needs the front end's bitcode" symbols --instr optimized.bc
   fails 1 'old: passed over, since --instr needs bitcode' symbols --instr old
-  clang++-19 -O2 -g -c -emit-llvm -Xclang -disable-llvm-passes tally.cpp -o other.bc
+  clang++-14 -O2 -g -c -emit-llvm -Xclang -disable-llvm-passes tally.cpp -o other.bc
   warns 'other.bc is not from LLVM 22' symbols --instr other.bc >/dev/null
 }
 
