@@ -65,10 +65,15 @@ $(BUILD)/%.o: %.cpp
 
 $(BUILD)/lib/site/assets.o: $(wildcard lib/site/assets/*) $(PRISM)/components/prism-core.min.js
 
+IS_CLANG = $(findstring clang,$(shell $(CXX) --version))
+
 # LLVM's demangler is made of so many small functions that GCC would stop inlining them.
 GCC_INLINING := inline-unit-growth=1000 max-inline-insns-auto=100 large-function-growth=400
-$(BUILD)/lib/names/demangle/itanium.o: CXXFLAGS += -O3 \
-  $(if $(findstring clang,$(shell $(CXX) --version)),,$(GCC_INLINING:%=--param=%))
+$(BUILD)/lib/names/demangle/itanium.o: CXXFLAGS += -O3 $(if $(IS_CLANG),,$(GCC_INLINING:%=--param=%))
+
+# RapidJSON's parser is a tenth faster as one function.
+$(BUILD)/lib/stream/json.o: CXXFLAGS += $(if $(IS_CLANG),,$(GCC_INLINING:%=--param=%) \
+  --param=max-inline-insns-auto=1000 --param=max-inline-insns-single=1000)
 
 # The linker takes from these archives only what a filter uses, so a filter that calls nothing in an
 # llvm/ subfolder contains no more of LLVM than Support and Demangle.
@@ -119,7 +124,7 @@ check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'
 
-THREADED := merge demangle render ingest symbols match
+THREADED := merge demangle render ingest symbols match hint-report
 check-tsan: all
 	$(MAKE) $(THREADED:%=.build/tsan/bin/%) BUILD=.build/tsan BIN=.build/tsan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O0 $(CLANG_FLAGS) -fsanitize=thread'
@@ -127,7 +132,7 @@ check-tsan: all
 	  bats tests/cli/threads.bats </dev/null
 
 FUZZ_TARGETS := profraw profdata proftext sample-text extbinary gcc perf-data perf-script \
-  remark-yaml stream match diff repair intern site-log names
+  remark-yaml remark-gcc stream match diff repair intern site-log names
 FUZZ_SECONDS ?= 600
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.cpp tests/fuzz/targets.cpp) $(BUILD)/libprofpipe.a

@@ -1,6 +1,7 @@
 #include "survey/compare.h"
 
 #include "cli/command.h"
+#include "source/command_line.h"
 
 using namespace profpipe;
 
@@ -21,6 +22,14 @@ int main(int argc, char** argv) {
                  [&](const std::string& text) { options.top = cli::whole_number(text, 0); });
   command.flag("fail-on-regression", "Exit with 3 if there are new missed optimizations.",
                options.fails_on_regression);
+  command.option("diff", "FILE", "A unified diff from the old sources to the new ones.",
+                 options.diffs);
+  source::add_prefix_map_option(command, "Take the paths below OLD for those below NEW.",
+                                options.prefix_map);
+  command.flag("bookkeeping",
+               "Include remarks such as instruction counts in text and in the check.",
+               options.includes_bookkeeping);
+  command.threads(options.threads);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     if (files.size() != 2) throw UsageError("expected two streams, OLD and NEW");

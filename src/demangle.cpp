@@ -44,7 +44,8 @@ int main(int argc, char** argv) {
       stream::GuidNames guids(name_files);
       stream::DemanglingCopier copier(writer, options, name_files.empty() ? nullptr : &guids,
                                       command.warn());
-      stream::for_each_record(files, [&](const stream::Record& record) { copier.copy(record); });
+      stream::for_each_record(files, threads,
+                              [&](const stream::Record& record) { copier.copy(record); });
       copier.finish();
       if (!name_files.empty()) command.say(guids.tally());
     });

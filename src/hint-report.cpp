@@ -36,6 +36,7 @@ int main(int argc, char** argv) {
                  options.name_files);
   command.option("top", "N", "Show N sites (default: 20).",
                  [&](const std::string& text) { options.top = cli::whole_number(text, 0); });
+  command.threads(options.threads);
   memprof::add_hint_options(command, options.settings);
 
   return command.run(argc, argv, [&](const cli::Files& files) {

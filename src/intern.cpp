@@ -13,16 +13,18 @@ int main(int argc, char** argv) {
                          "intern --expand app.jsonl.zst | grep parse"}});
   std::string output;
   bool expands = false;
+  unsigned threads = 1;
 
   command.output(output);
   command.flag("expand", "Give back the original stream, byte for byte.", expands);
+  command.threads(threads);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     stream::write_stream(output, [&](stream::Writer& writer) {
       stream::InternCopier copier(writer, expands);
       for (const std::string& path : cli::or_standard_input(files)) {
         io::Input input(path);
-        copier.copy(input);
+        copier.copy(input, threads);
       }
     });
   });

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "names/demangle/command_line.h"
 #include "site/site.h"
+#include "source/command_line.h"
 
 using namespace profpipe;
 
@@ -21,11 +22,8 @@ int main(int argc, char** argv) {
   command.choice("format", "A site (default), or a record for the heat of each line.",
                  writes_records, {{"html", false}, {"jsonl", true}});
   command.option("source-dir,s", "DIR", "Look for sources under DIR.", options.sources.directories);
-  command.option("prefix-map", "OLD=NEW", "Look for sources below OLD under NEW. May be repeated.",
-                 [&](const std::string& text) {
-                   options.sources.prefix_maps.push_back(site::parse_prefix_map(text));
-                 });
-  command.repeatable();
+  source::add_prefix_map_option(command, "Look for sources below OLD under NEW.",
+                                options.sources.prefix_map);
   names::add_demangler_option(command, options.demangling);
   command.flag("no-highlight", "Show source without colours.",
                [&](bool on) { options.highlights = !on; });

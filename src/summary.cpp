@@ -15,16 +15,18 @@ int main(int argc, char** argv) {
   std::string path;
   bool is_stream = false;
   size_t top = 10;
+  unsigned threads = 1;
 
   command.output(path);
   command.choice("format", "A table for a person (default), or summary records.", is_stream,
                  {{"table", false}, {"jsonl", true}});
   command.option("top", "N", "Show N functions, files and modules (default: 10).",
                  [&](const std::string& text) { top = cli::whole_number(text, 0); });
+  command.threads(threads);
 
   return command.run(argc, argv, [&](const cli::Files& files) {
     const auto tables = [&] {
-      return survey::summarize(cli::or_standard_input(files), command.warn());
+      return survey::summarize(cli::or_standard_input(files), threads, command.warn());
     };
     if (is_stream)
       return stream::write_stream(

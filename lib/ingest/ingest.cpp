@@ -47,8 +47,9 @@ class Importers {
   void read(io::Input& input, io::Format format) {
     if (format == io::Format::kEmpty) return;
     if (format == io::Format::kStream) {
-      return stream::Reader(input).for_each(
-          [&](const stream::Record& record) { ingestion_.writer.line(record.text()); });
+      return stream::Reader(input, ingestion_.threads).for_each([&](const stream::Record& record) {
+        ingestion_.writer.line(record.text());
+      });
     }
     const std::vector<const kinds::Format*> rows = kinds::importers_of(input, format);
     if (rows.empty()) io::refuse_format(input, format, "a profile or remarks");

@@ -14,11 +14,14 @@ namespace {
 
 using io::Format;
 
-/// clang writes x.opt.yaml, rustc x.opt.opt.yaml, and a link x-opt.ld.yaml.thin.1.yaml.
+constexpr std::string_view kGccMark = ".opt-record.json";
+
+/// clang writes x.opt.yaml, rustc x.opt.opt.yaml, a link x-opt.ld.yaml.thin.1.yaml, and GCC
+/// x.opt-record.json.gz.
 bool has_remark_name(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  constexpr std::array<std::string_view, 4> kMarks = {".opt.yaml", ".opt.bitstream", "opt.ld.yaml",
-                                                      "opt.ld.bitstream"};
+  constexpr std::array<std::string_view, 5> kMarks = {".opt.yaml", ".opt.bitstream", "opt.ld.yaml",
+                                                      "opt.ld.bitstream", kGccMark};
   return std::ranges::any_of(
       kMarks, [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
@@ -32,6 +35,7 @@ Content content_of(const std::string& path) {
   const Format format = io::detect_format(input);
   std::string_view line = io::first_significant_line(input);
   switch (format) {
+    case Format::kRemarkGcc:
     case Format::kRemarkBitstream: return Content::kRemarks;
     case Format::kRemarkYaml:
       return consume(line, "--- !") && std::ranges::count(remarks::kYamlTags, line) > 0
@@ -113,7 +117,8 @@ std::string list_recordings(const std::vector<std::string>& paths) {
 
 Format format_of(io::Input& input, const std::string& path) {
   const Format format = io::detect_format(input);
-  return format == Format::kUnknown && has_remark_name(path) ? Format::kRemarkYaml : format;
+  if (format != Format::kUnknown || !has_remark_name(path)) return format;
+  return path.find(kGccMark) != std::string::npos ? Format::kRemarkGcc : Format::kRemarkYaml;
 }
 
 }  // namespace profpipe::ingest

@@ -66,8 +66,8 @@ class Comparison : public kind::Comparison {
   }
 
   bool finish() override {
-    const Profile before = sides_[kind::kOld].finish(settings_.warn);
-    const Profile after = sides_[kind::kNew].finish(settings_.warn);
+    Profile before = sides_[kind::kOld].finish(settings_.warn);
+    Profile after = sides_[kind::kNew].finish(settings_.warn);
     if (before.records.empty() && after.records.empty()) return false;
     Metadata both = before.metadata;
     both.add(after.metadata, 1, {});
@@ -76,6 +76,7 @@ class Comparison : public kind::Comparison {
     } else if (both.variants.size() > 1) {
       settings_.warn("the counters are of unlike kinds, so they are not compared");
     } else {
+      unify_rust_names(before, after, pool_, settings_.warn);
       for (const bool is_context_sensitive : {false, true}) {
         Overlap found = overlap(before, after, is_context_sensitive, pool_, settings_.top);
         const bool has_counts = found.counters.before != 0 || found.counters.after != 0;

@@ -4,9 +4,11 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <map>
+#include <set>
 
 #include "instr/pgo_name.h"
 #include "names/demangle/demangler.h"
+#include "names/rust_paths.h"
 #include "support/text.h"
 
 namespace profpipe::instr {
@@ -47,7 +49,14 @@ struct Records {
   std::vector<const Record*> after;
 };
 
-void add_name(Overlap& result, const Records& records) {
+void add_name(Overlap& result, Records& records) {
+  // The instances of a generic function of Rust can have one name and hash. They pair by rank.
+  for (std::vector<const Record*>* side : {&records.before, &records.after}) {
+    if (side->size() > 1)
+      std::ranges::stable_sort(
+          *side, {}, [](const Record* one) { return std::pair(one->hash, ~one->total()); });
+  }
+  std::set<const Record*> paired;
   Overlap::Change change{records.name, 0, 0, 0};
   for (const Record* record : records.before) grow(change.before, record->total());
   for (const Record* record : records.after) {
@@ -55,7 +64,8 @@ void add_name(Overlap& result, const Records& records) {
     const auto [first, last] =
         std::ranges::equal_range(records.before, record->hash, {}, &Record::hash);
     const auto old = std::find_if(first, last, [&](const Record* other) {
-      return other->counters.size() == record->counters.size() && other->sites == record->sites;
+      return other->counters.size() == record->counters.size() && other->sites == record->sites &&
+             paired.insert(other).second;
     });
     if (old != last) {
       add_pair(result, **old, *record);
@@ -92,6 +102,24 @@ std::string format_measure(std::string_view what, const Overlap::Measure& measur
 
 }  // namespace
 
+void unify_rust_names(Profile& before, Profile& after, const names::Pool& pool, const Warn& warn) {
+  std::array<std::vector<Name>, 2> builds;
+  for (const Record& record : before.records) builds[0].push_back(record.name);
+  for (const Record& record : after.records) builds[1].push_back(record.name);
+  const names::RustAliases aliases(builds, pool);
+  for (Profile* profile : {&before, &after}) {
+    for (Record& record : profile->records) {
+      record.name = aliases(record.name);
+      for (ValueCount& value : record.values) {
+        const Name target = value.kind == kCallTarget ? pool.find(value.value) : Name::kNone;
+        if (target != Name::kNone) value.value = pool.guid(aliases(target));
+      }
+      combine_values(record.values);
+    }
+  }
+  aliases.warn_if_used(warn);
+}
+
 Overlap overlap(const Profile& before, const Profile& after, bool is_context_sensitive,
                 const names::Pool& pool, size_t top) {
   Overlap result;
@@ -110,7 +138,7 @@ Overlap overlap(const Profile& before, const Profile& after, bool is_context_sen
   };
   gather(before, &Records::before, &Overlap::Measure::before);
   gather(after, &Records::after, &Overlap::Measure::after);
-  for (const auto& [name, records] : by_name) add_name(result, records);
+  for (auto& [name, records] : by_name) add_name(result, records);
   keep_extremes(result.changes, top);
   return result;
 }

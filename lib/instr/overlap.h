@@ -41,6 +41,9 @@ struct Overlap {
   std::vector<Change> changes;  // The largest gain first, and the largest loss last.
 };
 
+/// Gives a Rust function one name in both profiles, if only its hashes differ.
+void unify_rust_names(Profile& before, Profile& after, const names::Pool& pool, const Warn& warn);
+
 /// Compares the context-sensitive records of two profiles, or all the others. Both profiles have
 /// their names in `pool`. The `top` gains and losses are kept.
 Overlap overlap(const Profile& before, const Profile& after, bool is_context_sensitive,

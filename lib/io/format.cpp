@@ -81,6 +81,13 @@ bool is_remark_yaml(const FirstLine& line) {
   return line.follows_marker || line.text.starts_with("---") || line.text.starts_with("%YAML");
 }
 
+/// The record is a list whose first item has these two keys. GCC writes it all on one line.
+bool is_gcc_record(const FirstLine& line) {
+  std::string_view text = line.rest;
+  return consume(text, "[") && trim_start(text).starts_with('{') &&
+         starts_with_key(text, {"format", "generator"});
+}
+
 bool is_stream(const FirstLine& line) { return starts_object(line.text); }
 
 bool is_ir_text(const FirstLine& line) {
@@ -135,6 +142,7 @@ constexpr std::string_view kUseBitcode = "of linked programs only ELF is read, s
 
 /// Of the text formats, the first that matches is taken.
 constexpr std::array kSignatures = std::to_array<Signature>({
+    {Format::kRemarkGcc, "GCC's optimization record", kIngest, {}, is_gcc_record},
     {Format::kSampleText, "a text sample profile", kIngest, {}, is_sample_text},
     {Format::kMemProfYaml, "a MemProf profile in YAML", kIngest, {}, is_memprof_yaml},
     {Format::kContextualYaml, "a contextual profile in YAML", kIngest, {}, is_contextual_yaml},
@@ -179,7 +187,7 @@ constexpr std::array kSignatures = std::to_array<Signature>({
     {Format::kForeign, "a perf recording from a big-endian machine",
      "only x86-64 and little-endian AArch64 are supported", "2ELIFREP"},
     {Format::kForeign, "a gcov notes file", "it is for gcov or llvm-cov gcov", "oncg"},
-    {Format::kForeign, "gzip data", "pipe it through zcat", "\x1f\x8b"},
+    {Format::kForeign, "data that is compressed twice", "pipe it through zcat", "\x1f\x8b"},
     {Format::kForeign, "xz data", "pipe it through xzcat", "\3757zXZ"},
     {Format::kForeign, "bzip2 data", "pipe it through bzcat", "BZh9"},
     {Format::kForeign, "LZ4 data", "pipe it through lz4cat", "\x04\x22\x4d\x18"},
@@ -205,7 +213,7 @@ Format line_format(const FirstLine& line) {
 Format text_format(Input& input) {
   for (std::string_view bytes = input.buffered();;) {
     const FirstLine line = first_line(bytes);
-    if (line.whole || line.text.starts_with("{\"")) {
+    if (line.whole || line.text.starts_with("{\"") || is_gcc_record(line)) {
       if (const Format format = line_format(line); format != Format::kUnknown) return format;
       // A pipe may not have given the lines after the first yet.
       return line_format(first_line(input.peek(bytes.size() + kFollowingLines)));

@@ -18,6 +18,7 @@ enum class Format : uint8_t {
   kSampleGcc,
   kRemarkBitstream,
   kRemarkYaml,
+  kRemarkGcc,
   kMemProfYaml,
   kContextualYaml,
   kMemProfRaw,

@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
 
+#include "io/decompression.h"
 #include "io/descriptor.h"
 #include "io/reservation.h"
 #include "support/error.h"
@@ -42,6 +42,7 @@ class FileSource : public Source {
     struct stat status{};
     ::fstat(file_.get(), &status);
     if (S_ISREG(status.st_mode)) size_at_start_ = status.st_size;
+    is_pipe_ = S_ISFIFO(status.st_mode);
     if (Reservation::is_being_written(FileId(status)))
       throw Error(name_, ": this input is also where the output goes; use -o to replace it");
     if (path == "-" || is_piped_standard_input(status)) take_standard_input();
@@ -63,6 +64,7 @@ class FileSource : public Source {
     return ::poll(&request, 1, 0) != 0;
   }
 
+  bool is_pipe() const override { return is_pipe_; }
   size_t size_hint() const override { return size_at_start_; }
 
  private:
@@ -74,6 +76,7 @@ class FileSource : public Source {
   std::string name_;
   Descriptor file_;
   off_t size_at_start_ = 0;
+  bool is_pipe_ = false;
 };
 
 class MemorySource : public Source {
@@ -90,52 +93,6 @@ class MemorySource : public Source {
   std::string bytes_;
   size_t position_ = 0;
 };
-
-class ZstdSource : public Source {
- public:
-  explicit ZstdSource(Input compressed) : compressed_(std::move(compressed)) {
-    // By default zstd refuses what `zstd --long=28` and above write into a pipe.
-    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
-                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-  }
-
-  size_t read(char* into, size_t size) override {
-    ZSTD_outBuffer out{into, size, 0};
-    while (out.pos == 0) {
-      const std::string_view bytes = compressed_.peek(1);
-      if (bytes.empty() && !inside_frame_) break;
-      ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
-      const size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
-      if (ZSTD_isError(result) != 0) {
-        throw Error(compressed_.name(), ": bad zstd data: ", ZSTD_getErrorName(result));
-      }
-      if (bytes.empty() && out.pos == 0) {
-        throw Error(compressed_.name(), ": expected more zstd data, found the end of the file");
-      }
-      compressed_.consume(in.pos);
-      inside_frame_ = result != 0;
-    }
-    return out.pos;
-  }
-
- private:
-  Input compressed_;
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  bool inside_frame_ = false;
-};
-
-/// Whether the input starts with a data frame, or with the skippable frame that pzstd writes.
-bool is_zstd(std::string_view start) {
-  return start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18");
-}
-
-Input decompressed(Input input) {
-  // A short line may have been typed, and then waiting for a magic's four bytes would block.
-  const bool is_short_line = input.peek(1).ends_with('\n') && input.buffered().size() < 4;
-  if (is_short_line || !is_zstd(input.peek(4))) return input;
-  std::string name = input.name();
-  return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
-}
 
 }  // namespace
 

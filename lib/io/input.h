@@ -1,4 +1,4 @@
-// Buffered reading of files, pipes and memory, with zstd undone on the way.
+// Buffered reading of files, pipes and memory, with zstd and gzip undone on the way.
 //
 // Files are read, not mapped: a mapped file that shrinks or is replaced kills the process.
 #pragma once
@@ -20,6 +20,7 @@ class Source {
   virtual size_t read(char* into, size_t size) = 0;
   /// Whether read() would return without waiting for a writer.
   virtual bool is_ready() const { return true; }
+  virtual bool is_pipe() const { return false; }
   /// How many bytes there are in all, or 0 if that is not known.
   virtual size_t size_hint() const { return 0; }
 };
@@ -46,6 +47,9 @@ class Input {
 
   /// Whether fill() would return without waiting for a writer.
   bool is_ready() const { return !source_ || source_->is_ready(); }
+
+  /// Whether another process is still to give more.
+  bool is_pipe() const { return source_ && source_->is_pipe(); }
 
   /// Reads until buffered() has `size` bytes or all that is left, and returns it.
   std::string_view peek(size_t size);

@@ -36,6 +36,25 @@ std::string_view LineReader::read_more() {
   }
 }
 
+bool LineReader::next(std::vector<std::string_view>& lines) {
+  lines.resize(1);
+  if (!next(lines.front())) return false;
+  for (size_t end = 0; (end = input_.buffered().find('\n')) != std::string_view::npos; ++number_) {
+    lines.push_back(input_.buffered().substr(0, end + 1));
+    input_.consume(end + 1);
+  }
+  return true;
+}
+
+bool LineReader::is_ready() {
+  for (size_t searched = 0; input_.buffered().find('\n', searched) == std::string_view::npos;) {
+    searched = input_.buffered().size();
+    if (!input_.is_ready()) return false;
+    if (searched > kMaxLineLength || !input_.fill()) break;
+  }
+  return true;
+}
+
 void for_each_path(Input& input, const EntryVisitor& visit) {
   LineReader lines(input);
   for (std::string_view line; lines.next(line);) {

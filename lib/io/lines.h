@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/input.h"
 #include "support/error.h"
@@ -27,6 +28,15 @@ class LineReader {
     ++number_;
     return true;
   }
+
+  /// Gives at least one line, and as many more as have been read already. They are adjacent in
+  /// memory, and last until more is read.
+  bool next(std::vector<std::string_view>& lines);
+
+  /// Reads what the input has at once, and returns whether next() would then not have to wait.
+  bool is_ready();
+
+  const std::string& name() const { return input_.name(); }
 
   /// The number of the last line given, from 1.
   uint64_t number() const { return number_; }

@@ -53,6 +53,10 @@ class DirectOutput : public Output {
   void commit() override {
     if (!file_.close()) throw_system_error(name_, "write");
   }
+  bool is_pipe() const override {
+    struct stat status{};
+    return ::fstat(file_.get(), &status) == 0 && S_ISFIFO(status.st_mode);
+  }
   bool is_terminal() const override { return ::isatty(file_.get()) != 0; }
 
  private:

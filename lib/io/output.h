@@ -20,6 +20,7 @@ class Output {
   /// Whether a reader sees bytes before commit(), as through a pipe.
   virtual bool is_live() const { return true; }
 
+  virtual bool is_pipe() const { return false; }
   virtual bool is_terminal() const { return false; }
 };
 

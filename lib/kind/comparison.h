@@ -4,6 +4,8 @@
 #include <array>
 #include <string>
 
+#include "source/diff.h"
+#include "source/path.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 
@@ -16,6 +18,12 @@ struct CompareSettings {
   std::array<std::string, 2> inputs;  // Their names for messages, by Side.
   size_t top = 0;                     // How many gains and losses to show.
   Warn warn;
+
+  // What is known about how the sources differ.
+  source::PrefixMap prefix_map = {};
+  source::Diff diff = {};
+
+  bool includes_bookkeeping = false;  // In text and in the count of regressions.
 };
 
 class Comparison {

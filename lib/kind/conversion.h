@@ -35,6 +35,13 @@ struct Importer {
   std::function<void()> finish = [] {};
 };
 
+/// Turns one file into records. It gets the index of a worker, below the number of threads.
+using Convert = std::function<void(io::Input&, stream::Writer&, const Warn&, unsigned worker)>;
+
+/// Converts `first` and the files of its format that directly follow it. Small files are converted
+/// on several threads, and their records and warnings come out in the order of the files.
+void convert_alike(io::Input& first, const Ingestion& ingestion, const Convert& convert);
+
 /// One run of emit, or of merge with a native output. The caller commits the output.
 struct Emission {
   const Context& context;

@@ -15,13 +15,14 @@
 
 namespace profpipe::kind {
 
-/// One input of a merge. It is read by a single thread, which owns `names`.
+/// One input of a merge. Its records are added by one thread at a time, which then owns `names`.
 struct Source {
   names::Interner& names;
   const Warn& warn;
   size_t index = 0;  // Among the inputs.
   uint64_t weight = 1;
   Shard shard = {};
+  unsigned threads = 1;  // How many may parse it.
 };
 
 /// What is known once all the inputs have been read.

@@ -12,6 +12,7 @@
 #include "memprof/llvm/reader.h"
 #include "remarks/command_line.h"
 #include "remarks/llvm/formats.h"
+#include "remarks/sarif.h"
 #include "sample/command_line.h"
 #include "sample/formats.h"
 #include "sample/perf/command_line.h"
@@ -59,6 +60,7 @@ constexpr OptionGroup kSampleFile = group<kSample, sample::add_file_options>;
 constexpr OptionGroup kReshaping = group<kSample, sample::add_reshaping_options>;
 constexpr OptionGroup kPerfReading = group<kPerf, sample::perf::add_read_options>;
 constexpr OptionGroup kRemarkReading = group<kRemarks, remarks::add_read_options>;
+constexpr OptionGroup kSarifFile = group<kRemarks, remarks::add_sarif_options>;
 constexpr OptionGroup kMemProfFile = group<kMemProf, memprof::add_file_options>;
 constexpr OptionGroup kInstrReading = group<kInstr, instr::add_read_options>;
 constexpr OptionGroup kInstrFile = group<kInstr, instr::add_file_options>;
@@ -127,6 +129,11 @@ const std::vector<Format>& all_formats() {
       {.signature = kRemarkBitstream,
        .make_importer = kImportRemarks,
        .read_options = {kRemarkReading}},
+      {.signature = kRemarkGcc, .make_importer = kImportRemarks, .read_options = {kRemarkReading}},
+      {.name = "sarif",
+       .emit = emitter<kRemarks, remarks::emit_sarif>,
+       .is_text = true,
+       .write_options = {kSarifFile}},
 
       {.signature = kMemProfRaw, .make_importer = kImportMemProf},
       {.signature = kIndexedProfile,

@@ -22,7 +22,7 @@ std::vector<Repair*> read_profiles(std::vector<Repair*> repairs, RepairContext& 
   for (const std::string& path : context.options.inputs) {
     io::Input input(path);
     context.input_names.push_back(input.name());
-    stream::Reader(input).for_each([&](const stream::Record& record) {
+    stream::Reader(input, context.options.threads).for_each([&](const stream::Record& record) {
       const auto taker =
           std::ranges::find_if(repairs, [&](Repair* one) { return one->read(record); });
       if (taker == repairs.end()) {
@@ -40,7 +40,8 @@ std::vector<Repair*> read_profiles(std::vector<Repair*> repairs, RepairContext& 
 
 Build read_build(Side side, const std::vector<Repair*>& repairs, const RepairContext& context) {
   return {side == Side::kOld ? context.options.old_symbols : context.options.symbols,
-          context.has_probes, context.pool, [&](const stream::Record& record) {
+          context.has_probes, context.pool, context.options.threads,
+          [&](const stream::Record& record) {
             for (Repair* repair : repairs) repair->read_symbols(side, record);
           }};
 }
@@ -50,7 +51,7 @@ struct Versions {
   Build build;
   Build old_build;
   Overrides overrides;
-  Diff diff = {};
+  source::Diff diff = {};
 };
 
 /// The functions of one kind of profile, paired with those of the new build.

@@ -28,7 +28,7 @@ void Sum::absorb(kind::Sum& other) {
 }
 
 void Sum::write_records(const kind::Context& context, stream::Writer& writer) {
-  memprof::write_records(profile_, context.pool, writer);
+  memprof::write_records(profile_, context.pool, writer, context.threads);
 }
 
 std::unique_ptr<kind::Sum> make_sum() { return std::make_unique<Sum>(); }

@@ -4,8 +4,8 @@
 
 namespace profpipe::memprof {
 
-void Profile::add(const Context& context, uint64_t weight) {
-  Entry entry{{}, context.ordinal, hash_of(context.stack), context.counters};
+void Profile::add(const Context& context, uint64_t hash, uint64_t weight) {
+  Entry entry{{}, context.ordinal, hash, context.counters};
   has_saturated_ |= !entry.counters.multiply(weight);
   const uint64_t key = mix(entry.hash, entry.ordinal);
   const auto known = index_.find(key, [&](uint32_t i) {
@@ -30,7 +30,7 @@ void Profile::add(const Call& call) {
 }
 
 void Profile::absorb(const Profile& other) {
-  other.for_each_context([&](const Context& context, uint64_t) { add(context, 1); });
+  other.for_each_context([&](const Context& context, uint64_t hash) { add(context, hash, 1); });
   for (const auto& [key, callees] : other.calls_)
     calls_[key].insert(callees.begin(), callees.end());
   has_saturated_ |= other.has_saturated_;
@@ -43,12 +43,16 @@ void Profile::finish(const Warn& warn) {
   if (has_saturated_) warn("a MemProf counter overflowed, and stays at 2^64-1");
 }
 
+void Profile::expand(const Entry& entry, Context& context) const {
+  stacks_.expand(entry.stack, context.stack);
+  context.ordinal = entry.ordinal;
+  context.counters = entry.counters;
+}
+
 void Profile::for_each_context(const std::function<void(const Context&, uint64_t)>& visit) const {
   Context context;
   for (const Entry& entry : entries_) {
-    stacks_.expand(entry.stack, context.stack);
-    context.ordinal = entry.ordinal;
-    context.counters = entry.counters;
+    expand(entry, context);
     visit(context, entry.hash);
   }
 }

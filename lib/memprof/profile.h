@@ -23,7 +23,10 @@ class Profile {
     Counters counters;
   };
 
-  void add(const Context& context, uint64_t weight);
+  void add(const Context& context, uint64_t weight) {
+    add(context, hash_of(context.stack), weight);
+  }
+  void add(const Context& context, uint64_t hash, uint64_t weight);
   void add(const Call& call);
   void absorb(const Profile& other);
 
@@ -35,6 +38,7 @@ class Profile {
   Stacks& stacks() { return stacks_; }
   const Stacks& stacks() const { return stacks_; }
 
+  void expand(const Entry& entry, Context& context) const;
   void for_each_context(const std::function<void(const Context&, uint64_t hash)>& visit) const;
 
   std::vector<Call> sorted_calls() const;

@@ -89,9 +89,13 @@ void write_record(const Call& call, const names::Pool& pool, stream::Writer& wri
   });
 }
 
-void write_records(const Profile& profile, const names::Pool& pool, stream::Writer& writer) {
-  profile.for_each_context(
-      [&](const Context& context, uint64_t hash) { write_record(context, hash, pool, writer); });
+void write_records(const Profile& profile, const names::Pool& pool, stream::Writer& writer,
+                   unsigned threads) {
+  stream::write_each(writer, profile.entries().size(), threads, [&](size_t i, stream::Writer& to) {
+    Context context;
+    profile.expand(profile.entries()[i], context);
+    write_record(context, profile.entries()[i].hash, pool, to);
+  });
   for (const Call& call : profile.sorted_calls()) write_record(call, pool, writer);
 }
 
@@ -121,19 +125,6 @@ bool read_record(const stream::Record& record, names::Interner& names, Call& cal
       call.callees.push_back(stream::function_of(callee).guid(names));
   }
   return true;
-}
-
-Profile read_profile(const std::vector<std::string>& paths, names::Pool& pool, const Warn& warn) {
-  Profile profile;
-  names::Interner names(pool);
-  Context context;
-  Call call;
-  stream::for_each_record(paths, [&](const stream::Record& record) {
-    if (read_record(record, names, context)) profile.add(context, 1);
-    if (read_record(record, names, call)) profile.add(call);
-  });
-  profile.finish(warn);
-  return profile;
 }
 
 }  // namespace profpipe::memprof

@@ -41,6 +41,7 @@ bool Stacks::have_same_frames(Handle a, Handle b) const {
 
 void Stacks::expand(Handle handle, Stack& stack) const {
   stack.clear();
+  stack.reserve(handle.size);
   for (const Step step : steps(handle))
     stack.emplace_back(frames_[step.frame]).is_inline = step.is_inline;
 }

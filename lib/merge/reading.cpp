@@ -24,7 +24,7 @@ size_t add_stream(io::Input& input, const kind::Source& source, const SumList& s
   std::vector<std::unique_ptr<kind::Feed>> feeds;
   for (kind::Sum* sum : sums) feeds.push_back(sum->feed(source));
   size_t passed_over = 0;
-  stream::Reader(input).for_each([&](const stream::Record& record) {
+  stream::Reader(input, source.threads).for_each([&](const stream::Record& record) {
     if (std::ranges::none_of(feeds, [&](const auto& feed) { return feed->add(record); }))
       ++passed_over;
   });
@@ -96,7 +96,8 @@ void InputReader::add_file(io::Input& input, const kind::Source& source,
 void InputReader::add(size_t index, names::Interner& names, const SumList& sums) {
   io::Input input(paths_[index]);
   const Warn warn = warn_later(index);
-  const kind::Source source{names, warn, index, inputs_[index].weight, reading_.shard};
+  const auto threads = static_cast<unsigned>(std::max<size_t>(1, reading_.threads / paths_.size()));
+  const kind::Source source{names, warn, index, inputs_[index].weight, reading_.shard, threads};
   if (reading_.failure_mode == FailureMode::kAny) return add_file(input, source, sums);
   const io::Format format = io::detect_format(input);
   if (std::ranges::any_of(sums, [&](kind::Sum* sum) { return sum->adds_all_or_nothing(format); }))

@@ -17,8 +17,7 @@ std::string_view Pool::keep(std::string_view text) {
   return {copy, text.copy(copy, text.size())};
 }
 
-Pool::Entry Pool::intern(std::string_view text) {
-  const uint64_t guid = guid_of(text);
+Pool::Entry Pool::intern(std::string_view text, uint64_t guid) {
   const std::scoped_lock lock(mutex_);
   const auto known = by_guid_.find(guid, [&](uint32_t i) {
     return guids_[i] == guid && (texts_[i].data() == nullptr || texts_[i] == text);
@@ -57,9 +56,18 @@ std::string Pool::label(Name name) const {
   return has_text(name) ? std::string(text(name)) : std::to_string(guid(name));
 }
 
+uint64_t GuidCache::operator()(std::string_view text) {
+  constexpr size_t kMostBytes = size_t{4} << 20;
+  if (const std::optional<uint32_t> known = texts_.find(text)) return guids_[*known];
+  if (texts_.bytes() > kMostBytes) return guid_of(text);
+  texts_.add(text);
+  return guids_.emplace_back(guid_of(text));
+}
+
 const Pool::Entry& Interner::learn(std::string_view text, uint64_t hash) {
   by_text_.insert(hash, entries_.size());
-  return entries_.emplace_back(pool_.intern(text));
+  return entries_.emplace_back(
+      pool_.intern(text, guids_ != nullptr ? (*guids_)(text) : guid_of(text)));
 }
 
 Order::Order(const Pool& pool) : ranks_(pool.size()) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "names/guid.h"
+#include "names/string_table.h"
 #include "support/hash_index.h"
 
 namespace profpipe::names {
@@ -32,7 +33,8 @@ class Pool {
     uint64_t guid;
   };
 
-  Entry intern(std::string_view text);
+  Entry intern(std::string_view text) { return intern(text, guid_of(text)); }
+  Entry intern(std::string_view text, uint64_t guid);
   Name intern_guid(uint64_t guid);
 
   /// Like guid(), but safe to call while other threads intern.
@@ -69,10 +71,20 @@ class Pool {
   HashIndex by_guid_;
 };
 
+/// Remembers the GUIDs of names, for a thread that meets the same names in one pool after another.
+class GuidCache {
+ public:
+  uint64_t operator()(std::string_view text);
+
+ private:
+  StringTable texts_;
+  std::vector<uint64_t> guids_;
+};
+
 /// A per-thread cache in front of a Pool. A cached name needs neither the pool's lock nor an MD5.
 class Interner {
  public:
-  explicit Interner(Pool& pool) : pool_(pool) {}
+  explicit Interner(Pool& pool, GuidCache* guids = nullptr) : pool_(pool), guids_(guids) {}
 
   /// Calls `check(text)`, which may throw, for a name that is new to this interner.
   template <typename Check>
@@ -106,6 +118,7 @@ class Interner {
   const Pool::Entry& learn(std::string_view text, uint64_t hash);
 
   Pool& pool_;
+  GuidCache* guids_;
   std::vector<Pool::Entry> entries_;
   HashIndex by_text_;
 };

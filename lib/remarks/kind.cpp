@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "remarks/compare/compare.h"
+#include "remarks/compare/comparison.h"
 #include "remarks/records.h"
 #include "remarks/set.h"
 #include "support/text.h"
@@ -34,8 +34,13 @@ class Sum : public kind::Sum {
 
   bool is_empty() override { return set_.empty(); }
 
-  void write_records(const kind::Context& /*context*/, stream::Writer& writer) override {
-    set_.for_each([&](const Remark& remark) { write_record(remark, writer); });
+  void write_records(const kind::Context& context, stream::Writer& writer) override {
+    const std::vector<uint32_t> order = set_.order();
+    stream::write_each(writer, order.size(), context.threads, [&](size_t i, stream::Writer& to) {
+      Remark remark;
+      set_.expand(order[i], remark);
+      write_record(remark, to);
+    });
   }
 
  private:
@@ -71,55 +76,14 @@ class Summarizer : public kind::Summarizer {
   Set set_;
 };
 
-/// A line in the manner of diff: "+ a.c:3:9: missed inline: ...".
-std::string format_change(const Remark& remark) {
-  std::string line = remark.change == Change::kAdded ? "+ " : "- ";
-  if (const auto& location = remark.location)
-    line += concat(location->file, ":", location->line, ":", location->column, ": ");
-  line += concat(word_for(remark.type, kTypeNames), " ", remark.pass, ": ");
-  for (const Argument& argument : remark.arguments) line += argument.value;
-  return printable(line) + "\n";
-}
-
-class Comparison : public kind::Comparison {
- public:
-  bool read(kind::Side side, const stream::Record& record) override {
-    if (!read_record(record, remark_)) return false;
-    sides_[side].add(remark_);
-    return true;
-  }
-
-  bool finish() override {
-    differences_ = compare(sides_[kind::kOld], sides_[kind::kNew]);
-    return !sides_[kind::kOld].empty() || !sides_[kind::kNew].empty();
-  }
-
-  void write_records(stream::Writer& writer) const override {
-    for (const Remark& remark : differences_.remarks) write_record(remark, writer);
-  }
-
-  std::string format() const override {
-    std::string text;
-    for (const Remark& remark : differences_.remarks) text += format_change(remark);
-    return text;
-  }
-
-  size_t regressions() const override { return differences_.regressions; }
-
- private:
-  Remark remark_;
-  std::array<Set, 2> sides_;
-  Differences differences_;
-};
-
 }  // namespace
 
 std::unique_ptr<kind::Sum> make_sum() { return std::make_unique<Sum>(); }
 
 std::unique_ptr<kind::Summarizer> make_summarizer() { return std::make_unique<Summarizer>(); }
 
-std::unique_ptr<kind::Comparison> make_comparison(const kind::CompareSettings& /*settings*/) {
-  return std::make_unique<Comparison>();
+std::unique_ptr<kind::Comparison> make_comparison(const kind::CompareSettings& settings) {
+  return std::make_unique<Comparison>(settings);
 }
 
 }  // namespace profpipe::remarks

@@ -18,6 +18,7 @@ void write_location(JsonWriter& json, const std::optional<SourceLocation>& locat
   json.key("file").string(location->file);
   json.key("line").number(location->line);
   json.key("column").number(location->column);
+  if (!location->path.empty()) json.key("path").string(location->path);
 }
 
 void write_function(JsonWriter& json, std::string_view name, std::string_view demangled) {
@@ -74,6 +75,8 @@ std::optional<SourceLocation> read_members(Value object, const auto& read) {
       location.line = member.value.number();
     } else if (member.key == "column") {
       location.column = member.value.number();
+    } else if (member.key == "path") {
+      location.path = member.value.string();
     } else {
       read(member.key, member.value);
     }
@@ -95,10 +98,6 @@ Argument read_argument(Value fields) {
 
 void write_record(const Remark& remark, stream::Writer& writer) {
   writer.record(kRemarkKind, [&](JsonWriter& json) { write_fields(json, remark); });
-}
-
-void append_record(const Remark& remark, stream::Buffer& out) {
-  stream::append_record(out, kRemarkKind, [&](JsonWriter& json) { write_fields(json, remark); });
 }
 
 bool read_record(const stream::Record& record, Remark& remark) {

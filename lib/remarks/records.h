@@ -11,7 +11,6 @@
 namespace profpipe::remarks {
 
 void write_record(const Remark& remark, stream::Writer& writer);
-void append_record(const Remark& remark, stream::Buffer& out);
 
 /// Returns false if the record is of another kind. The remark points into the record.
 bool read_record(const stream::Record& record, Remark& remark);

@@ -30,11 +30,16 @@ constexpr std::array<std::string_view, 6> kYamlTags = {
 enum class Change : uint8_t { kNone, kAdded, kRemoved };
 constexpr std::array<std::string_view, 3> kChangeNames = {"", "added", "removed"};
 
+/// The names of GCC's notes, and of all that it records within a scope.
+constexpr std::string_view kGccNote = "Note";
+constexpr std::string_view kGccDetail = "Detail";
+
 /// Line and column count from 1, the column in bytes; 0 means unknown.
 struct SourceLocation {
   std::string_view file;
   uint32_t line = 0;
   uint32_t column = 0;
+  std::string_view path = {};  // The full path of a relative `file`, if the build tree told it.
 
   auto operator<=>(const SourceLocation&) const = default;
 };
@@ -71,6 +76,23 @@ struct Remark {
 
   bool is_missed() const { return type == Type::kMissed || type == Type::kFailure; }
   bool is_analysis() const { return type != Type::kPassed && !is_missed(); }
+
+  /// Whether the remark gives statistics or traces the compiler's work, and reports no decision.
+  bool is_bookkeeping() const;
+
+  /// Whether the remark is from a loop vectorizer, and so may give or have reasons.
+  bool is_about_loop() const;
+
+  /// Calls `visit` on the remark's own location and on those of its arguments and reasons.
+  void for_each_location(const auto& visit) {
+    if (location) visit(*location);
+    for (Argument& argument : arguments) {
+      if (argument.location) visit(*argument.location);
+    }
+    for (Reason& reason : reasons) {
+      if (reason.location) visit(*reason.location);
+    }
+  }
 
   /// Empties the remark but keeps its allocated memory.
   void clear();

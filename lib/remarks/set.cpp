@@ -1,12 +1,13 @@
 #include "remarks/set.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "remarks/records.h"
+#include "source/path.h"
 
 namespace profpipe::remarks {
 namespace {
@@ -37,16 +38,35 @@ uint32_t Set::add_symbol(std::string_view name, std::string_view demangled) {
   return number;
 }
 
-uint32_t Set::add_path(std::string_view path) {
-  const auto [known, is_new] = normal_paths_.try_emplace(strings_.add(path).number);
-  if (is_new)
-    known->second = strings_.add(std::filesystem::path(path).lexically_normal().native()).number;
+uint32_t Set::add_file(const SourceLocation& location) {
+  const auto add = [&](llvm::StringRef file) {
+    if (location.path.empty()) return strings_.add(file).number;
+    return strings_.add(llvm::SmallString<256>({file, {"\0", 1}, location.path}).str()).number;
+  };
+  const auto [known, is_new] = normal_files_.try_emplace(add(location.file));
+  if (is_new) {
+    const std::string normal = source::without_dots(location.file);
+    known->second = add(normal);
+    name_sizes_[known->second] = normal.size();
+  }
   return known->second;
+}
+
+SourceLocation Set::location_at(uint32_t file, uint32_t line, uint32_t column) const {
+  const llvm::StringRef text = strings_[file];
+  const uint32_t size = name_sizes_.lookup(file);
+  return {text.take_front(size), line, column, text.substr(size + 1)};
+}
+
+std::vector<SourceLocation> Set::files() const {
+  std::vector<SourceLocation> files;
+  for (const auto& [file, size] : name_sizes_) files.push_back(location_at(file, 0, 0));
+  return files;
 }
 
 std::array<uint32_t, 3> Set::add_location(const std::optional<SourceLocation>& location) {
   if (!location) return {kNoFile, 0, 0};
-  return {add_path(location->file), location->line, location->column};
+  return {add_file(*location), location->line, location->column};
 }
 
 uint32_t Set::add_message(const std::vector<Argument>& arguments) {
@@ -82,7 +102,8 @@ void Set::add(const Remark& remark) {
   entry.hotness = std::max(entry.hotness, remark.hotness.value_or(0));
   for (Reason reason : remark.reasons) {
     reason.name = strings_[strings_.add(reason.name).number];
-    if (reason.location) reason.location->file = strings_[add_path(reason.location->file)];
+    if (const auto at = reason.location)
+      reason.location = location_at(add_file(*at), at->line, at->column);
     reasons_[number].insert(reason);
   }
 }
@@ -93,12 +114,12 @@ void Set::seal() {
   messages_.seal();
 }
 
-Set::Set(const std::vector<std::string>& paths,
-         const std::function<void(const stream::Record&)>& visit_other) {
+Set::Set(const std::vector<std::string>& paths, unsigned threads,
+         const stream::Visit& visit_other) {
   Remark remark;
   for (const std::string& path : paths) {
     io::Input input(path);
-    stream::Reader reader(input);
+    stream::Reader reader(input, threads);
     reader.skip_repeats("remark");
     reader.for_each([&](const stream::Record& record) {
       if (read_record(record, remark)) {
@@ -137,7 +158,7 @@ void Set::expand(uint32_t number, Remark& remark, bool with_arguments) const {
   const auto take_location = [&]() -> std::optional<SourceLocation> {
     const uint32_t* fields = std::exchange(next, next + 3);
     if (fields[0] == kNoFile) return std::nullopt;
-    return SourceLocation{strings_[fields[0]], fields[1], fields[2]};
+    return location_at(fields[0], fields[1], fields[2]);
   };
   const auto take_symbol = [&](std::string_view& name, std::string_view& demangled) {
     if (const auto known = demangled_.find(*next); known != demangled_.end())

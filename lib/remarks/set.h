@@ -20,7 +20,7 @@ namespace profpipe::remarks {
 /// size.
 ///
 /// Two remarks are equal if they differ only in hotness, reasons and demangled names, after paths
-/// are lexically normalized. The greatest hotness is kept: every module that includes a header
+/// have lost their "." and "..". The greatest hotness is kept: every module that includes a header
 /// repeats its remarks with the same counts, so a sum would rank by how often the header is
 /// included.
 class Set {
@@ -29,8 +29,8 @@ class Set {
 
   /// Reads the remarks of the streams at `paths`. Other records go to `visit_other`, if it is
   /// given.
-  explicit Set(const std::vector<std::string>& paths,
-               const std::function<void(const stream::Record&)>& visit_other = {});
+  Set(const std::vector<std::string>& paths, unsigned threads,
+      const stream::Visit& visit_other = {});
 
   void add(const Remark& remark);
 
@@ -38,6 +38,10 @@ class Set {
   void seal();
 
   bool empty() const { return entries_.empty(); }
+  size_t size() const { return entries_.size(); }
+
+  /// A location without a line for each file that the remarks mention, in no particular order.
+  std::vector<SourceLocation> files() const;
 
   /// Visits the remarks sorted by file, line, column, function and then the remaining fields. The
   /// visitor may modify the remark, whose strings are valid as long as the set.
@@ -63,7 +67,8 @@ class Set {
   };
 
   uint32_t add_symbol(std::string_view name, std::string_view demangled);
-  uint32_t add_path(std::string_view path);
+  uint32_t add_file(const SourceLocation& location);
+  SourceLocation location_at(uint32_t file, uint32_t line, uint32_t column) const;
   std::array<uint32_t, 3> add_location(const std::optional<SourceLocation>& location);
   uint32_t add_message(const std::vector<Argument>& arguments);
   std::strong_ordering compare(SequenceTable::Sequence a, SequenceTable::Sequence b,
@@ -71,7 +76,12 @@ class Set {
   bool comes_before(const Key& a, const Key& b) const;
 
   names::StringTable strings_;
-  llvm::DenseMap<uint32_t, uint32_t> normal_paths_;
+
+  // A file is stored as one string, in which a NUL and the full path may follow its name. That
+  // keeps keys small. These map each spelling to its normal form, and that to the size of its name.
+  llvm::DenseMap<uint32_t, uint32_t> normal_files_;
+  llvm::DenseMap<uint32_t, uint32_t> name_sizes_;
+
   llvm::DenseMap<uint32_t, uint32_t> demangled_;
 
   SequenceTable arguments_;

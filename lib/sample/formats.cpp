@@ -22,7 +22,7 @@ struct ViewerInput {
     const kind::Context& context = emission.context;
     const std::vector<std::string> names = {"the input"};
     Gatherer samples(context.pool, names.front());
-    stream::for_each_record(emission.paths, [&](const stream::Record& record) {
+    stream::for_each_record(emission.paths, context.threads, [&](const stream::Record& record) {
       if (!samples.read(record)) definitions.read(record);
     });
     profile = samples.finish(context.warn);
@@ -37,11 +37,20 @@ struct ViewerInput {
 }  // namespace
 
 kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion) {
-  return {[&](io::Input& input, io::Format format) {
-    names::Pool pool;
-    names::Interner names(pool);
-    RecordWriter records(ingestion.writer, pool);
-    read_native(input, format, names, records, ingestion.warn, options.assumed);
+  return {[&](io::Input& first, io::Format format) {
+    std::vector<names::GuidCache> guids(ingestion.threads);
+    bool is_first = true;
+    kind::convert_alike(
+        first, ingestion,
+        [&](io::Input& input, stream::Writer& writer, const Warn& warn, unsigned worker) {
+          names::Pool pool;
+          // The hosts of a fleet repeat their names, but a single file would only pay for the
+          // cache.
+          const bool is_alone = worker == 0 && std::exchange(is_first, false);
+          names::Interner names(pool, is_alone ? nullptr : &guids[worker]);
+          RecordWriter records(writer, pool);
+          read_native(input, format, names, records, warn, options.assumed);
+        });
   }};
 }
 

@@ -55,14 +55,15 @@ class Comparison : public kind::Comparison {
   }
 
   bool finish() override {
-    const Profile before = sides_[kind::kOld].finish(settings_.warn);
-    const Profile after = sides_[kind::kNew].finish(settings_.warn);
+    Profile before = sides_[kind::kOld].finish(settings_.warn);
+    Profile after = sides_[kind::kNew].finish(settings_.warn);
     if (before.functions.empty() && after.functions.empty()) return false;
     if (before.functions.empty() || after.functions.empty()) {
       settings_.warn("only one side has samples, so they are not compared");
     } else if (((before.flags ^ after.flags) & (kContexts | kProbes)) != 0) {
       settings_.warn("the samples are of unlike kinds, so they are not compared");
     } else {
+      unify_rust_names(before, after, pool_, settings_.warn);
       overlap_ = overlap(before, after, pool_, settings_.top);
     }
     return true;

@@ -182,10 +182,11 @@ void RecordWriter::add_symbol(Name name) {
 }
 
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   Name estimate_marker) {
-  RecordWriter records(writer, pool, estimate_marker);
-  for (Function& function : profile.functions) records.add(function);
-  for (const Name symbol : profile.symbols) records.add_symbol(symbol);
+                   unsigned threads, Name estimate_marker) {
+  stream::write_each(writer, profile.functions.size(), threads, [&](size_t i, stream::Writer& to) {
+    RecordWriter(to, pool, estimate_marker).add(profile.functions[i]);
+  });
+  for (const Name symbol : profile.symbols) RecordWriter(writer, pool).add_symbol(symbol);
 }
 
 bool RecordReader::read(const stream::Record& record) {
@@ -272,7 +273,7 @@ void RecordReader::read_line(Value fields, uint32_t body) {
     if (member.key == "targets" && !member.value.is_null()) targets = member.value;
   }
   if (!count) stream::throw_missing_field("count");
-  function_.counts.push_back({location.get(), body, Name::kNone, *count});
+  function_.counts.emplace_back() = {location.get(), body, Name::kNone, *count};
   if (targets) read_named_counts(*targets, location.get(), body, function_.counts);
   if (estimate_marker_ == Name::kNone) return;
   if (const std::optional<Value> estimated = fields.find("estimated"))

@@ -31,7 +31,7 @@ class RecordWriter : public Sink {
 };
 
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   Name estimate_marker = Name::kNone);
+                   unsigned threads = 1, Name estimate_marker = Name::kNone);
 
 /// Hands the sample records of a stream to a sink.
 class RecordReader {

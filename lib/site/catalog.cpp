@@ -1,22 +1,25 @@
 #include "site/catalog.h"
 
+#include <llvm/ADT/SmallString.h>
+
 #include <algorithm>
 #include <filesystem>
 
 namespace profpipe::site {
 
-int32_t Catalog::add_file(std::string_view path) {
-  if (path.empty()) return kNoFile;
-  const names::StringTable::Added spelling = spellings_.add(path);
+int32_t Catalog::add_file(std::string_view file, std::string_view path) {
+  if (file.empty()) return kNoFile;
+  const names::StringTable::Added spelling =
+      path.empty() ? spellings_.add(file)
+                   : spellings_.add(llvm::SmallString<256>({file, "\n", path}).str());
   if (!spelling.is_new) return file_by_spelling_[spelling.number];
-  const std::string normal = normal_path(path);
-  const std::optional<std::string> source = find_source(normal, sources_);
-  const names::StringTable::Added file =
-      identities_.add(source ? std::filesystem::canonical(*source).native() : normal);
-  if (file.is_new) files_.push_back({normal, source});
-  std::string& kept = files_[file.number].path;
-  if (std::pair(normal.size(), normal) < std::pair(kept.size(), kept)) kept = normal;
-  return file_by_spelling_.emplace_back(file.number);
+  const auto [name, found] = find_source(file, path, sources_);
+  const names::StringTable::Added known =
+      identities_.add(found ? std::filesystem::canonical(*found).native() : name);
+  if (known.is_new) files_.push_back({name, found});
+  std::string& kept = files_[known.number].path;
+  if (std::pair(name.size(), name) < std::pair(kept.size(), kept)) kept = name;
+  return file_by_spelling_.emplace_back(known.number);
 }
 
 uint32_t Catalog::add_function(std::string_view symbol, std::string_view demangled) {
@@ -83,7 +86,7 @@ void Catalog::demangle(const names::DemangleOptions& demangling, const Warn& war
 void Catalog::finish(const names::DemangleOptions& demangling, const Warn& warn) {
   for (File& file : files_) {
     if (file.has_notes() || file.source) file.page = page_name(file.path);
-    file.is_system = is_system_path(file.path);
+    file.is_system = source::is_system_path(file.path);
   }
   label_files();
   demangle(demangling, warn);

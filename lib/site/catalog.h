@@ -63,9 +63,10 @@ class Catalog {
 
   explicit Catalog(const SourceOptions& sources) : sources_(sources) {}
 
-  /// Returns the index of the file, or kNoFile for an empty path. Paths that lead to one source are
-  /// one file, because debug information and remarks often spell a path differently.
-  int32_t add_file(std::string_view path);
+  /// Returns the index of the file, or kNoFile for an empty name. Names that lead to one source are
+  /// one file, because debug information and remarks often spell them differently. For `path`, see
+  /// find_source().
+  int32_t add_file(std::string_view file, std::string_view path = {});
 
   /// Returns the index of the function. `demangled` may be empty.
   uint32_t add_function(std::string_view symbol, std::string_view demangled);

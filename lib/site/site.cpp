@@ -66,7 +66,8 @@ class Sections {
 
 /// Reads the inputs. The set of remarks is freed on return, which makes room for their names.
 RemarkTable read_inputs(const Options& options, Sections& sections, const Warn& warn) {
-  remarks::Set set(options.inputs, [&](const stream::Record& one) { sections.read(one); });
+  remarks::Set set(options.inputs, options.threads,
+                   [&](const stream::Record& one) { sections.read(one); });
   set.seal();
   sections.finish(warn);
   return {set, sections.report.heat, sections.report.catalog};
@@ -172,7 +173,8 @@ void render(const Options& options, const Warn& warn) {
 void write_line_heat(const Options& options, const Warn& warn) {
   stream::write_stream(options.output, [&](stream::Writer& writer) {
     Sections sections(options.sources);
-    stream::for_each_record(options.inputs, [&](const stream::Record& one) { sections.read(one); });
+    stream::for_each_record(options.inputs, options.threads,
+                            [&](const stream::Record& one) { sections.read(one); });
     sections.finish(warn);
     const Heat& heat = sections.report.heat;
     if (heat.lines(heat.shown_unit()).empty())

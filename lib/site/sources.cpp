@@ -18,51 +18,25 @@ namespace fs = std::filesystem;
 constexpr uintmax_t kMaxSourceSize = uintmax_t{64} << 20;
 constexpr size_t kReadablePart = 60;
 
-fs::path mapped(const fs::path& path, const SourceOptions& options) {
-  fs::path best = path;
-  std::optional<size_t> longest;
-  for (const auto& [from, to] : options.prefix_maps) {
-    const fs::path rest = path.lexically_relative(normal_path(from));
-    if (rest.empty() || *rest.begin() == ".." || from.size() < longest) continue;
-    best = fs::path(to) / rest;
-    longest = from.size();
-  }
-  return best;
+bool is_readable(const fs::path& candidate) {
+  std::error_code error;
+  return fs::is_regular_file(candidate, error) &&
+         fs::file_size(candidate, error) <= kMaxSourceSize &&
+         ::access(candidate.c_str(), R_OK) == 0;
 }
 
 }  // namespace
 
-std::string normal_path(std::string_view path) {
-  std::string slashed(path);
-  std::ranges::replace(slashed, '\\', '/');
-  return fs::path(slashed).lexically_normal();
-}
-
-std::pair<std::string, std::string> parse_prefix_map(const std::string& text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string::npos || equals == 0)
-    throw UsageError("expected OLD=NEW, found ", excerpt(text));
-  return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
-std::optional<std::string> find_source(std::string_view path, const SourceOptions& options) {
-  const fs::path wanted = mapped(normal_path(path), options);
-  for (size_t i = 0; i <= options.directories.size(); ++i) {
-    fs::path candidate = (i < options.directories.size() ? options.directories[i] : ".") / wanted;
-    std::error_code error;
-    if (fs::is_regular_file(candidate, error) &&
-        fs::file_size(candidate, error) <= kMaxSourceSize &&
-        ::access(candidate.c_str(), R_OK) == 0) {
-      return candidate;
-    }
+Source find_source(std::string_view file, std::string_view path, const SourceOptions& options) {
+  const std::string name = source::normal_path(file);
+  const std::string wanted = options.prefix_map(file);
+  for (const fs::path directory : options.directories) {
+    if (is_readable(directory / wanted)) return {name, directory / wanted};
   }
-  return std::nullopt;
-}
-
-bool is_system_path(std::string_view path) {
-  static const llvm::Regex pattern(
-      R"(^/usr/(local/)?(include|lib(32|64)?)/|^/rustc/|^library/(core|alloc|std)/|/include/c\+\+/|/lib/clang/|/sysroot/usr/|\.sdk/usr/|(^|/)\.?cargo/registry/)");
-  return pattern.match(path);
+  if (wanted != name && is_readable(wanted)) return {name, wanted};
+  if (const std::string full = options.prefix_map(path); is_readable(full))
+    return {source::relative_if_below(full), full};
+  return {name, is_readable(wanted) ? std::optional(wanted) : std::nullopt};
 }
 
 std::string page_name(std::string_view path) {

@@ -4,29 +4,26 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
+
+#include "source/path.h"
 
 namespace profpipe::site {
 
 struct SourceOptions {
   std::vector<std::string> directories;
-  std::vector<std::pair<std::string, std::string>> prefix_maps;
+  source::PrefixMap prefix_map = {};
 };
 
-/// Returns `path` without "." and "..", and with the backslashes of Windows turned into slashes.
-std::string normal_path(std::string_view path);
+struct Source {
+  std::string name;                  // What the site calls the file.
+  std::optional<std::string> found;  // Where it can be read.
+};
 
-/// Parses "OLD=NEW", or throws UsageError.
-std::pair<std::string, std::string> parse_prefix_map(const std::string& text);
-
-/// Finds the source file that a record calls `path`. The longest matching prefix map is applied,
-/// and the result is looked up in each source directory and then in the working directory. Only a
-/// readable regular file within the size limit is accepted.
-std::optional<std::string> find_source(std::string_view path, const SourceOptions& options);
-
-/// Whether a path is that of a compiler's or the system's header or library.
-bool is_system_path(std::string_view path);
+/// Finds the source that a record calls `file`, and whose full `path` it may give too. After the
+/// prefix map, `file` is looked up in each source directory. Then `path` is tried, and last the
+/// working directory. Only a readable regular file within the size limit is accepted.
+Source find_source(std::string_view file, std::string_view path, const SourceOptions& options);
 
 /// Returns the file name of the page for `path`. It is readable, safe in a URL and unique to the
 /// path.

@@ -53,7 +53,7 @@ void DemanglingCopier::plan(const Document& document, Value object, const char* 
 }
 
 void DemanglingCopier::copy(const Record& record) {
-  const Document& document = record.document();
+  const Document document = record.document();
   const size_t first_hole = holes_.size();
   for (const uint32_t place : document.conventional_objects()) {
     plan(document, Value(&document.tokens()[place]), record.text().data());

@@ -45,7 +45,7 @@ void GuidNames::load(io::Input& input, const Visitor& visit) {
   }
   Reader(input).for_each([&](const Record& record) {
     if (visit) visit(record);
-    const Document& document = record.document();
+    const Document document = record.document();
     for (const uint32_t place : document.conventional_objects()) {
       const Value object(&document.tokens()[place]);
       const std::optional<Value> name = object.find("function");

@@ -6,7 +6,7 @@ namespace profpipe::stream {
 
 void InternCopier::append_interned(const Record& record) {
   if (spellings_.bytes() > dictionary_bytes_) spellings_.clear();
-  const Document& document = record.document();
+  const Document document = record.document();
   const std::string_view text = record.text();
   const char* copied = text.data();
   for (const uint32_t key_index : document.conventional_keys()) {
@@ -34,23 +34,24 @@ void InternCopier::write_line() {
   line_.clear();
 }
 
-void InternCopier::copy(io::Input& input) {
+void InternCopier::copy(io::Input& input, unsigned threads) {
   if (std::exchange(line_is_open_, false)) writer_.verbatim("\n");
-  Reader(input).for_each(
-      [&](const Record& record) {
-        line_ += record.before();
-        if (expands_) {
-          line_ += record.text();
-        } else {
-          append_interned(record);
-        }
-        line_ += record.after();
-        write_line();
-      },
-      [&](std::string_view blank) {
-        line_ += blank;
-        write_line();
-      });
+  Reader(input, threads)
+      .for_each(
+          [&](const Record& record) {
+            line_ += record.before();
+            if (expands_) {
+              line_ += record.text();
+            } else {
+              append_interned(record);
+            }
+            line_ += record.after();
+            write_line();
+          },
+          [&](std::string_view blank) {
+            line_ += blank;
+            write_line();
+          });
 }
 
 }  // namespace profpipe::stream

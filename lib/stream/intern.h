@@ -21,7 +21,7 @@ class InternCopier {
   InternCopier(Writer& writer, bool expands, size_t dictionary_bytes = kDictionaryBytes)
       : writer_(writer), expands_(expands), dictionary_bytes_(dictionary_bytes) {}
 
-  void copy(io::Input& input);
+  void copy(io::Input& input, unsigned threads = 1);
 
  private:
   void append_interned(const Record& record);

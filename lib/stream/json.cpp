@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "stream/escape.h"
 #include "support/simd.h"
@@ -16,7 +17,7 @@ static_assert(RAPIDJSON_MAJOR_VERSION == 1 && RAPIDJSON_MINOR_VERSION == 1 &&
               "this version, or remove it");
 
 /// Skips the part of a string that needs no unescaping, 16 bytes at a time. It may read past the
-/// end of the line, which Document pads for that purpose.
+/// end of the line, which Parser pads for that purpose.
 ///
 /// With this specialization, `intern` and `demangle` take 16% to 29% less CPU time than with
 /// RapidJSON's default, and 13% to 18% less than with RAPIDJSON_SSE2 (medians of five runs on 150
@@ -46,7 +47,7 @@ using Type = Token::Type;
 class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokenizer> {
  public:
   Tokenizer(Tokens& tokens, std::vector<uint32_t>& keys, std::vector<uint32_t>& objects)
-      : tokens_(tokens), keys_(keys), objects_(objects) {}
+      : tokens_(tokens), keys_(keys), objects_(objects), first_(tokens.size()) {}
 
   bool Null() { return add(Type::kNull); }
   bool Bool(bool value) { return add(value ? Type::kTrue : Type::kFalse); }
@@ -62,6 +63,9 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
   bool EndObject(size_t) { return close(); }
   bool EndArray(size_t) { return close(); }
 
+  /// The number of this line's tokens.
+  uint32_t count() const { return static_cast<uint32_t>(tokens_.size() - first_); }
+
  private:
   struct OpenContainer {
     uint32_t index;
@@ -72,30 +76,31 @@ class Tokenizer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Tokeniz
     Token& token = tokens_.emplace_back();
     token.text = text;
     token.type = type;
-    return tokens_.size() <= kMaxTokens;
+    return count() <= kMaxTokens;
   }
 
   void note_key() {
-    keys_.push_back(static_cast<uint32_t>(tokens_.size()));
+    keys_.push_back(count());
     OpenContainer& object = open_[depth_ - 1];
     if (!std::exchange(object.is_noted, true)) objects_.push_back(object.index);
   }
 
   bool open(Type type) {
     if (depth_ == open_.size()) return false;
-    open_[depth_++] = {static_cast<uint32_t>(tokens_.size()), false};
+    open_[depth_++] = {count(), false};
     return add(type);
   }
 
   bool close() {
     const uint32_t start = open_[--depth_].index;
-    tokens_[start].span = static_cast<uint32_t>(tokens_.size()) - start;
+    tokens_[first_ + start].span = count() - start;
     return true;
   }
 
   Tokens& tokens_;
   std::vector<uint32_t>& keys_;
   std::vector<uint32_t>& objects_;
+  size_t first_;
   std::array<OpenContainer, kMaxJsonDepth> open_;
   size_t depth_ = 0;
 };
@@ -127,20 +132,40 @@ std::string describe(const Token& token) {
   }
 }
 
+/// Like parse_number(), but takes the first sixteen digits of a long number in two steps.
+std::optional<uint64_t> parse_hash(std::string_view text) {
+  if (text.size() <= 16 || text.size() > 20) return parse_number(text);
+  if (simd::first_set(~simd::within(simd::load_block(text.data()), '0', '9')) < 16)
+    return std::nullopt;
+  __uint128_t value =
+      simd::eight_digits(text.data()) * 100'000'000 + simd::eight_digits(text.data() + 8);
+  for (const char c : text.substr(16)) {
+    if (!is_digit(c)) return std::nullopt;
+    value = value * 10 + static_cast<unsigned>(c - '0');
+  }
+  return value > UINT64_MAX ? std::nullopt : std::optional<uint64_t>(value);
+}
+
 }  // namespace
 
-void Document::parse(std::string_view line) {
-  if (!trim_start(line).starts_with('{')) {
-    throw RecordError("expected a JSON object, found ", excerpt(trim(line)));
-  }
-  line_ = line;
+void Parser::load(std::string_view text) {
+  text_ = text;
+  scratch_.assign(text);
+  scratch_.append(sizeof(simd::Block), '\0');
   tokens_.clear();
   keys_.clear();
   objects_.clear();
-  scratch_.assign(line);
-  scratch_.append(sizeof(simd::Block), '\0');
+  ends_.resize(1);
+}
 
-  rapidjson::InsituStringStream input(scratch_.data());
+void Parser::add(std::string_view line) {
+  if (!trim_start(line).starts_with('{')) {
+    throw RecordError("expected a JSON object, found ", excerpt(trim(line)));
+  }
+  char* const copy = scratch_.data() + (line.data() - text_.data());
+  copy[line.size()] = '\0';
+
+  rapidjson::InsituStringStream input(copy);
   Tokenizer tokenizer(tokens_, keys_, objects_);
   rapidjson::ParseResult result =
       rapidjson::Reader()
@@ -149,29 +174,48 @@ void Document::parse(std::string_view line) {
   if (!result.IsError() && input.Tell() < line.size()) {  // RapidJSON stops silently at a NUL.
     result.Set(rapidjson::kParseErrorDocumentRootNotSingular, input.Tell());
   }
-  if (tokens_.size() > kMaxTokens)
+  if (tokenizer.count() > kMaxTokens)
     throw RecordError("the record has more than the limit of ", with_commas(kMaxTokens),
                       " keys and values");
   if (result.IsError()) throw_syntax_error(line, result);
+  ends_.push_back({tokens_.size(), keys_.size(), objects_.size()});
 
   // The line has no escaped non-UTF-8 bytes.
-  if (scratch_.find('\xee') == std::string::npos) return;
-  for (Token& token : tokens_) {
+  if (std::memchr(copy, '\xee', line.size()) == nullptr) return;
+  for (Token& token : std::span(tokens_).last(tokenizer.count())) {
     if (token.type != Type::kString) continue;
-    char* text = scratch_.data() + (token.text.data() - scratch_.data());
+    char* text = copy + (token.text.data() - copy);
     token.text = {text, restore_bytes(text, token.text.size())};
   }
 }
 
+Document Parser::operator[](size_t index) {
+  const End from = ends_[index];
+  const End to = ends_[index + 1];
+  Document document;
+  document.text_ = text_;
+  document.scratch_ = scratch_.data();
+  document.tokens_ = {tokens_.data() + from.tokens, to.tokens - from.tokens};
+  document.keys_ = {keys_.data() + from.keys, to.keys - from.keys};
+  document.objects_ = {objects_.data() + from.objects, to.objects - from.objects};
+  return document;
+}
+
+Document Parser::parse(std::string_view line) {
+  load(line);
+  add(line);
+  return (*this)[0];
+}
+
 std::string_view Document::spelling(const Token& token) const {
-  const auto start = static_cast<size_t>(token.text.data() - scratch_.data());
-  if (token.type == Type::kNumber) return line_.substr(start, token.text.size());
-  const std::string_view unescaped = line_.substr(start, token.text.size());
+  const auto start = static_cast<size_t>(token.text.data() - scratch_);
+  if (token.type == Type::kNumber) return text_.substr(start, token.text.size());
+  const std::string_view unescaped = text_.substr(start, token.text.size());
   size_t end = start + unescaped.size();
-  if (line_[end] != '"' || unescaped.find('\\') != std::string_view::npos) {
-    for (end = start; line_[end] != '"';) end += line_[end] == '\\' ? 2 : 1;
+  if (text_[end] != '"' || unescaped.find('\\') != std::string_view::npos) {
+    for (end = start; text_[end] != '"';) end += text_[end] == '\\' ? 2 : 1;
   }
-  return line_.substr(start - 1, end - start + 2);
+  return text_.substr(start - 1, end - start + 2);
 }
 
 bool Value::boolean() const {
@@ -202,33 +246,17 @@ size_t Value::index_among(std::span<const std::string_view> words) const {
 
 uint64_t Value::hash() const {
   constexpr uint64_t kExactInJq = uint64_t{1} << 53;
-  const auto value = parse_number(token_->text);
+  const std::optional<uint64_t> value = parse_hash(token_->text);
   if (!value || (!is_string() && *value >= kExactInJq)) fail("a 64-bit number in a string");
   return *value;
 }
 
-std::optional<uint32_t> Value::parent(size_t own_index) const {
-  if (is_number() && token_->text == "-1") return std::nullopt;
-  const uint32_t index = number();
-  if (index >= own_index) fail(own_index == 0 ? "-1" : concat("-1 or an index below ", own_index));
-  return index;
-}
-
-std::optional<Value> Value::find(std::string_view key) const {
-  for (const Member member : members()) {
-    if (member.key == key && !member.value.is_null()) return member.value;
-  }
-  return std::nullopt;
-}
-
-Value Value::require(std::string_view key) const {
-  const std::optional<Value> value = find(key);
-  if (!value) throw_missing_field(key);
-  return *value;
+void Value::fail_as_parent(size_t own_index) const {
+  fail(own_index == 0 ? "-1" : concat("-1 or an index below ", own_index));
 }
 
 void Value::fail(std::string_view expected) const {
-  // Only the root has no token before it, and parse() has seen that it is an object.
+  // Only the root has no token before it, and the parser has seen that it is an object.
   const Token& before = token_[-1];
   throw RecordError("expected ", expected,
                     before.type == Type::kKey ? concat(" in \"", printable(before.text), "\"") : "",

@@ -86,7 +86,12 @@ class Value {
   uint64_t hash() const;
 
   /// Returns a parent index in a flat tree, which must be below `own_index`, or nullopt for -1.
-  std::optional<uint32_t> parent(size_t own_index) const;
+  std::optional<uint32_t> parent(size_t own_index) const {
+    if (is_number() && token_->text == "-1") return std::nullopt;
+    const uint32_t index = number();
+    if (index >= own_index) fail_as_parent(own_index);
+    return index;
+  }
 
   template <typename Item>
   class Range;
@@ -101,6 +106,7 @@ class Value {
   [[noreturn]] void fail(std::string_view expected) const;
 
  private:
+  [[noreturn]] void fail_as_parent(size_t own_index) const;
   uint64_t parse_count_slow() const;
   size_t index_among(std::span<const std::string_view> words) const;
 
@@ -142,31 +148,77 @@ inline Value::Range<Member> Value::members() const {
 
 [[noreturn]] void throw_missing_field(std::string_view key);
 
+// These two are inlined so that a literal key is compared without a call.
+[[gnu::always_inline]] inline std::optional<Value> Value::find(std::string_view key) const {
+  for (const Member member : members()) {
+    if (member.key == key && !member.value.is_null()) return member.value;
+  }
+  return std::nullopt;
+}
+
+[[gnu::always_inline]] inline Value Value::require(std::string_view key) const {
+  const std::optional<Value> value = find(key);
+  if (!value) throw_missing_field(key);
+  return *value;
+}
+
+/// A parsed line. It is a view, which lasts until its parser is next used to parse or load.
 class Document {
  public:
-  /// Parses one object. `line` must outlive the use of spelling(). Throws RecordError.
-  void parse(std::string_view line);
-
   Value root() const { return Value(tokens_.data()); }
-  Tokens& tokens() { return tokens_; }
-  const Tokens& tokens() const { return tokens_; }
+  std::span<Token> tokens() const { return tokens_; }
 
   /// The token indexes of the keys that mean the same in every kind of record: `function`,
   /// `demangled`, `guid` and `file`. Filters that are independent of kinds look at nothing else.
-  const std::vector<uint32_t>& conventional_keys() const { return keys_; }
+  std::span<const uint32_t> conventional_keys() const { return keys_; }
 
   /// The token indexes of the objects that have such a key, without repeats.
-  const std::vector<uint32_t>& conventional_objects() const { return objects_; }
+  std::span<const uint32_t> conventional_objects() const { return objects_; }
 
   /// The part of the line that spells a key, string or number.
   std::string_view spelling(const Token& token) const;
 
  private:
-  std::string_view line_;
-  std::string scratch_;  // A copy of the line, in which strings are unescaped in place.
+  friend class Parser;
+
+  std::string_view text_;          // The parser's whole text.
+  const char* scratch_ = nullptr;  // The copy of it that the tokens point into.
+  std::span<Token> tokens_;
+  std::span<const uint32_t> keys_;
+  std::span<const uint32_t> objects_;
+};
+
+/// Parses the lines of a text, and keeps the tokens of all of them in one list.
+class Parser {
+ public:
+  /// Starts on a text, which must outlive the use of Document::spelling().
+  void load(std::string_view text);
+
+  /// Parses a part of the text as one object. Parts must not touch each other. Throws RecordError,
+  /// after which nothing more may be added.
+  void add(std::string_view line);
+
+  /// The number of lines added, and each of them.
+  size_t size() const { return ends_.size() - 1; }
+  Document operator[](size_t index);
+
+  /// Loads and adds a single line.
+  Document parse(std::string_view line);
+
+ private:
+  /// The sizes of the three lists after a line.
+  struct End {
+    size_t tokens = 0;
+    size_t keys = 0;
+    size_t objects = 0;
+  };
+
+  std::string_view text_;
+  std::string scratch_;  // A copy of the text, in which strings are unescaped in place.
   Tokens tokens_;
   std::vector<uint32_t> keys_;
   std::vector<uint32_t> objects_;
+  std::vector<End> ends_ = {{}};
 };
 
 }  // namespace profpipe::stream

@@ -100,7 +100,7 @@ class JsonWriter {
     needs_comma_ = true;
   }
 
-  void append_number(std::integral auto value) {
+  [[gnu::always_inline]] void append_number(std::integral auto value) {
     const size_t start = out_.size();
     out_.resize_for_overwrite(start + 20);
     out_.truncate(std::to_chars(out_.data() + start, out_.end(), value).ptr - out_.data());

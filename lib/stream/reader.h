@@ -1,8 +1,11 @@
+// Reads a stream in batches of lines. Batches are parsed on several threads, and their records are
+// handed out one at a time and in order, so a caller needs no locks.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
 
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,75 +13,57 @@
 
 #include "io/input.h"
 #include "io/lines.h"
-#include "stream/dictionary.h"
-#include "stream/json.h"
+#include "stream/record.h"
 
 namespace profpipe::stream {
 
-/// A record as the reader hands it out, with interned strings put back. It lasts until the next.
-class Record {
- public:
-  std::string_view kind() const { return kind_; }
-  Value fields() const { return document_.root(); }
-  uint64_t line_number() const { return line_number_; }
+using Visit = std::function<void(const Record&)>;
 
-  /// The JSON text, without the white space around it.
-  std::string_view text() const;
+/// For a caller that spends more time on decoding a record than on using it. Each step gets the
+/// index of a worker, which is below the number of threads.
+struct Decoding {
+  /// Runs in parallel. It keeps what it has decoded with the worker, and nothing if it throws.
+  std::function<void(const Record&, unsigned worker)> decode;
 
-  /// The parse of text(), for a filter that edits it.
-  const Document& document() const;
-
-  /// What stood before and after text() on the line, with the line break if there was one.
-  std::string_view before() const { return before_; }
-  std::string_view after() const { return after_; }
-
- private:
-  friend class Reader;
-
-  struct Reference {
-    std::string_view number;  // Within text_.
-    std::string_view spelling;
-  };
-
-  Document document_;
-  std::string_view kind_;
-  std::string_view before_;
-  std::string_view text_;
-  std::string_view after_;
-  uint64_t line_number_ = 0;
-
-  // Most filters need only the fields, so the text is expanded on request.
-  std::vector<Reference> references_;
-  mutable std::string expanded_text_;
-  mutable Document expanded_;
+  /// Runs serially and in the order of the stream. It takes all that the worker has kept.
+  std::function<void(unsigned worker)> commit;
 };
 
-/// Reads the records of a stream. Throws on a native file, a bad or cut line, or an error record.
+/// Throws on a native file, a bad or cut line, or an error record, once the records before it have
+/// been handed out. A RecordError from the caller gains the file and line.
 class Reader {
  public:
-  explicit Reader(io::Input& input);
+  explicit Reader(io::Input& input, unsigned threads = 1);
 
   /// For a caller to whom a repeated record of this kind means nothing: most are then not even
   /// parsed.
   void skip_repeats(std::string_view kind) { repeatable_kind_ = kind; }
 
-  /// A RecordError from `visit` gains the file and line. Blank lines go to `visit_blank`, if given.
-  void for_each(const std::function<void(const Record&)>& visit,
-                const std::function<void(std::string_view)>& visit_blank = {});
+  /// Blank lines go to `visit_blank`, if it is given.
+  void for_each(const Visit& visit, const std::function<void(std::string_view)>& visit_blank = {});
+
+  void for_each(const Decoding& decoding);
 
  private:
-  void parse(std::string_view line, std::string_view json);
-  void resolve_references();
+  struct Batch;
+  using Step = std::function<void(Batch&)>;
+
+  void read_batches(const Step& in_parallel, const Step& in_order);
+  void drop_repeats(Batch& batch);
+  void deliver(const Line& line, const std::optional<Document>& parsed, const Visit& visit);
 
   io::LineReader lines_;
+  unsigned threads_;
   Dictionary dictionary_;
+  Parser parser_;
   Record record_;
+
   std::string_view repeatable_kind_;
+  std::mutex seen_mutex_;
   llvm::DenseSet<std::pair<uint64_t, uint64_t>> seen_;  // Hashes of lines.
 };
 
 /// Visits the records of each file in turn.
-void for_each_record(const std::vector<std::string>& paths,
-                     const std::function<void(const Record&)>& visit);
+void for_each_record(const std::vector<std::string>& paths, unsigned threads, const Visit& visit);
 
 }  // namespace profpipe::stream

@@ -24,7 +24,13 @@ void append_record(Buffer& out, std::string_view kind, const Fill& fill) {
 /// meets a cut line and not a stream that looks whole.
 class Writer {
  public:
-  explicit Writer(io::Output& output) : output_(output) {}
+  explicit Writer(io::Output& output) : output_(&output) {}
+
+  /// A writer without an output, in which a thread gathers records until their turn comes.
+  Writer() = default;
+
+  /// Writes the records that such a writer has gathered, and empties it.
+  void take(Writer& gathered);
 
   template <typename Fill>
   void record(std::string_view kind, const Fill& fill) {
@@ -42,6 +48,9 @@ class Writer {
   /// Writes whole lines, with their own line breaks.
   void verbatim(std::string_view lines);
 
+  /// How many of `threads` should make records for this writer.
+  unsigned usable(unsigned threads) const;
+
   void finish();
 
   /// Ends the stream with an error record, if anyone can be reading it.
@@ -49,16 +58,21 @@ class Writer {
 
  private:
   void end_record() {
-    if (buffer_.size() >= io::kWriteSize) flush();
+    if (buffer_.size() >= io::kWriteSize && output_ != nullptr) flush();
     whole_ = buffer_.size();
   }
 
   void flush();
 
-  io::Output& output_;
+  io::Output* output_ = nullptr;
   Buffer buffer_;
   size_t whole_ = 0;  // Where the last whole record ends.
 };
+
+/// Calls `write(index, writer)` for each index below `count`, on several threads. The records come
+/// out in the order of the indexes.
+void write_each(Writer& writer, size_t count, unsigned threads,
+                const std::function<void(size_t, Writer&)>& write);
 
 /// Runs `produce` on a writer for `path`, and ends the stream as its outcome demands.
 void write_stream(const std::string& path, const std::function<void(Writer&)>& produce);

@@ -14,6 +14,10 @@ namespace profpipe {
 
 unsigned available_threads() { return llvm::hardware_concurrency().compute_thread_count(); }
 
+unsigned threads_beside_pipe(unsigned threads) {
+  return std::max(1U, std::min(threads, available_threads() - 1));
+}
+
 void for_each_index(size_t count, unsigned threads,
                     const std::function<void(size_t index, unsigned worker)>& task) {
   std::atomic<size_t> next = 0;
@@ -56,6 +60,12 @@ void run_in_order(unsigned threads, const Stages& stages) {
   size_t pieces_written = 0;
   std::exception_ptr first_failure;
 
+  const auto wait_for_turn = [&](size_t piece) {
+    std::unique_lock lock(writing);
+    turn_passed.wait(lock, [&] { return pieces_written == piece; });
+    return lock;
+  };
+
   const auto pass_piece = [&](unsigned worker) {
     size_t piece = 0;
     std::exception_ptr failure;
@@ -63,6 +73,7 @@ void run_in_order(unsigned threads, const Stages& stages) {
       std::unique_lock lock(reading);
       piece = pieces_read;
       try {
+        if (!is_over && !stages.is_ready()) wait_for_turn(piece);
         if (is_over || !stages.read(worker)) return false;
         ++pieces_read;
         lock.unlock();
@@ -73,8 +84,7 @@ void run_in_order(unsigned threads, const Stages& stages) {
         is_over = true;
       }
     }
-    std::unique_lock lock(writing);
-    turn_passed.wait(lock, [&] { return pieces_written == piece; });
+    const std::unique_lock lock = wait_for_turn(piece);
     try {
       if (failure) std::rethrow_exception(failure);
       if (!first_failure) stages.write(worker);

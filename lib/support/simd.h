@@ -46,6 +46,14 @@ inline size_t first_set(Block mask) {
 #endif
 }
 
+/// Returns the value of eight decimal digits. Each step joins neighbouring groups of digits.
+inline uint64_t eight_digits(const char* digits) {
+  uint64_t groups = llvm::support::endian::read64le(digits) & 0x0f0f0f0f0f0f0f0f;
+  groups = (groups * 10 + (groups >> 8)) & 0x00ff00ff00ff00ff;
+  groups = (groups * 100 + (groups >> 16)) & 0x0000ffff0000ffff;
+  return (groups * 10'000 + (groups >> 32)) & 0xffffffff;
+}
+
 inline size_t count_lines(std::string_view text) {
   size_t count = 0;
   for (constexpr size_t kRun = 8 * sizeof(Block); text.size() >= kRun; text.remove_prefix(kRun)) {

@@ -11,16 +11,23 @@ namespace {
 class Comparisons {
  public:
   Comparisons(const CompareOptions& options, const Warn& warn)
-      : settings_{
-            {io::input_name(options.before), io::input_name(options.after)}, options.top, warn} {
+      : settings_{.inputs = {io::input_name(options.before), io::input_name(options.after)},
+                  .top = options.top,
+                  .warn = warn,
+                  .prefix_map = options.prefix_map,
+                  .includes_bookkeeping = options.includes_bookkeeping} {
+    for (const std::string& path : options.diffs) {
+      io::Input input(path);
+      settings_.diff.read(input);
+    }
     std::vector<std::string> plurals;
     for (const kinds::Kind& kind : kinds::all_kinds()) {
       if (kind.make_comparison == nullptr) continue;
       comparisons_.push_back(kind.make_comparison(settings_));
       plurals.emplace_back(kind.plural);
     }
-    read(kind::kOld, options.before);
-    read(kind::kNew, options.after);
+    read(kind::kOld, options.before, options.threads);
+    read(kind::kNew, options.after, options.threads);
 
     bool has_any = false;
     for (const auto& comparison : comparisons_) has_any |= comparison->finish();
@@ -41,9 +48,9 @@ class Comparisons {
   }
 
  private:
-  void read(kind::Side side, const std::string& path) {
+  void read(kind::Side side, const std::string& path, unsigned threads) {
     io::Input input(path);
-    stream::Reader reader(input);
+    stream::Reader reader(input, threads);
     for (const kinds::Kind& kind : kinds::all_kinds()) {
       if (kind.ignores_repeats) reader.skip_repeats(kind.name);
     }

@@ -48,7 +48,8 @@ class FieldSummarizer : public kind::Summarizer {
 
 }  // namespace
 
-std::vector<kind::Table> summarize(const std::vector<std::string>& paths, const Warn& warn) {
+std::vector<kind::Table> summarize(const std::vector<std::string>& paths, unsigned threads,
+                                   const Warn& warn) {
   std::vector<std::unique_ptr<kind::Summarizer>> summarizers;
   for (const kinds::Kind& kind : kinds::all_kinds()) {
     if (kind.make_summarizer != nullptr) summarizers.push_back(kind.make_summarizer());
@@ -57,7 +58,7 @@ std::vector<kind::Table> summarize(const std::vector<std::string>& paths, const 
   }
 
   kind::Tally records{"records", {"kind"}};
-  stream::for_each_record(paths, [&](const stream::Record& record) {
+  stream::for_each_record(paths, threads, [&](const stream::Record& record) {
     records.add({std::string(record.kind())});
     for (const auto& summarizer : summarizers) summarizer->read(record);
   });

@@ -8,6 +8,7 @@
 namespace profpipe::survey {
 
 /// What is in the streams: records by kind, and then the tables of each kind.
-std::vector<kind::Table> summarize(const std::vector<std::string>& paths, const Warn& warn);
+std::vector<kind::Table> summarize(const std::vector<std::string>& paths, unsigned threads,
+                                   const Warn& warn);
 
 }  // namespace profpipe::survey

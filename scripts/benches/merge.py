@@ -31,4 +31,4 @@ def run(bench: Bench) -> None:
                 peer, piped = bench.race(profdata, ("ingest | merge | emit", pipeline))
                 bench.shell("cmp ours theirs")
                 bench.compare_with_wc(f"{fleet}/*", piped)
-                bench.judge("times less wall time", peer.wall / piped.wall, must=1)
+                bench.judge("times less wall time", peer.wall / piped.wall, must=1, aim=6)

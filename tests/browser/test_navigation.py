@@ -89,4 +89,5 @@ class NavigationTest(SiteTest):
             self.open("index.html", f"#bookkeeping=1&q={message}")
             self.follow("tr.remark a.place")
             self.assertEqual(self.text(".wanted .message"), message)
-            self.assertTrue(80 < self.box(".wanted")["top"] < 800)
+            top = self.box(".wanted")["top"]
+            self.assertTrue(80 < top < 800, (message, top))

@@ -128,6 +128,31 @@ class RemarksTest(SiteTest):
         self.open("files/*")
         self.assertEqual(self.texts("#L1 .removed, #L2 .added"), ["− Gone", "+ New"])
 
+    def test_a_comparison_has_totals_and_a_filter_for_new_misses(self):
+        self.render(remark(function="worse", change="added") + remark(function="better", change="removed")
+                    + remark(function="better", change="added", type="passed")
+                    + remark(change="added", type="analysis", **{"pass": "asm-printer"}))
+        self.assertEqual(self.texts("#changes button"), ["2 new", "1 new and missed", "1 gone"])
+        self.assertEqual(self.texts("[name=kind] option")[:3], ["any", "new", "new and missed"])
+        self.click("#changes button:nth-child(2)")
+        self.assertEqual(self.functions(), ["worse"])
+        self.assertEqual(self.texts("#changes button"), ["1 new", "1 new and missed", "0 gone"])
+
+    def test_a_comparison_says_when_nothing_differs(self):
+        self.render(remark(change="added", type="analysis", name="AppliedSamples"))
+        self.assertIn("Nothing differs", self.text("#changes"))
+        self.render("")
+        self.assertIn("nothing differs", self.text("main"))
+
+    def test_a_loop_is_not_called_scalar_if_a_copy_was_vectorized(self):
+        loop = {"pass": "loop-vectorize", "file": "a.c", "column": 3}
+        self.render(remark(**loop, name="MissedDetails", line=1) + remark(**loop, name="MissedDetails", line=2)
+                    + remark(**loop, name="Vectorized", line=2, type="passed"))
+        alone, copied, _ = self.texts("tr.remark")
+        self.assertIn("The loop stays scalar", alone)
+        self.assertIn("another copy was vectorized", copied)
+        self.assertNotIn("The loop stays scalar", copied)
+
     def test_a_location_or_a_phrase_is_found_as_it_is_shown(self):
         inlined = [{"value": "'"}, {"key": "Callee", "function": "_Z3fooi"}, {"value": "' not inlined"}]
         self.render(remark(function="one", file="src/tables.h", line=58, column=3, args=inlined)

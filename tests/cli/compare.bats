@@ -53,6 +53,61 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   compare --fail-on-regression old new | jq -r .change | sort | prints 'added\nremoved'
 }
 
+@test "two checkouts that differ in comments do not differ" {
+  mkdir -p {old,ci/new}/src
+  write old/src/a.cpp "#include <algorithm>\n$PROGRAM  std::for_each(&n, &n + n, [](int i) { far(i); });\n}"
+  sed '1i // a' old/src/a.cpp >ci/new/src/a.cpp
+  for tree in old ci/new; do compile -c "$PWD/$tree/src/a.cpp" -o "$tree/a.o" -fsave-optimization-record; done
+  compare --fail-on-regression <(ingest old) <(ingest ci) 2>&1 | cmp - /dev/null
+  ingest ci | sed 's/a\.cpp/b.cpp/g' >renamed
+  compare <(ingest old) renamed --prefix-map old/src/a.cpp=ci/new/src/b.cpp | jq -s 'map(select(.file | test("/a.cpp"))) | length' | prints 0
+}
+
+@test "two loops that swap outcomes are a regression, with the diff and without" {
+  loops='int far(int);\nvoid f(int* p, int* q, int n) {\n  for (int i = 0; i < n; ++i)\n    p[i] = ONE;\n  for (int i = 0; i < n; ++i)\n    q[i] = TWO;\n}'
+  loops=${loops/ONE/i}
+  remarks_of "${loops/TWO/far(i)}" >old
+  cp a.cpp before.cpp
+  loops=${loops/= i;/= far(i);}
+  remarks_of "// a\n${loops/TWO/i}" >new
+  diff -u --label a/a.cpp --label b/a.cpp before.cpp a.cpp >changes.diff || true
+  for diff in '' changes.diff; do
+    fails 3 'new missed' compare old new --fail-on-regression --diff "$diff" -o found
+    jq -r 'select(.pass == "loop-vectorize" and .type != "analysis") | "\(.line) \(.change) \(.type)"' found |
+      prints '4 removed passed\n4 added missed\n6 removed missed\n6 added passed'
+    jq -r 'select(.name == "CantVectorizeLibcall" and .change == "added") | .line' found | prints 5
+  done
+}
+
+@test "a removed remark links to the callee's new line" {
+  remarks_of "$PROGRAM}" >old
+  remarks_of "\n\n\n\n\n\n\n\n\n\n${PROGRAM/static/__attribute__((noinline)) static}}" >new
+  compare old new | jq -c 'select(.pass == "inline" and .change == "removed") | [.line, (.args[] | select(.key == "Callee").line)]' |
+    prints '[14,12]'
+  warns '--bookkeeping would show' compare old new --format text >text
+  run ! grep asm-printer text
+  compare old new --format text --bookkeeping | grep -c asm-printer
+}
+
+@test "missed bookkeeping fails the check only on request" {
+  write new '{"kind":"remark","type":"missed","pass":"annotation-remarks","function":"f"}'
+  compare /dev/null new --fail-on-regression | jq -r .change | prints added
+  fails 3 '1 new missed' compare /dev/null new --fail-on-regression --bookkeeping
+}
+
+@test "Rust's hashes are not identity" {
+  printf '%s %s\n' _ZN4demo4walk17h{1a2b3c4d5e6f7081,90f1e2d3c4b5a697}E _RNvCs{4MB9iejMciO,fuTbDup2CP5}_4demo4walk >pairs
+  while read -r one two; do
+    for name in "$one" "$two"; do
+      echo "{\"kind\":\"remark\",\"type\":\"missed\",\"function\":\"$name\",\"args\":[{\"key\":\"Callee\",\"function\":\"$name\"}]}" >"$name"
+      printf 'main:9:1\n 1: %s:4\n  1: 4\n%s:5:1\n 1: 5\n' "$name" "$name" | ingest >>"$name"
+      printf ':ir\n%s\n7\n2\n30\n10\n' "$name" | ingest >>"$name"
+    done
+    warns "is not llvm-profdata's" compare --fail-on-regression "$one" "$two" | jq -c '[.kind, .overlap]' | sort |
+      prints '["instr-overlap",100]\n["sample-overlap",100]'
+  done <pairs
+}
+
 @test "it takes two streams" {
   fails 2 'expected two streams' compare one
   fails 1 'pipe it through ingest' compare "$DATA"/remarks/7-duplicates/{a,b}.opt.yaml

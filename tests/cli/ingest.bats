@@ -47,7 +47,17 @@ load helper
 @test "other files are refused by name" {
   echo 'hello, world' >notes
   fails 1 "notes:1: expected" ingest notes
-  gzip -c "$DATA/sample/lines.prof" >in.gz
-  fails 1 'found gzip data; pipe it through zcat' ingest in.gz
   fails 1 'missing: cannot open: No such file or directory' ingest missing
+}
+
+@test "gzip is undone wherever zstd is, in files that are joined too" {
+  ingest "$DATA/sample/lines.prof" >plain
+  gzip -c "$DATA/sample/lines.prof" >in.gz
+  ingest in.gz | cmp - plain
+  gzip -c plain >plain.gz
+  cat plain.gz plain.gz | merge | cmp - <(merge plain plain)
+  head -c -9 in.gz >cut.gz
+  fails 1 'cut.gz: expected more gzip data, found the end of the file' ingest cut.gz
+  cat in.gz plain >mixed.gz
+  fails 1 'mixed.gz: bad gzip data' ingest mixed.gz
 }

@@ -13,6 +13,7 @@ project() {
   mkdir build contexts runs
   cp "$DATA"/instr/ir-[ab].profraw runs
   compile -c app.cpp -fsave-optimization-record -o build/app.o
+  cp -r build main-build
   write contexts/main.yaml 'Contexts: [{Guid: 15822663052811949562, TotalRootEntryCount: 1, Counters: [1]}]'
   llvm-profdata merge "$DATA/memprof/site.yaml" -o app.memprofdata
   merge --sample fleet -o app.afdo
@@ -74,11 +75,31 @@ literal() {
   [ -s html/counters.html ]
 }
 
-# route N: runs the Nth display of the guide to symbols.
-route() {
-  sed -n '/^.Ss Repairing the/,/^.Ss Instrumented/p' "$ROOT/man/profpipe.7" |
-    awk -v wanted="$1" '/^\.Ed/ { inside = 0 } inside && n == wanted; /^\.Bd/ { inside = ++n }' |
+# display HEADING N: runs the Nth display after a heading of the guide.
+display() {
+  sed -n "/^.Ss $1/,\$p" "$ROOT/man/profpipe.7" |
+    awk -v wanted="$2" '/^\.Ed/ { inside = 0 } inside && n == wanted; /^\.Bd/ { inside = ++n }' |
     sed 's/\\e/\\/g' | bash -eo pipefail
+}
+
+@test "the guide renders a CMake project's remarks, and gates a change, with clang and with GCC" {
+  write CMakeLists.txt 'cmake_minimum_required(VERSION 3.16)\nproject(app CXX)\nadd_library(app src/app.cpp)'
+  mkdir src
+  git init -q
+  for compiler in clang++ g++; do
+    rm -rf build
+    write src/app.cpp 'int far(int);\nint f(int n) {\n  return n;\n}'
+    git add src
+    git tag -f main "$(git write-tree)"
+    CXX=$compiler display 'Optimization remarks' 1
+    ingest build/ -o main.jsonl
+    sed -i 's/return n/return far(n) + 1/' src/app.cpp
+    cmake --build build
+    sed -n '/^# For a change/,/^exit/{s/\\e/\\/; s/base.jsonl.zst/main.jsonl/; p}' "$ROOT/man/profpipe.7" >gate
+    fails 3 '1 new missed optimization' bash gate
+    jq -r '.runs[0].results[].locations[0].physicalLocation.artifactLocation.uri' changes.sarif | prints src/app.cpp
+    grep -F 'return far(n)' changes/files/app.cpp-*
+  done
 }
 
 @test "the guide's routes to symbols work for a linked binary and for CMake" {
@@ -90,18 +111,20 @@ route() {
   write app.cpp 'volatile int x, y;\nint main() {\n  y = 2;\n  x = 1;\n}'
   mkdir build
   compile app.cpp -o build/app
-  route 1
+  display 'Repairing the' 1
   ingest new.afdo | emit --format text | prints 'main:9:1\n 2: 9'
   write CMakeLists.txt 'cmake_minimum_required(VERSION 3.16)\nproject(app CXX)\nadd_executable(app app.cpp)'
-  route 2
+  display 'Repairing the' 2
   jq -c '[.function, has("blocks")]' app.symbols | prints '["main",true]'
 }
 
-@test "the guide's route to symbols works for cargo" {
+@test "the guide's routes to symbols and to remarks work for cargo" {
   cargo --version || skip 'cargo is not installed'
   mkdir src
   write Cargo.toml '[package]\nname = "app"\nversion = "0.1.0"'
   write src/main.rs 'fn main() {\n  std::process::exit(3);\n}'
-  route 3
+  display 'Repairing the' 3
   jq -c 'select(.function | test("3app4main")) | [.optimized, has("blocks")]' app.symbols | prints '[null,true]'
+  display 'Optimization remarks' 2
+  grep -F 'process::exit(3)' html/files/main.rs-*
 }

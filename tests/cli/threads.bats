@@ -49,6 +49,34 @@ same_with_threads() {
   fails 1 "many.yaml:$(wc -l <many.yaml): expected '...'" ingest many.yaml -j4
 }
 
+@test "the filters that read a long stream, and write one" {
+  python3 "$BATS_TEST_DIRNAME/random_samples.py" 1 nested >native
+  for i in {1..60}; do ingest native "$DATA/streams/1.jsonl" | sed "s/\"function\":\"/&n$i./g"; done >long
+  (($(wc -c <long) > 600000))
+  intern long >interned
+  for stream in long interned; do
+    same_with_threads merge "$stream"
+    same_with_threads demangle "$stream"
+    same_with_threads hint-report --format jsonl "$stream"
+  done
+  same_with_threads intern long
+  same_with_threads summary long
+  same_with_threads compare long interned
+}
+
+@test "ingest, of many sample profiles" {
+  mkdir fleet
+  for seed in {1..8}; do python3 "$BATS_TEST_DIRNAME/random_samples.py" "$seed" nested >"fleet/$seed"; done
+  seq 400000 | sed 's/.*/large&:1:1/' >fleet/4-large
+  same_with_threads ingest fleet
+  echo ' 1: bad' >>fleet/6
+  for threads in 1 4; do
+    fails 1 'fleet/6:' ingest fleet -j$threads
+    cp "$BATS_TEST_TMPDIR/stdout" $threads
+  done
+  cmp 1 4
+}
+
 @test "symbols, of files and of a compilation database" {
   for i in {1..6}; do
     echo "int f$i() { return $i; }" >"$i.cpp"

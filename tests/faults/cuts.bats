@@ -58,6 +58,11 @@ cut_up() {
   cut_up "$DATA/remarks/9-cut-short/whole.opt.yaml" records ingest
   llvm-remarkutil yaml2bitstream "$DATA/remarks/9-cut-short/whole.opt.yaml" -o bitstream
   cut_up bitstream binary ingest
+  gcc -O2 -c "$DATA/remarks/loops.c" -fsave-optimization-record
+  zcat ./*.opt-record.json.gz | jq -cj '.[1] = [] | .[2] |= .[:2]' >gcc
+  cut_up gcc binary ingest
+  gzip -c gcc >gcc.gz
+  cut_up gcc.gz binary ingest
 }
 
 @test "MemProf profiles" {

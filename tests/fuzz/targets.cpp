@@ -16,6 +16,7 @@
 #include "names/demangle/structure.h"
 #include "names/demangle/text.h"
 #include "names/suffix.h"
+#include "remarks/gcc/reader.h"
 #include "remarks/yaml/reader.h"
 #include "remarks/yaml/writer.h"
 #include "sample/perf/llvm/elf_binary.h"
@@ -137,6 +138,17 @@ void fuzz_remarks(std::string_view bytes) {
     promise(to_yaml(yaml, {}) == yaml, "the YAML that we write reads back the same");
 }
 
+void fuzz_gcc_record(std::string_view bytes) {
+  attempt([&] {
+    io::Input input = io::Input::from_memory("in", std::string(bytes));
+    remarks::read_gcc_record(input,
+                             [](remarks::Remark& remark) {
+                               promise(!remark.arguments.empty(), "a remark has a message");
+                             },
+                             {});
+  });
+}
+
 void fuzz_stream(std::string_view bytes) {
   merge_and_back(bytes);
   const File input(bytes);
@@ -145,7 +157,7 @@ void fuzz_stream(std::string_view bytes) {
     written([&](stream::Writer& writer) {
       stream::GuidNames guids(paths);
       stream::DemanglingCopier copier(writer, {}, &guids, ignore);
-      stream::for_each_record(paths, [&](const stream::Record& record) { copier.copy(record); });
+      stream::for_each_record(paths, 1, [&](const stream::Record& record) { copier.copy(record); });
       copier.finish();
     });
   });
@@ -263,7 +275,8 @@ const std::map<std::string, Target>& targets() {
       {"match", fuzz_match},           {"repair", fuzz_repair},
       {"intern", fuzz_intern},         {"site-log", fuzz_site_log},
       {"names", fuzz_names},           {"perf-data", fuzz_recording},
-      {"perf-script", fuzz_recording}, {"diff", fuzz_diff}};
+      {"perf-script", fuzz_recording}, {"diff", fuzz_diff},
+      {"remark-gcc", fuzz_gcc_record}};
   return all;
 }
 

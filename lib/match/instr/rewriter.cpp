@@ -153,8 +153,8 @@ std::string InstrRewriter::advice(long double lost, long double total) const {
   if (estimates_ > 0)
     return concat("the counts of ", counted(estimates_, "function"), " are estimates");
   if (lost == 0) return "";
-  const std::string loss = concat(std::fixed, std::setprecision(1), 100 * lost / total,
-                                  "% of this profile no longer applies");
+  std::string loss = concat(std::fixed, std::setprecision(1), 100 * lost / total,
+                            "% of this profile no longer applies");
   const auto is_plain = [](const ProfiledFunction& old) {
     return old.record->has_plain_counters();
   };

@@ -30,7 +30,7 @@ auto preference(const symbols::LocationTable& locations, const names::Pool& pool
 }  // namespace
 
 Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool,
-             const std::function<void(const stream::Record&)>& visit)
+             unsigned threads, const stream::Visit& visit)
     : pool_(pool), names_(pool) {
   for (const std::string& path : paths) {
     io::Input input(path);
@@ -40,7 +40,7 @@ Build::Build(const std::vector<std::string>& paths, bool of_probes, names::Pool&
     }
     const io::Format format = io::detect_format(input);
     if (format == io::Format::kStream) {
-      stream::Reader(input).for_each([&](const stream::Record& record) {
+      stream::Reader(input, threads).for_each([&](const stream::Record& record) {
         read(record, of_probes);
         if (visit) visit(record);
       });

@@ -38,7 +38,7 @@ class Build {
   /// Reads streams of symbol records, lists of names and nm's output. Keeps either the probes or
   /// the source locations of each function. `visit` sees every record too.
   Build(const std::vector<std::string>& paths, bool of_probes, names::Pool& pool,
-        const std::function<void(const stream::Record&)>& visit = {});
+        unsigned threads = 1, const stream::Visit& visit = {});
 
   const Function* find(Name name) const {
     const uint32_t i = names::index(name);

@@ -72,7 +72,7 @@ Outcome SampleRepair::rewrite(const MatchState& state) {
 
 void SampleRepair::write(stream::Writer& writer) {
   sample::Profile profile = finish(repaired_);
-  sample::write_records(profile, context_.pool, writer, estimate_marker_);
+  sample::write_records(profile, context_.pool, writer, context_.options.threads, estimate_marker_);
 }
 
 }  // namespace profpipe::match

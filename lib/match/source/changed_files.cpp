@@ -30,7 +30,7 @@ Components components_of(std::string_view path) {
 
 /// A file of the diff that a source file may be.
 struct Guess {
-  const FileDiff* file = nullptr;
+  const source::FileDiff* file = nullptr;
   bool is_suffix = false;  // One path ends with the whole of the other.
   size_t shared = 0;       // The number of trailing components that are the same.
 
@@ -43,10 +43,11 @@ struct Guess {
 };
 
 /// The guesses for each source file of the build, which are the files of the same name.
-std::vector<std::vector<Guess>> guesses_by_path(const Diff& diff, FileVersion FileDiff::* version,
+std::vector<std::vector<Guess>> guesses_by_path(const source::Diff& diff,
+                                                source::FileVersion source::FileDiff::* version,
                                                 const Build& build) {
-  llvm::StringMap<std::vector<std::pair<Components, const FileDiff*>>> by_name;
-  for (const FileDiff& file : diff.files) {
+  llvm::StringMap<std::vector<std::pair<Components, const source::FileDiff*>>> by_name;
+  for (const source::FileDiff& file : diff.files) {
     const Components path = components_of((file.*version).path);
     if (!path.empty()) by_name[path.front()].emplace_back(path, &file);
   }
@@ -64,7 +65,8 @@ std::vector<std::vector<Guess>> guesses_by_path(const Diff& diff, FileVersion Fi
 
 }  // namespace
 
-ChangedFiles::ChangedFiles(const Diff& diff, FileVersion FileDiff::* version, const Build& build,
+ChangedFiles::ChangedFiles(const source::Diff& diff,
+                           source::FileVersion source::FileDiff::* version, const Build& build,
                            const NameTokenizer& tokenizer, const Warn& warn)
     : diffs_(build.files().size()), is_rejected_(build.files().size()) {
   std::vector<std::vector<Guess>> guesses = guesses_by_path(diff, version, build);
@@ -83,7 +85,7 @@ ChangedFiles::ChangedFiles(const Diff& diff, FileVersion FileDiff::* version, co
     }
   }
 
-  std::map<std::string, const FileDiff*> refuted;
+  std::map<std::string, const source::FileDiff*> refuted;
   for (size_t i = 0; i < guesses.size(); ++i) {
     std::vector<Guess>& options = guesses[i];
     std::erase_if(options, [](const Guess& guess) {
@@ -105,7 +107,7 @@ ChangedFiles::ChangedFiles(const Diff& diff, FileVersion FileDiff::* version, co
 }
 
 bool ChangedFiles::empty() const {
-  return std::ranges::all_of(diffs_, [](const FileDiff* file) { return file == nullptr; });
+  return std::ranges::all_of(diffs_, [](const source::FileDiff* file) { return file == nullptr; });
 }
 
 }  // namespace profpipe::match

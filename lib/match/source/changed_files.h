@@ -5,7 +5,7 @@
 
 #include "match/program/build.h"
 #include "match/rename/tokenizer.h"
-#include "match/source/diff.h"
+#include "source/diff.h"
 #include "support/error.h"
 
 namespace profpipe::match {
@@ -17,11 +17,11 @@ class ChangedFiles {
   /// A source file is the file of the diff with which its path shares the most trailing components.
   /// That is checked against the text, in which the first lines of its functions should have their
   /// names. If they mostly do not, the diff is of other versions, and the file gets a warning.
-  ChangedFiles(const Diff& diff, FileVersion FileDiff::* version, const Build& build,
-               const NameTokenizer& tokenizer, const Warn& warn);
+  ChangedFiles(const source::Diff& diff, source::FileVersion source::FileDiff::* version,
+               const Build& build, const NameTokenizer& tokenizer, const Warn& warn);
 
   /// The diff of the file that defines a function, or null.
-  const FileDiff* find(const Build::Function& function) const {
+  const source::FileDiff* find(const Build::Function& function) const {
     return function.file == Build::kNoFile || function.line == 0 ? nullptr : diffs_[function.file];
   }
 
@@ -34,7 +34,7 @@ class ChangedFiles {
   bool empty() const;
 
  private:
-  std::vector<const FileDiff*> diffs_;  // Both are indexed by Build::Function::file.
+  std::vector<const source::FileDiff*> diffs_;  // Both are indexed by Build::Function::file.
   std::vector<bool> is_rejected_;
 };
 

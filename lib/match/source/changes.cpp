@@ -24,19 +24,19 @@ uint32_t lines_spanned(const auto& offsets) {
 
 }  // namespace
 
-SourceChanges::SourceChanges(const Diff& diff, const MatchState& state, const Warn& warn)
+SourceChanges::SourceChanges(const source::Diff& diff, const MatchState& state, const Warn& warn)
     : diff_(diff),
       state_(state),
-      old_files_(diff, &FileDiff::before, state.old_build, state.tokenizer, warn),
-      new_files_(diff, &FileDiff::after, state.build, state.tokenizer, warn) {
-  for (const FileDiff& file : diff.files) index(file);
+      old_files_(diff, &source::FileDiff::before, state.old_build, state.tokenizer, warn),
+      new_files_(diff, &source::FileDiff::after, state.build, state.tokenizer, warn) {
+  for (const source::FileDiff& file : diff.files) index(file);
   for (const Build::Function& function : state.build.functions()) {
-    if (const FileDiff* file = new_files_.find(function))
+    if (const source::FileDiff* file = new_files_.find(function))
       new_functions_[{file, function.line}].push_back(function.name);
   }
 }
 
-void SourceChanges::index(const FileDiff& file) {
+void SourceChanges::index(const source::FileDiff& file) {
   for (const uint32_t line : file.before.changed_lines()) {
     for (const std::string_view name : names_defined(file.before, line))
       removed_definitions_[name].push_back({&file, line});
@@ -54,10 +54,10 @@ std::string_view SourceChanges::identifier(Name function) const {
 /// The removed lines that may define an old function. If there are many, only those in the
 /// preferred file are returned.
 SourceChanges::Places SourceChanges::removed_definitions(Name from,
-                                                         const FileDiff* preferred) const {
+                                                         const source::FileDiff* preferred) const {
   if (const Build::Function* old = state_.old_build.find(from);
       old != nullptr && old->line != 0 && !old->has_name_collision) {
-    const FileDiff* file = old_files_.find(*old);
+    const source::FileDiff* file = old_files_.find(*old);
     if (file != nullptr && file->before[old->line].is_changed) return {{file, old->line}};
     return {};
   }
@@ -73,10 +73,10 @@ SourceChanges::Places SourceChanges::origins(Name from, const Build::Function& t
                                              Place place) const {
   if (const Build::Function* old = state_.old_build.find(from);
       old != nullptr && old->line != 0 && !old->has_name_collision) {
-    const FileDiff* file = old_files_.find(*old);
+    const source::FileDiff* file = old_files_.find(*old);
     return file == nullptr ? Places() : Places{{file, old->line}};
   }
-  const SourceLine first = place.file->after[place.line];
+  const source::SourceLine first = place.file->after[place.line];
   const bool keeps_identifier = identifier(from) == identifier(to.name);
   Places places = removed_definitions(from, place.file);
   if (!first.is_changed) {
@@ -150,13 +150,13 @@ std::optional<SourceChanges::Comparison> SourceChanges::compare(Name from,
   const Places places = origins(from, to, place);
   if (places.empty()) return std::nullopt;
   const Excerpt excerpt = new_excerpt(to, place);
-  const SourceLine first = place.file->after[place.line];
+  const source::SourceLine first = place.file->after[place.line];
 
   std::optional<Comparison> best;
   float best_score = kDefinitions.min_score;
   for (const Place origin : places) {
     const TextAlignment& text = aligned(old_excerpt(from, origin), excerpt);
-    const SourceLine old_first = origin.file->before[origin.line];
+    const source::SourceLine old_first = origin.file->before[origin.line];
     const bool is_in_place =
         origin.file == place.file && old_first.is_changed == first.is_changed &&
         (first.is_changed ? old_first.other == place.file->before[first.other].other
@@ -186,7 +186,7 @@ void SourceChanges::add_functions_around(Place place, size_t before, size_t afte
 void SourceChanges::find_successors(Name from, std::vector<Name>& found) const {
   for (const Place place : removed_definitions(from, nullptr)) {
     if (agreement(from, place) < 0) continue;
-    const FileVersion& before = place.file->before;
+    const source::FileVersion& before = place.file->before;
     add_functions_around({place.file, before[place.line].other}, kDefinitions.neighbours,
                          kDefinitions.neighbours, found);
     const uint32_t length =
@@ -214,7 +214,7 @@ void SourceChanges::add_evidence(Name from, const Build::Function& to, Evidence&
     return;
 
   // A function that was already there under its name is not the new name of one that was removed.
-  const FileDiff* file = new_files_.find(to);
+  const source::FileDiff* file = new_files_.find(to);
   // An edited definition counts too, unless the name is mangled and so may have overloads.
   const bool was_edited = identifier(to.name) == state_.pool.text(to.name) &&
                           removed_definitions_.contains(identifier(to.name));

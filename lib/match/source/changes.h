@@ -32,7 +32,7 @@ class SourceChanges {
   };
 
   /// `diff` and `state` must outlive this.
-  SourceChanges(const Diff& diff, const MatchState& state, const Warn& warn);
+  SourceChanges(const source::Diff& diff, const MatchState& state, const Warn& warn);
 
   /// Returns nothing if the diff does not cover both functions.
   std::optional<Comparison> compare(Name from, const Build::Function& to) const;
@@ -49,7 +49,7 @@ class SourceChanges {
 
  private:
   struct Place {
-    const FileDiff* file;
+    const source::FileDiff* file;
     uint32_t line;
 
     auto operator<=>(const Place&) const = default;
@@ -57,9 +57,9 @@ class SourceChanges {
 
   using Places = llvm::SmallVector<Place, 2>;
 
-  void index(const FileDiff& file);
+  void index(const source::FileDiff& file);
   std::string_view identifier(Name function) const;
-  Places removed_definitions(Name from, const FileDiff* preferred) const;
+  Places removed_definitions(Name from, const source::FileDiff* preferred) const;
   Places origins(Name from, const Build::Function& to, Place place) const;
   float agreement(Name from, Place place) const;
   Excerpt old_excerpt(Name from, Place place) const;
@@ -68,7 +68,7 @@ class SourceChanges {
   void add_functions_around(Place place, size_t before, size_t after,
                             std::vector<Name>& found) const;
 
-  const Diff& diff_;
+  const source::Diff& diff_;
   const MatchState& state_;
   ChangedFiles old_files_;
   ChangedFiles new_files_;

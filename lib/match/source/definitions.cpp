@@ -16,7 +16,7 @@ std::string_view leading_identifier(std::string_view text) {
 }
 
 /// Whether a body opens after `rest`, the end of line `line`, before the statement ends.
-bool opens_body(const FileVersion& version, uint32_t line, std::string_view rest) {
+bool opens_body(const source::FileVersion& version, uint32_t line, std::string_view rest) {
   int depth = 0;
   for (uint32_t next = line + 1; next <= line + kDefinitions.max_declaration_lines; ++next) {
     for (const char c : rest) {
@@ -33,7 +33,8 @@ bool opens_body(const FileVersion& version, uint32_t line, std::string_view rest
 
 }  // namespace
 
-llvm::SmallVector<std::string_view, 2> names_defined(const FileVersion& version, uint32_t line) {
+llvm::SmallVector<std::string_view, 2> names_defined(const source::FileVersion& version,
+                                                     uint32_t line) {
   llvm::SmallVector<std::string_view, 2> names;
   std::string_view rest = code_of(version[line].text.value_or(""));
   if (rest.starts_with('#') || rest.size() > kDefinitions.max_line_length) return names;
@@ -47,7 +48,7 @@ llvm::SmallVector<std::string_view, 2> names_defined(const FileVersion& version,
   return names;
 }
 
-uint32_t length_of_definition(const FileVersion& version, uint32_t line) {
+uint32_t length_of_definition(const source::FileVersion& version, uint32_t line) {
   int depth = 0;
   bool has_opened = false;
   for (uint32_t length = 1; length <= kDefinitions.max_length; ++length) {

@@ -6,16 +6,17 @@
 #include <cstdint>
 #include <string_view>
 
-#include "match/source/diff.h"
+#include "source/diff.h"
 
 namespace profpipe::match {
 
 /// The identifiers that a line may define as functions. Each is followed by parameters and then by
 /// an opening brace rather than a semicolon, unless the diff stops showing the text before that.
-llvm::SmallVector<std::string_view, 2> names_defined(const FileVersion& version, uint32_t line);
+llvm::SmallVector<std::string_view, 2> names_defined(const source::FileVersion& version,
+                                                     uint32_t line);
 
 /// The number of lines from a definition to its closing brace, or 0 if the diff does not show all.
-uint32_t length_of_definition(const FileVersion& version, uint32_t line);
+uint32_t length_of_definition(const source::FileVersion& version, uint32_t line);
 
 /// The identifier by which a base name appears in source: "Tree" for "~Tree", and "operator" for
 /// "operator<". It is empty for a name that does not appear, such as that of a lambda.

@@ -45,10 +45,10 @@ Line parse_line(std::string_view code) {
   return line;
 }
 
-Lines lines_of(const FileVersion& version, const Excerpt& own, const Excerpt& other) {
+Lines lines_of(const source::FileVersion& version, const Excerpt& own, const Excerpt& other) {
   Lines lines;
   for (uint32_t i = 0; i < own.length; ++i) {
-    const SourceLine source = version[own.first + i];
+    const source::SourceLine source = version[own.first + i];
     lines.push_back(source.text ? parse_line(code_of(*source.text)) : Line{});
     if (own.file == other.file && !source.is_changed && source.other - other.first < other.length)
       lines.back().in_diff = static_cast<int32_t>(source.other - other.first);

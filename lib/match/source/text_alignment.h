@@ -9,14 +9,14 @@
 #include <cstdint>
 #include <string_view>
 
-#include "match/source/diff.h"
 #include "match/source/line_map.h"
+#include "source/diff.h"
 
 namespace profpipe::match {
 
 /// The lines of a function in one version of a file.
 struct Excerpt {
-  const FileDiff* file = nullptr;
+  const source::FileDiff* file = nullptr;
   uint32_t first = 0;
   uint32_t length = 0;
 

@@ -5,10 +5,11 @@
 
 #include <algorithm>
 
+#include "memprof/hints/reading.h"
 #include "memprof/hints/records.h"
 #include "memprof/hints/report_text.h"
-#include "memprof/records.h"
 #include "stream/guid_names.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "symbols/definitions.h"
 
@@ -28,9 +29,9 @@ void add_names(stream::GuidNames& known, const symbols::Definitions& definitions
 }
 
 Sites form_sites(const Profile& profile, const ReportOptions& options, const Warn& warn) {
-  if (options.site_log.empty()) return group_sites(profile, options.grouping);
+  if (options.site_log.empty()) return group_sites(profile, options.grouping, options.threads);
   io::Input log(options.site_log);
-  return logged_sites(profile, read_site_log(log), warn);
+  return logged_sites(profile, read_site_log(log), warn, options.threads);
 }
 
 void analyze(const ReportOptions& options, const Warn& warn,
@@ -39,7 +40,7 @@ void analyze(const ReportOptions& options, const Warn& warn,
   stream::GuidNames known(options.name_files,
                           [&](const stream::Record& record) { definitions.read(record); });
   names::Pool pool;
-  Profile profile = read_profile(options.inputs, pool, warn);
+  Profile profile = read_contexts(options.inputs, pool, options.threads, warn);
   if (profile.entries().empty()) throw Error("the input has no MemProf contexts");
   add_names(known, definitions, profile, pool);
   const Report report(profile, pool, form_sites(profile, options, warn), options);
@@ -53,8 +54,10 @@ void analyze(const ReportOptions& options, const Warn& warn,
 Report::Report(const Profile& profile, const names::Pool& pool, const Sites& formed,
                const ReportOptions& options)
     : profile(profile), pool(pool), options(options) {
-  for (const Site& site : formed.matched)
-    sites.push_back({decide(site, profile, options.settings)});
+  sites.resize(formed.matched.size());
+  for_each_index(sites.size(), options.threads, [&](size_t i, unsigned) {
+    sites[i].decision = decide(formed.matched[i], profile, options.settings);
+  });
   for (const Site& site : formed.unmatched)
     sites.push_back({leave_unmatched(site, profile, options.settings)});
   Stack call;

@@ -26,6 +26,7 @@ struct ReportOptions {
   bool sweeps = false;
   double max_wrong = 5;
   size_t top = 20;
+  unsigned threads = 1;
 };
 
 struct Report {

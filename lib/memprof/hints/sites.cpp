@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/parallel.h"
+
 namespace profpipe::memprof {
 namespace {
 
@@ -30,18 +32,18 @@ class Grouper {
     sites_[*site].members.push_back(member);
   }
 
-  std::vector<Site> finish() {
+  std::vector<Site> finish(unsigned threads) {
     std::vector<uint64_t> ids;
     for (const Frame& frame : profile_.stacks().frames()) ids.push_back(hash_of({&frame, 1}));
     const auto id = [&](Step step) { return ids[step.frame]; };
     const auto steps = [&](Member member) {
       return profile_.stacks().steps(profile_.entries()[member.entry].stack);
     };
-    for (Site& site : sites_) {
-      std::ranges::stable_sort(site.members, [&](Member a, Member b) {
+    for_each_index(sites_.size(), threads, [&](size_t site, unsigned) {
+      std::ranges::stable_sort(sites_[site].members, [&](Member a, Member b) {
         return std::ranges::lexicographical_compare(steps(a), steps(b), {}, id, id);
       });
-    }
+    });
     return std::move(sites_);
   }
 
@@ -67,6 +69,10 @@ void for_each_distinct_stack(const Profile& profile,
   for (SameStackRange range{0, 0}; range.begin < entries.size(); range.begin = range.end) {
     while (range.end < entries.size() && entries[range.end].hash == entries[range.begin].hash)
       ++range.end;
+    // The entries are in the order of their hashes, so their stacks are scattered.
+    constexpr size_t kAhead = 16;
+    if (range.begin + kAhead < entries.size())
+      __builtin_prefetch(profile.stacks().steps(entries[range.begin + kAhead].stack).data());
     visit(range);
   }
 }
@@ -105,7 +111,7 @@ void add_as_logged(const Profile& profile, SameStackRange range, const std::set<
 
 }  // namespace
 
-Sites group_sites(const Profile& profile, Grouping grouping) {
+Sites group_sites(const Profile& profile, Grouping grouping, unsigned threads) {
   Grouper grouper(profile);
   if (grouping == Grouping::kLeaf) {
     for (uint32_t i = 0; i < profile.entries().size(); ++i) grouper.add({i, true}, 1);
@@ -113,10 +119,10 @@ Sites group_sites(const Profile& profile, Grouping grouping) {
     for_each_distinct_stack(
         profile, [&](SameStackRange range) { add_by_inlining(profile, range, grouper); });
   }
-  return {grouper.finish(), {}};
+  return {grouper.finish(threads), {}};
 }
 
-Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn) {
+Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn, unsigned threads) {
   Grouper matched(profile);
   Grouper unmatched(profile);
   size_t found = 0;
@@ -139,7 +145,7 @@ Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn)
     warn(concat(log.name, ": the profile lacks ", log.depths.size() - found, " of its ",
                 counted(log.depths.size(), "context"), "; was the compile given another?"));
   }
-  return {matched.finish(), unmatched.finish()};
+  return {matched.finish(threads), unmatched.finish(threads)};
 }
 
 }  // namespace profpipe::memprof

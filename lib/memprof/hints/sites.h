@@ -37,10 +37,11 @@ struct Sites {
   std::vector<Site> unmatched;  // Only logged_sites() finds unmatched sites.
 };
 
-Sites group_sites(const Profile& profile, Grouping grouping);
+Sites group_sites(const Profile& profile, Grouping grouping, unsigned threads = 1);
 
 /// Groups contexts by the calls that a real compile matched. Contexts that the log does not list
 /// are unmatched, and are grouped by inlining.
-Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn);
+Sites logged_sites(const Profile& profile, const SiteLog& log, const Warn& warn,
+                   unsigned threads = 1);
 
 }  // namespace profpipe::memprof

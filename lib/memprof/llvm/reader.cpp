@@ -1,6 +1,5 @@
 #include "memprof/llvm/reader.h"
 
-#include <llvm/ProfileData/InstrProfReader.h>
 #include <llvm/ProfileData/MemProfReader.h>
 #include <llvm/ProfileData/MemProfYAML.h>
 
@@ -8,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "memprof/llvm/indexed.h"
 #include "memprof/llvm/symbolizer.h"
 #include "memprof/records.h"
 #include "support/llvm/guard.h"
@@ -18,7 +18,7 @@ namespace profpipe::memprof {
 namespace {
 
 namespace llvm_memprof = llvm::memprof;
-using Records = std::vector<llvm_memprof::GUIDMemProfRecordPair>;
+using Pair = llvm_memprof::GUIDMemProfRecordPair;
 
 Counters convert(const llvm_memprof::PortableMemInfoBlock& block) {
   Counters counters;
@@ -41,14 +41,24 @@ class RunConverter {
                stream::Writer& writer)
       : name_(name), pool_(pool), source_lines_(source_lines), writer_(writer) {}
 
-  void write(const Records& records) {
+  /// `read` gives the record with an index below `count`. Only one is needed at a time.
+  void write(size_t count, const std::function<const Pair&(size_t)>& read) {
     // Among contexts with the same stack, clang may use the first. Their ordinals must therefore
     // follow the order in the allocating function's record, so those entries are visited first.
-    for (const bool allocates : {true, false}) {
-      for (const llvm_memprof::GUIDMemProfRecordPair& pair : records)
-        write_contexts(pair, allocates);
+    std::vector<size_t> with_inlined_allocations;
+    for (size_t i = 0; i < count; ++i) {
+      const Pair& pair = read(i);
+      if (write_contexts(pair, /*allocates=*/true)) with_inlined_allocations.push_back(i);
+      for (const llvm_memprof::CallSiteInfo& info : pair.Record.CallSites) {
+        calls_.push_back({pair.GUID, {}, {info.CalleeGuids.begin(), info.CalleeGuids.end()}});
+        convert_stack(info.Frames, calls_.back().stack);
+      }
     }
-    for (const llvm_memprof::GUIDMemProfRecordPair& pair : records) write_calls(pair);
+    for (const size_t i : with_inlined_allocations) write_contexts(read(i), /*allocates=*/false);
+    for (const Call& call : calls_) {
+      if (!call.callees.empty() || !implied_calls_.contains({call.holder, digest_of(call.stack)}))
+        write_record(call, pool_, writer_);
+    }
   }
 
  private:
@@ -73,11 +83,15 @@ class RunConverter {
   /// Writes the contexts of one function that have not been written yet. LLVM copies a context into
   /// the record of every function in its inline chain, and twice if a function was inlined into
   /// itself. Identical entries are distinct contexts only if one record has more than those copies.
-  void write_contexts(const llvm_memprof::GUIDMemProfRecordPair& pair, bool allocates) {
+  /// Returns whether the record has entries that `allocates` excludes.
+  bool write_contexts(const Pair& pair, bool allocates) {
+    bool has_others = false;
     llvm::DenseMap<Key, uint32_t> copies;
     for (const llvm_memprof::AllocationInfo& info : pair.Record.AllocSites) {
-      if ((info.CallStack.empty() || info.CallStack.front().Function == pair.GUID) != allocates)
+      if ((info.CallStack.empty() || info.CallStack.front().Function == pair.GUID) != allocates) {
+        has_others = true;
         continue;
+      }
       convert_stack(info.CallStack, context_.stack);
       context_.counters = convert(info.Info);
       const uint64_t hash = hash_of(context_.stack);
@@ -95,16 +109,7 @@ class RunConverter {
         implied_calls_.insert({holder, digest_of(frames)});
       });
     }
-  }
-
-  void write_calls(const llvm_memprof::GUIDMemProfRecordPair& pair) {
-    for (const llvm_memprof::CallSiteInfo& info : pair.Record.CallSites) {
-      Call call{pair.GUID, {}, {info.CalleeGuids.begin(), info.CalleeGuids.end()}};
-      convert_stack(info.Frames, call.stack);
-      if (!call.callees.empty() || !implied_calls_.contains({call.holder, digest_of(call.stack)})) {
-        write_record(call, pool_, writer_);
-      }
-    }
+    return has_others;
   }
 
   const std::string& name_;
@@ -114,6 +119,7 @@ class RunConverter {
   Context context_;
   llvm::DenseMap<Key, uint32_t> written_;
   std::unordered_map<uint64_t, uint32_t> next_ordinal_;
+  std::vector<Call> calls_;
   llvm::DenseSet<Key> implied_calls_;
 };
 
@@ -130,10 +136,12 @@ class Reader {
     write(profile.records);
   }
 
-  /// LLVM follows the header's offsets without checking them. The importer of counters has already
-  /// read this file, and has refused it if it is cut short.
+  /// The importer of counters has already read this file, and has refused it if it is cut short.
   void read_indexed() {
-    write(value_of(llvm::IndexedInstrProfReader::create(buffer()), name_)->getAllMemProfData());
+    IndexedSection section(bytes_, name_);
+    if (section.has_data_accesses()) warn_of_data_accesses();
+    RunConverter(name_, pool_, source_lines_, writer_)
+        .write(section.size(), [&](size_t i) -> const Pair& { return section.read(i); });
   }
 
   void read_yaml() {
@@ -142,20 +150,17 @@ class Reader {
     intern_names();
     for_each_document<llvm_memprof::AllMemProfData>(bytes_, name_, [&](const auto& data) {
       std::unordered_set<uint64_t> seen;
-      for (const llvm_memprof::GUIDMemProfRecordPair& pair : data.HeapProfileRecords) {
+      for (const Pair& pair : data.HeapProfileRecords) {
         if (seen.insert(pair.GUID).second) continue;
         throw Error(name_, ": expected one record for each GUID, found two for ",
                     printable(pool_.label(pool_.intern_guid(pair.GUID))));
       }
-      write(data);
+      if (!data.YamlifiedDataAccessProfiles.isEmpty()) warn_of_data_accesses();
+      write(data.HeapProfileRecords);
     });
   }
 
  private:
-  std::unique_ptr<llvm::MemoryBuffer> buffer() const {
-    return llvm::MemoryBuffer::getMemBuffer(bytes_, name_, /*RequiresNullTerminator=*/false);
-  }
-
   /// Interns the function names in the YAML text. LLVM's parser keeps only their GUIDs, which the
   /// pool can then map back to names.
   void intern_names() {
@@ -171,14 +176,11 @@ class Reader {
     }
   }
 
-  void write(const llvm_memprof::AllMemProfData& data) {
-    if (!data.YamlifiedDataAccessProfiles.isEmpty())
-      warn_(name_ + ": its data access profile is left out");
-    write(data.HeapProfileRecords);
-  }
+  void warn_of_data_accesses() const { warn_(name_ + ": its data access profile is left out"); }
 
-  void write(const Records& records) {
-    RunConverter(name_, pool_, source_lines_, writer_).write(records);
+  void write(const std::vector<Pair>& records) {
+    RunConverter(name_, pool_, source_lines_, writer_)
+        .write(records.size(), [&](size_t i) -> const Pair& { return records[i]; });
   }
 
   const std::string& name_;

@@ -1,135 +1,178 @@
 #include "remarks/compare/compare.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "remarks/compare/fingerprint.h"
+#include "remarks/compare/reversals.h"
 
 namespace profpipe::remarks {
 namespace {
 
-struct Member {
-  uint32_t number;  // The index of the remark in its Set.
-  SourceLocation location;
-  std::string_view function;
-};
+using kind::kNew;
+using kind::kOld;
+using kind::Side;
 
-struct Group {
-  std::vector<Member> before;
-  std::vector<Member> after;
-};
+/// The remarks that are equivalent, as indexes into the set of each build.
+using Group = std::array<std::vector<uint32_t>, 2>;
 
-std::vector<Group> group_by_fingerprint(const Set& old_remarks, const Set& new_remarks) {
-  llvm::DenseMap<Fingerprint, size_t> indexes;
-  std::vector<Group> groups;
-  Remark remark;
-  const auto add = [&](const Set& remarks, std::vector<Member> Group::* side) {
-    for (const uint32_t number : remarks.order()) {
-      remarks.expand(number, remark);
-      const auto [index, is_new] = indexes.try_emplace(fingerprint(remark, true), groups.size());
-      if (is_new) groups.emplace_back();
-      (groups[index->second].*side)
-          .push_back({number, remark.location.value_or(SourceLocation()), remark.function});
-    }
-  };
-  add(old_remarks, &Group::before);
-  add(new_remarks, &Group::after);
-  return groups;
+/// Remarks are equivalent if they have the same fingerprint and belong to the same reversal.
+using GroupKey = std::pair<Fingerprint, uint32_t>;
+
+/// Removes from both sides the members that agree in `key(side, number)`.
+void remove_matching_pairs(Group& group, const auto& key) {
+  std::map<decltype(key(kOld, 0)), std::array<size_t, 2>> counts;
+  for (const Side side : {kOld, kNew}) {
+    for (const uint32_t number : group[side]) ++counts[key(side, number)][side];
+  }
+  for (const Side side : {kOld, kNew}) {
+    std::erase_if(group[side], [&](uint32_t number) {
+      size_t& others = counts[key(side, number)][side == kOld ? kNew : kOld];
+      return std::exchange(others, std::max<size_t>(others, 1) - 1) > 0;
+    });
+  }
 }
 
-/// Estimates how the lines of each file moved between the builds. The anchors are the remarks whose
-/// fingerprint occurs equally often in both.
-class LineShifts {
+class Comparer {
  public:
-  explicit LineShifts(const std::vector<Group>& groups) {
-    for (const Group& group : groups) {
-      if (group.before.size() != group.after.size()) continue;
-      for (size_t i = 0; i < group.before.size(); ++i) {
-        const SourceLocation from = group.before[i].location;
-        const SourceLocation to = group.after[i].location;
-        if (from.line == 0 || to.line == 0) continue;
-        anchors_[from.file]
-            .try_emplace(from.line, Anchor{int64_t{to.line} - from.line, {}})
-            .first->second.functions.insert(group.before[i].function);
-      }
-    }
-  }
+  Comparer(const Set& old_remarks, const Set& new_remarks, const kind::CompareSettings& settings)
+      : builds_{&old_remarks, &new_remarks},
+        settings_(settings),
+        files_(old_remarks.files(), new_remarks.files(), settings.prefix_map, settings.diff),
+        lines_(old_remarks, new_remarks, files_, settings.warn),
+        reversals_(find_reversals(builds_, files_, fingerprint_, lines_)) {}
 
-  /// Shifts a line like the nearest anchor at or above it. The anchor below is used instead if only
-  /// that one belongs to `function`.
-  SourceLocation operator()(SourceLocation location, std::string_view function) const {
-    const auto file = anchors_.find(location.file);
-    if (file == anchors_.end() || location.line == 0) return location;
-    const auto below = file->second.upper_bound(location.line);
-    auto anchor = below == file->second.begin() ? below : std::prev(below);
-    if (anchor->first != location.line && !anchor->second.functions.contains(function) &&
-        below != file->second.end() && below->second.functions.contains(function)) {
-      anchor = below;
+  Differences run() {
+    std::vector<Group> groups = form_groups();
+    hint_if_unrelated(groups);
+    const auto is_unchanged = [](const Group& one) { return one[kOld].size() == one[kNew].size(); };
+    if (std::ranges::all_of(groups, is_unchanged)) return {};
+    for (const Group& group : groups) {
+      if (is_unchanged(group)) add_anchors(group);
     }
-    location.line =
-        static_cast<uint32_t>(std::max<int64_t>(1, location.line + anchor->second.shift));
-    return location;
+    for (Group& group : groups) {
+      if (!is_unchanged(group)) add_differences(group);
+    }
+    for (const auto& [key, gained] : missed_gained_)
+      result_.regressions += std::max<int64_t>(gained, 0);
+    std::ranges::stable_sort(result_.remarks, {}, &Remark::location);
+    return std::move(result_);
   }
 
  private:
-  struct Anchor {
-    int64_t shift;
-    std::set<std::string_view> functions;  // The functions with remarks on the anchor's line.
-  };
+  /// The result lasts until the next call for the same side.
+  Remark& expand(Side side, uint32_t number, bool with_arguments = true) {
+    builds_[side]->expand(number, expanded_[side], with_arguments);
+    return expanded_[side];
+  }
 
-  std::map<std::string_view, std::map<uint32_t, Anchor>> anchors_;
-};
+  GroupKey key_of(Side side, uint32_t number, bool with_numbers) {
+    const Remark& remark = expand(side, number);
+    std::string_view file;
+    if (remark.location)
+      file = side == kOld ? files_(*remark.location).file : remark.location->file;
+    return {fingerprint_(remark, file, with_numbers), reversals_[side][number]};
+  }
 
-/// Removes from both sides the members that agree in `key(member, is_old)`.
-void remove_matching_pairs(Group& group, const auto& key) {
-  std::map<decltype(key(Member(), true)), std::array<size_t, 2>> counts;
-  for (const Member& member : group.before) ++counts[key(member, true)][0];
-  for (const Member& member : group.after) ++counts[key(member, false)][1];
-  const auto is_matched = [&](const Member& member, bool is_old) {
-    size_t& others = counts[key(member, is_old)][is_old ? 1 : 0];
-    return std::exchange(others, std::max<size_t>(others, 1) - 1) > 0;
-  };
-  std::erase_if(group.before, [&](const Member& member) { return is_matched(member, true); });
-  std::erase_if(group.after, [&](const Member& member) { return is_matched(member, false); });
-}
+  std::vector<Group> form_groups() {
+    llvm::DenseMap<GroupKey, uint32_t> indexes;
+    std::vector<Group> groups;
+    for (const Side side : {kOld, kNew}) {
+      for (const uint32_t number : builds_[side]->order()) {
+        const auto [index, is_new] = indexes.try_emplace(key_of(side, number, true), groups.size());
+        if (is_new) groups.emplace_back();
+        groups[index->second][side].push_back(number);
+      }
+    }
+    return groups;
+  }
 
-}  // namespace
+  void hint_if_unrelated(const std::vector<Group>& groups) const {
+    constexpr size_t kFewRemarks = 10;
+    const auto is_common = [](const Group& one) {
+      return !one[kOld].empty() && !one[kNew].empty();
+    };
+    if (std::ranges::any_of(groups, is_common)) return;
+    const std::vector<SourceLocation> before = builds_[kOld]->files();
+    const std::vector<SourceLocation> after = builds_[kNew]->files();
+    if (!before.empty() && !after.empty() && !files_.has_common_file()) {
+      settings_.warn(concat("the two sides have no source file in common: one has ",
+                            printable(std::ranges::min(before).file), " and the other ",
+                            printable(std::ranges::min(after).file), "; try --prefix-map OLD=NEW"));
+    } else if (std::min(builds_[kOld]->size(), builds_[kNew]->size()) > kFewRemarks) {
+      settings_.warn(
+          "the two sides have no remark in common; are they of one program and compiler?");
+    }
+  }
 
-Differences compare(const Set& old_remarks, const Set& new_remarks) {
-  std::vector<Group> groups = group_by_fingerprint(old_remarks, new_remarks);
-  const LineShifts shifted(groups);
-  const auto location_now = [&](const Member& member, bool is_old) {
-    return is_old ? shifted(member.location, member.function) : member.location;
-  };
-  Differences differences;
-  llvm::DenseMap<Fingerprint, int64_t> missed_gained;
-  for (Group& group : groups) {
-    if (group.before.size() == group.after.size()) continue;
-    remove_matching_pairs(group, location_now);
-    remove_matching_pairs(group, [](const Member& member, bool) { return member.location.column; });
-    remove_matching_pairs(group, [](const Member&, bool) { return 0; });
-    for (const bool is_old : {true, false}) {
-      for (const Member& member : is_old ? group.before : group.after) {
-        Remark& changed = differences.remarks.emplace_back();
-        (is_old ? old_remarks : new_remarks).expand(member.number, changed);
-        changed.change = is_old ? Change::kRemoved : Change::kAdded;
-        if (changed.location) changed.location = location_now(member, is_old);
-        for (Reason& reason : changed.reasons) {
-          if (is_old && reason.location)
-            reason.location = shifted(*reason.location, member.function);
-        }
-        if (changed.is_missed()) missed_gained[fingerprint(changed, false)] += is_old ? -1 : 1;
+  /// A callee's location shows where its definition has moved, even if that has no remarks.
+  void add_anchors(const Group& group) {
+    for (const auto [old_number, new_number] : llvm::zip(group[kOld], group[kNew])) {
+      const Remark& before = expand(kOld, old_number);
+      const Remark& after = expand(kNew, new_number);
+      if (before.location && after.location)
+        lines_.add_anchor(*before.location, *after.location, before.function);
+      for (const auto [from, to] : llvm::zip(before.arguments, after.arguments)) {
+        if (from.is_symbol() && from.location && to.location &&
+            files_(*from.location).file == to.location->file)
+          lines_.add_anchor(*from.location, *to.location, from.value);
       }
     }
   }
-  for (const auto& [key, gained] : missed_gained)
-    differences.regressions += std::max<int64_t>(gained, 0);
-  std::ranges::stable_sort(differences.remarks, {}, &Remark::location);
-  return differences;
+
+  void move_to_new_build(Remark& remark) {
+    const auto move = [&](std::optional<SourceLocation>& location, std::string_view function) {
+      if (!location) return;
+      location = lines_(*location, function);
+      location->file = result_.storage[result_.storage.add(location->file).number];
+    };
+    move(remark.location, remark.function);
+    for (Argument& argument : remark.arguments)
+      move(argument.location, argument.is_symbol() ? argument.value : remark.function);
+    for (Reason& reason : remark.reasons) move(reason.location, remark.function);
+  }
+
+  void add_differences(Group& group) {
+    const auto place_now = [&](Side side, uint32_t number) {
+      const Remark& remark = expand(side, number, /*with_arguments=*/false);
+      SourceLocation at = remark.location.value_or(SourceLocation());
+      if (side == kOld && remark.location) at = lines_(at, remark.function);
+      return std::pair(at.line, at.column);
+    };
+    remove_matching_pairs(group, place_now);
+    remove_matching_pairs(group,
+                          [&](Side side, uint32_t one) { return place_now(side, one).second; });
+    remove_matching_pairs(group, [](Side, uint32_t) { return 0; });
+    for (const Side side : {kOld, kNew}) {
+      for (const uint32_t number : group[side]) {
+        Remark& changed = result_.remarks.emplace_back(expand(side, number));
+        changed.change = side == kOld ? Change::kRemoved : Change::kAdded;
+        if (side == kOld) move_to_new_build(changed);
+        if (changed.is_missed() && (settings_.includes_bookkeeping || !changed.is_bookkeeping()))
+          missed_gained_[key_of(side, number, false)] += side == kOld ? -1 : 1;
+      }
+    }
+  }
+
+  std::array<const Set*, 2> builds_;
+  const kind::CompareSettings& settings_;
+  Fingerprinter fingerprint_;
+  FileMap files_;
+  LineMap lines_;
+  Reversals reversals_;
+  std::array<Remark, 2> expanded_;
+  llvm::DenseMap<GroupKey, int64_t> missed_gained_;
+  Differences result_;
+};
+
+}  // namespace
+
+Differences compare(const Set& old_remarks, const Set& new_remarks,
+                    const kind::CompareSettings& settings) {
+  return Comparer(old_remarks, new_remarks, settings).run();
 }
 
 }  // namespace profpipe::remarks

@@ -4,6 +4,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "names/suffix.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -11,14 +14,31 @@
 namespace profpipe::remarks {
 namespace {
 
+using Text = llvm::SmallVectorImpl<char>;
+
+/// Drops the directories from the places in a text such as "(lambda at /src/a.cpp:3:20)".
+std::string without_directories(llvm::StringRef text) {
+  constexpr llvm::StringRef kAt = " at ";
+  std::string result;
+  for (size_t at = 0; (at = text.find(kAt)) != llvm::StringRef::npos;) {
+    result += text.take_front(at + kAt.size());
+    text = text.drop_front(at + kAt.size());
+    const size_t slash = text.take_until([](char c) { return c == ' '; }).find_last_of("/\\");
+    text = text.drop_front(slash + 1);
+  }
+  return result += text;
+}
+
 /// Appends `text` without the numbers that identify unnamed code. Compilers use either a counter,
 /// as in "3$_0" and "UlvE0_", or a source location, as in "(lambda at a.cpp:3:20)" and
 /// "__omp_offloading_1_2_f_l5".
-void append_without_tags(llvm::StringRef text, llvm::SmallVectorImpl<char>& out) {
+void append_without_tags(llvm::StringRef text, Text& out) {
   const bool has_counts = text.contains('$') || text.contains("Ul");
-  const bool has_locations = text.contains('(') && text.contains(" at ");
+  const bool has_locations = text.contains(':') && text.contains(" at ");
   const bool is_offloaded = text.starts_with("__omp_offloading_");
   if (!has_counts && !has_locations && !is_offloaded) return out.append(text.begin(), text.end());
+  const std::string shortened = has_locations ? without_directories(text) : "";
+  if (has_locations) text = shortened;
   while (!text.empty()) {
     const llvm::StringRef before = text.take_until(is_digit);
     const llvm::StringRef digits = text.drop_front(before.size()).take_while(is_digit);
@@ -39,24 +59,50 @@ bool is_location(const Argument& argument) {
              concat(":", argument.location->line, ":", argument.location->column));
 }
 
+/// GCC numbers its temporaries and blocks anew in each build, and has no arguments for numbers.
+bool loses_digits(const Remark& remark, const Argument& argument, bool with_numbers) {
+  if (argument.key == "Statement" || argument.key == "Expression") return true;
+  return argument.key == "String" &&
+         (!with_numbers || remark.name == kGccNote || remark.name == kGccDetail);
+}
+
 }  // namespace
 
-Fingerprint fingerprint(const Remark& remark, bool with_numbers) {
+uint64_t Fingerprinter::function(std::string_view symbol) {
+  const auto [known, is_new] = functions_.try_emplace({symbol.data(), symbol.size()});
+  if (!is_new) return known->second;
+  llvm::SmallString<256> text;
+  if (const std::optional<std::string> path = rust_path_(symbol)) {
+    text = *path;
+  } else {
+    append_without_tags(names::without_suffixes(symbol), text);
+  }
+  return known->second = llvm::xxh3_64bits(text);
+}
+
+Fingerprint Fingerprinter::operator()(const Remark& remark, std::string_view file,
+                                      bool with_numbers) {
   llvm::SmallString<1024> key;
   key += static_cast<char>(remark.type);
   const auto add = [&](std::string_view text) { (key += text) += '\0'; };
-  const auto add_untagged = [&](std::string_view text) {
-    append_without_tags(text, key);
-    key += '\0';
+  const auto add_function = [&](std::string_view symbol) {
+    const auto bytes = std::bit_cast<std::array<char, sizeof(uint64_t)>>(function(symbol));
+    key.append(bytes.begin(), bytes.end());
   };
-  for (const std::string_view text :
-       {remark.pass, remark.name, remark.location.value_or(SourceLocation()).file})
-    add(text);
-  add_untagged(names::without_suffixes(remark.function));
+  for (const std::string_view text : {remark.pass, remark.name, file}) add(text);
+  add_function(remark.function);
   for (const Argument& argument : remark.arguments) {
     if (is_location(argument) || (!with_numbers && parse_number<double>(argument.value))) continue;
     add(argument.key);
-    add_untagged(argument.is_symbol() ? names::without_suffixes(argument.value) : argument.value);
+    if (argument.is_symbol()) {
+      add_function(argument.value);
+      continue;
+    }
+    const size_t start = key.size();
+    append_without_tags(argument.value, key);
+    if (loses_digits(remark, argument, with_numbers))
+      key.erase(std::remove_if(key.begin() + start, key.end(), is_digit), key.end());
+    key += '\0';
   }
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key.str()));
   return {hash.low64, hash.high64};

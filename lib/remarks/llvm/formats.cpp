@@ -1,22 +1,22 @@
 #include "remarks/llvm/formats.h"
 
-#include "remarks/annotator.h"
+#include "remarks/gcc/reader.h"
 #include "remarks/llvm/bitstream.h"
-#include "remarks/records.h"
 #include "remarks/yaml/ingest.h"
 #include "remarks/yaml/sequencer.h"
 
 namespace profpipe::remarks {
 
 kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion) {
-  return {[&](io::Input& input, io::Format format) {
-    if (format == io::Format::kRemarkYaml) return ingest_yaml(input, options, ingestion);
-    Annotator annotator(options.build_directory);
-    const auto write = [&](Remark& remark) {
-      annotator.annotate(remark);
-      write_record(remark, ingestion.writer);
-    };
-    read_remark_bitstream(input, write, options.keeps_going ? ingestion.warn : Warn());
+  const auto import = std::make_shared<Import>(options, ingestion.warn);
+  return {[&, import](io::Input& input, io::Format format) {
+    if (format == io::Format::kRemarkYaml) return ingest_yaml(input, *import, ingestion);
+    RecordMaker maker;
+    maker.start(import->base_of(input));
+    const auto write = [&](Remark& remark) { maker.write(remark, ingestion.writer); };
+    const Warn skip = options.keeps_going ? ingestion.warn : Warn();
+    format == io::Format::kRemarkGcc ? read_gcc_record(input, write, skip)
+                                     : read_remark_bitstream(input, write, skip);
   }};
 }
 
@@ -31,9 +31,10 @@ void emit_yaml(const kind::Emission& emission) {
     text.erase(0, size);
   });
   Remark remark;
-  stream::for_each_record(emission.paths, [&](const stream::Record& record) {
-    if (read_record(record, remark)) sequencer.add(remark);
-  });
+  stream::for_each_record(emission.paths, emission.context.threads,
+                          [&](const stream::Record& record) {
+                            if (read_record(record, remark)) sequencer.add(remark);
+                          });
   sequencer.finish();
   if (text.empty() && !emission.context.policy.allow_empty)
     throw Error("the input has no remarks; --allow-empty writes an empty file");

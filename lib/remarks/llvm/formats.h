@@ -6,7 +6,7 @@
 
 namespace profpipe::remarks {
 
-/// Reads YAML and bitstream remarks.
+/// Reads LLVM's YAML and bitstream remarks, and GCC's optimization records.
 kind::Importer make_importer(const Options& options, const kind::Ingestion& ingestion);
 
 /// Writes the remarks of streams as YAML, in their order.

@@ -4,8 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "remarks/annotator.h"
-#include "remarks/records.h"
 #include "remarks/yaml/reader.h"
 #include "support/parallel.h"
 
@@ -15,18 +13,14 @@ namespace {
 struct alignas(64) Job {
   std::string name;
   YamlPiece piece;
-  stream::Buffer records;
+  RecordMaker maker;
+  stream::Writer records;
   std::vector<std::string> skipped;
   std::exception_ptr failure;  // It is thrown once the records before it are written.
 
   void convert(const Options& options) {
-    records.clear();
     skipped.clear();
-    Annotator annotator(options.build_directory);
-    const auto append = [&](Remark& remark) {
-      annotator.annotate(remark);
-      append_record(remark, records);
-    };
+    const auto append = [&](Remark& remark) { maker.write(remark, records); };
     const Warn skip = [&](const std::string& message) { skipped.push_back(message); };
     try {
       read_yaml(piece, name, append, options.keeps_going ? skip : Warn());
@@ -38,26 +32,31 @@ struct alignas(64) Job {
 
 }  // namespace
 
-void ingest_yaml(io::Input& first, const Options& options, const kind::Ingestion& ingestion) {
+void ingest_yaml(io::Input& first, Import& import, const kind::Ingestion& ingestion) {
   std::vector<Job> jobs(ingestion.threads);
   io::Input* input = &first;
   std::optional<YamlSplitter> splitter(first);
+  Base base = import.base_of(first);
   FewWarnings skipped(ingestion.warn);
   const auto read = [&](unsigned worker) {
     while (input != nullptr && !splitter->next(jobs[worker].piece)) {
-      if (input = ingestion.next_alike(); input != nullptr) splitter.emplace(*input);
+      if (input = ingestion.next_alike(); input == nullptr) break;
+      splitter.emplace(*input);
+      base = import.base_of(*input);
     }
-    if (input != nullptr) jobs[worker].name = input->name();
-    return input != nullptr;
+    if (input == nullptr) return false;
+    jobs[worker].name = input->name();
+    jobs[worker].maker.start(base);
+    return true;
   };
   const auto write = [&](unsigned worker) {
-    const Job& job = jobs[worker];
+    Job& job = jobs[worker];
     for (const std::string& message : job.skipped) skipped(message);
-    ingestion.writer.verbatim(job.records.str());
+    ingestion.writer.take(job.records);
     if (job.failure) std::rethrow_exception(job.failure);
   };
   run_in_order(ingestion.threads,
-               {read, [&](unsigned worker) { jobs[worker].convert(options); }, write});
+               {read, [&](unsigned worker) { jobs[worker].convert(import.options); }, write});
   skipped.finish("records skipped");
 }
 

@@ -3,12 +3,12 @@
 
 #include "io/input.h"
 #include "kind/conversion.h"
-#include "remarks/options.h"
+#include "remarks/import.h"
 
 namespace profpipe::remarks {
 
 /// Writes the records of `first`, and of all the YAML files that directly follow it. A build has
 /// many small files, which thus share the threads.
-void ingest_yaml(io::Input& first, const Options& options, const kind::Ingestion& ingestion);
+void ingest_yaml(io::Input& first, Import& import, const kind::Ingestion& ingestion);
 
 }  // namespace profpipe::remarks

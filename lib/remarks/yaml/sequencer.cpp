@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 
 #include "io/output.h"
 #include "remarks/yaml/writer.h"
+#include "source/path.h"
 #include "support/error.h"
 
 namespace profpipe::remarks {
@@ -17,17 +17,17 @@ constexpr std::string_view kSpoolName = "a temporary file";
 
 YamlSequencer::Key YamlSequencer::key_of(std::string_view function, const Reason& reason) {
   const SourceLocation at = reason.location.value_or(SourceLocation());
-  return {std::string(function), std::string(reason.name),
-          std::filesystem::path(at.file).lexically_normal().native(), at.line, at.column};
+  return {std::string(function), std::string(reason.name), source::without_dots(at.file), at.line,
+          at.column};
 }
 
 void YamlSequencer::add(Remark& remark) {
   text_.clear();
   append_yaml(remark, text_);
   Held entry;
-  if (is_about_loop(remark) && remark.is_analysis()) {
+  if (remark.is_about_loop() && remark.is_analysis()) {
     entry.key = key_of(remark.function, {remark.name, remark.location});
-  } else if (is_about_loop(remark) && remark.is_missed()) {
+  } else if (remark.is_about_loop() && remark.is_missed()) {
     for (const Reason& reason : remark.reasons)
       entry.reasons.push_back(key_of(remark.function, reason));
   }

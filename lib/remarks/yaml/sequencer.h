@@ -52,7 +52,7 @@ class YamlSequencer {
   void unspool(uint64_t size);
 
   Write write_;
-  Annotator reader_{""};  // This infers what a reader would, as long as the order is unchanged.
+  Annotator reader_;  // This infers what a reader would, as long as the order is unchanged.
   std::vector<Held> held_;
   std::map<Key, std::string> written_;  // A later loop may need these analyses again.
   bool is_reordering_ = false;

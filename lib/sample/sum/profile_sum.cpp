@@ -78,7 +78,7 @@ void ProfileSum::finish(const kind::Context& context) {
 }
 
 void ProfileSum::write_records(const kind::Context& context, stream::Writer& writer) {
-  sample::write_records(finished_, context.pool, writer);
+  sample::write_records(finished_, context.pool, writer, context.threads);
 }
 
 }  // namespace profpipe::sample

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "names/demangle/demangler.h"
+#include "names/rust_paths.h"
 #include "stream/function_field.h"
 #include "support/text.h"
 
@@ -52,7 +53,24 @@ struct Tables {
 
 std::string decimal(double value) { return llvm::formatv("{0:F3}", value); }
 
+void for_each_name(Profile& profile, const std::function<void(Name&)>& visit) {
+  for (Function& function : profile.functions) {
+    for (Frame& frame : function.callers) visit(frame.name);
+    for (Body& body : function.bodies) visit(body.name);
+  }
+}
+
 }  // namespace
+
+void unify_rust_names(Profile& before, Profile& after, const names::Pool& pool, const Warn& warn) {
+  std::array<std::vector<Name>, 2> builds;
+  for_each_name(before, [&](Name name) { builds[0].push_back(name); });
+  for_each_name(after, [&](Name name) { builds[1].push_back(name); });
+  const names::RustAliases aliases(builds, pool);
+  for (Profile* profile : {&before, &after})
+    for_each_name(*profile, [&](Name& name) { name = aliases(name); });
+  aliases.warn_if_used(warn);
+}
 
 Overlap overlap(const Profile& before, const Profile& after, const names::Pool& pool, size_t top) {
   Tables tables;

@@ -35,6 +35,9 @@ struct Overlap {
   std::vector<Change> changes;  // The largest gain first, and the largest loss last.
 };
 
+/// Gives a Rust function one name in both profiles, if only its hashes differ.
+void unify_rust_names(Profile& before, Profile& after, const names::Pool& pool, const Warn& warn);
+
 /// Both profiles must have their names in `pool`. The result lists the `top` largest gains and
 /// losses.
 Overlap overlap(const Profile& before, const Profile& after, const names::Pool& pool, size_t top);

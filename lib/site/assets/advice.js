@@ -30,7 +30,11 @@ const ADVICE = new Map(Object.entries({
   "slp-vectorizer/NotPossible": "Neighbouring operations could not be joined. This rarely needs action.",
   "regalloc/LoopSpillReloadCopies": "The loop needs more registers than there are, or copies between them. Split it, or move calls out of it.",
   "regalloc/SpillReloadCopies": "The function's total of spills, reloads and copies. Those in hot loops matter.",
+  "vect/NotVectorized": "The loop stays scalar. GCC gives the first thing that was in the way, and there may be more.",
+  NotInlined: "The call stays, and the message says why. A body in another file needs -flto, and a hot call is inlined more readily with -fprofile-use.",
   "prologepilog/StackSize": "The size of the function's stack frame.",
   "asm-printer/InstructionCount": "The number of machine instructions in the function.",
   "asm-printer/InstructionMix": "The machine instructions of one basic block.",
 }));
+const COPY_ADVICE = "Unrolling, inlining or a template made several copies of this loop, and only some stay scalar. The reasons are about those.";
+

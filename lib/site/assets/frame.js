@@ -37,6 +37,6 @@ function pageHeader(note) {
 }
 
 VIEWS.nothing = {title: "Nothing to report", show() {
-  document.body.append(pageHeader(""), el("main", el("p", "The input had no findings, differences, remarks, profiles, renames or hints. ",
-      "That is what an audit or a comparison gives when it finds nothing.")));
+  document.body.append(pageHeader(""), el("main", el("p", "The input had no findings, differences, remarks, profiles, renames or hints."),
+      el("p", "If it came from compare, then nothing differs between the two builds. If it came from an audit, then that found nothing.")));
 }};

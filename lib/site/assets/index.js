@@ -10,13 +10,16 @@ const MORE_ROWS = 40;
 const FROM_THE_TOP = {rows: "", ranks: ""};
 const narrow = changes => view.go({...changes, ...FROM_THE_TOP});
 
+const kindLabel = kind => kind === NEW_AND_MISSED ? "new and missed" : CHANGES[kind]?.label.toLowerCase() ?? kind;
+
 function indexFilterBar() {
   const topics = PAGE.topics.map(readTopic);
-  const menu = values => el("select", el("option", {value: ""}, "any"), [...new Set(values)].filter(Boolean).sort().map(value => el("option", value)));
+  const menu = (values, labelOf = value => value) =>
+    el("select", el("option", {value: ""}, "any"), [...new Set(values)].filter(Boolean).sort().map(value => el("option", {value}, labelOf(value))));
   const filter = (key, label, input, resets) => control(key, label, input, {...FROM_THE_TOP, ...resets});
   return el("div.filters", {role: "search"},
       searchBox('words, "a phrase" or file.h:58', FROM_THE_TOP),
-      filter("kind", "Kind", menu(topics.flatMap(topic => [topic.kind, topic.type, topic.change]))),
+      filter("kind", "Kind", menu(topics.flatMap(kindsOf), kindLabel)),
       filter("pass", "Pass", menu(topics.map(topic => passLabel(topic.pass)))),
       filter("function", "Function", el("input", {type: "search"}), {defined: ""}),
       filter("file", "File", el("input", {type: "search"})),
@@ -69,10 +72,18 @@ function hiddenHeatNotice({shown: [shownHeat], folded: [foldedHeat]}) {
   return el("span.notice", {id: "hidden-heat"}, `They include a missed optimization ${comparison} any shown (${number(foldedHeat)}).`);
 }
 
+// The totals of a comparison. Each narrows the table to what it counts.
+function changeTotals({shown: all, added, removed}) {
+  if (!PAGE.topics.some(topic => readTopic(topic).change)) return null;
+  if (tallyTotal(all) === 0 && !indexFilters()) return el("span.notice", {id: "changes"}, "Nothing differs but in system headers and bookkeeping.");
+  const total = (kind, count) => el("button", {onclick: () => narrow({kind: view.state.kind === kind ? "" : kind}), disabled: count === 0}, `${number(count)} ${kindLabel(kind)}`);
+  return el("span", {id: "changes"}, total("added", tallyTotal(added)), " ", total(NEW_AND_MISSED, tallyMissed(added)), " ", total("removed", tallyTotal(removed)));
+}
+
 function statusLine(answer) {
   const folded = tallyTotal(answer.folded);
   return el("span",
-      el("strong", counted(tallyTotal(answer.shown), "remark")),
+      el("strong", counted(tallyTotal(answer.shown), "remark")), changeTotals(answer),
       KIND_NAMES.map((kind, i) => answer.shown[i + 1] > 0 && el(`span.key.${kind}`, `${number(answer.shown[i + 1])} ${kind}`)),
       folded > 0 && el("button", {id: "unfold", onclick: () => narrow({system: "1", bookkeeping: "1"})},
           `Show ${number(folded)} more from system headers and bookkeeping`),

@@ -1,8 +1,9 @@
 
 // This file filters, ranks and sorts all the remarks, a data file at a time.
 //
-// An answer has the tallies `shown` and `folded`, the rankings `passes`, `files` and `functions`, and `remarks(count)`,
-// which returns the first remarks. A ranking has a `size`, and `first(count)`, which returns pairs of a key and a tally.
+// An answer has the tallies `shown` and `folded`, and `added` and `removed` for the shown remarks of a comparison. It has
+// the rankings `passes`, `files` and `functions`, and `remarks(count)`, which returns the first remarks.
+// A ranking has a `size`, and `first(count)`, which returns pairs of a key and a tally.
 
 const tallyTotal = ([, ...counts]) => counts.reduce((sum, count) => sum + count);
 const tallyMissed = ([, failures, missed]) => failures + missed;
@@ -13,7 +14,7 @@ function firstScreen() {
   const excerpt = new Excerpt(data.remarks, {files, functions});
   const ranking = ({size, first}, keyOf) => ({size, first: () => first.map(([key, tally]) => [keyOf(key), tally])});
   return {
-    shown: data.shown, folded: data.folded,
+    shown: data.shown, folded: data.folded, added: data.added, removed: data.removed,
     passes: ranking(data.passes, shown), files: ranking(data.files, file => files[file]), functions: ranking(data.functions, fn => functions[fn]),
     remarks: count => Array.from({length: Math.min(count, excerpt.count)}, (_, row) => excerpt.remark(row)),
     rowLimit: excerpt.count < tallyTotal(data.shown) ? excerpt.count : Infinity,
@@ -113,6 +114,10 @@ function sorter(ids, excerpts, catalog, state) {
   };
 }
 
+// The values of the filter `kind` that a topic passes.
+const NEW_AND_MISSED = "added-missed";
+const kindsOf = ({kind, type, change}) => [kind, type, change, change === "added" && ["missed", "failure"].includes(kind) && NEW_AND_MISSED];
+
 // Returns the filters of the state. Each gives, for an excerpt, a predicate on its rows.
 function filtersOf(state, catalog, {names, symbols}) {
   const hasName = (pattern, fn) => pattern.test(names[fn]) || pattern.test(catalog.functions[fn].short) || (symbols.length > 0 && pattern.test(symbols[fn]));
@@ -127,7 +132,7 @@ function filtersOf(state, catalog, {names, symbols}) {
   };
 
   const filters = [];
-  if (state.kind) filters.push(byTopic(({kind, type, change}) => [kind, type, change].includes(state.kind)));
+  if (state.kind) filters.push(byTopic(topic => kindsOf(topic).includes(state.kind)));
   if (state.pass) filters.push(byTopic(({pass}) => passLabel(pass) === state.pass));
   if (state.hotness) filters.push(excerpt => row => excerpt.hotnessOf(row) >= Number(state.hotness));
   if (state.file) {
@@ -154,6 +159,7 @@ class Sieve {
     this.passNames = [...new Set(PAGE.topics.map(topic => readTopic(topic).pass))];
     this.isFoldedFile = [false, ...catalog.files.map(file => file.isSystem && !state.system && !state.file)];
     this.byFold = new Tallies(2);
+    this.byChange = new Tallies(2);
     this.byPass = new Tallies(this.passNames.length);
     this.byFile = new Tallies(catalog.files.length);
     this.byFunction = new Tallies(catalog.functions.length);
@@ -163,12 +169,13 @@ class Sieve {
     this.excerpts.push(excerpt);
     const {id, topic, fn, file, hotness} = excerpt.rows;
     const test = this.filters.map(filter => filter(excerpt)).reduce((first, second) => row => first(row) && second(row), () => true);
-    const topics = excerpt.topics.map(({kind, pass, isBookkeeping}) => ({
-      kind: KIND_NAMES.indexOf(kind), pass: this.passNames.indexOf(pass), isFolded: isBookkeeping && !this.state.bookkeeping && !this.state.pass,
+    const topics = excerpt.topics.map(({kind, pass, change, isBookkeeping}) => ({
+      kind: KIND_NAMES.indexOf(kind), pass: this.passNames.indexOf(pass), change: Object.keys(CHANGES).indexOf(change),
+      isFolded: isBookkeeping && !this.state.bookkeeping && !this.state.pass,
     }));
     for (let row = 0; row < excerpt.count; ++row) {
       if (!test(row)) continue;
-      const {kind, pass, isFolded} = topics[topic[row]];
+      const {kind, pass, change, isFolded} = topics[topic[row]];
       const heat = excerpt.hotnesses[hotness[row]][0];
       if (isFolded || this.isFoldedFile[file[row]]) {
         this.byFold.add(1, kind, heat);
@@ -176,6 +183,7 @@ class Sieve {
       }
       this.ids[this.size++] = id[row];
       this.byFold.add(0, kind, heat);
+      if (change >= 0) this.byChange.add(change, kind, heat);
       this.byPass.add(pass, kind, heat);
       this.byFunction.add(fn[row], kind, heat);
       if (file[row] > 0) this.byFile.add(file[row] - 1, kind, heat);
@@ -186,7 +194,8 @@ class Sieve {
     const {catalog, excerpts} = this;
     const firstIds = sorter(this.ids.subarray(0, this.size), excerpts, catalog, this.state);
     return {
-      shown: this.byFold.tally(0), folded: this.byFold.tally(1), passes: this.byPass.ranking(pass => this.passNames[pass]),
+      shown: this.byFold.tally(0), folded: this.byFold.tally(1), added: this.byChange.tally(0), removed: this.byChange.tally(1),
+      passes: this.byPass.ranking(pass => this.passNames[pass]),
       files: this.byFile.ranking(file => catalog.files[file]), functions: this.byFunction.ranking(fn => catalog.functions[fn]),
       remarks: count => firstIds(count).map(id => excerpts[Math.floor(id / PAGE.remarksPerFile)].remark(id % PAGE.remarksPerFile)),
       rowLimit: Infinity,

@@ -15,9 +15,13 @@ const [FROM_COMPILER, FROM_ESTIMATE] = [1, 3];
 
 const passLabel = pass => pass || "(no pass)";
 
-function readTopic([type, pass, name, change, isBookkeeping]) {
+// The words for the values of `change`.
+const CHANGES = {added: {label: "New", sign: "+"}, removed: {label: "Gone", sign: "−"}};
+
+function readTopic([type, pass, name, change, isBookkeeping, hasVectorizedCopy]) {
   const kind = type.split("-")[0];
-  return {type, kind, pass: shown(pass), name: shown(name), change, isBookkeeping, advice: ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name)};
+  const advice = hasVectorizedCopy ? COPY_ADVICE : ADVICE.get(`${pass}/${name}`) ?? ADVICE.get(name);
+  return {type, kind, pass: shown(pass), name: shown(name), change, isBookkeeping, hasVectorizedCopy, advice};
 }
 
 // A column holds the differences between its values, in signed LEB128.
@@ -93,13 +97,13 @@ function messageText(remark) {
     const {fn, text, file, line} = piece;
     if (fn) return functionName(fn, line > 0 ? piece : fn);
     return canLink(file, line) ? el("a", {href: sourceUrl(file, line), title: `${file.path}:${line}`}, text) : text;
-  }));
+  }), remark.topic.hasVectorizedCopy && el("span.faint", " (another copy was vectorized)"));
 }
 
 function kindBadge({kind, type, change}) {
   const detail = {"analysis-fp-commute": " (FP)", "analysis-aliasing": " (aliasing)"}[type] ?? "";
   return el("span.badges",
-      change && el(`span.badge.${change}`, change === "added" ? "+ New" : "− Gone"),
+      change && el(`span.badge.${change}`, `${CHANGES[change].sign} ${CHANGES[change].label}`),
       el(`span.badge.${kind}`, `${KINDS[kind].sign} ${KINDS[kind].label}${detail}`));
 }
 

@@ -124,13 +124,14 @@ class Listing {
     const row = line => holder(line,
         el("div.line", this.hottest > 0 && this.heatCell(line), el("a.number", {href: `#L${line}`, tabIndex: -1}, line), this.codeAt(line)),
         marks(line), callersAt.has(line) && callerList(callersAt.get(line)), byLine.has(line) && notesOn(lines[line - 1], byLine.get(line)));
-    const chunks = partsOf(lines.length, LINES_PER_CHUNK).map(() => el("div.chunk"));
+    // The browser only guesses the height of a chunk that is off screen, which would make a scroll to `firstLine` miss.
+    const distance = i => Math.abs(i + 0.5 - firstLine / LINES_PER_CHUNK);
+    const chunks = partsOf(lines.length, LINES_PER_CHUNK).map(i => el(distance(i) <= 1 ? "div.chunk.near" : "div.chunk"));
     const drawChunk = i => {
       const first = i * LINES_PER_CHUNK;
       if (chunks[i].isConnected) fill(chunks[i], lines.slice(first, first + LINES_PER_CHUNK).map((text, k) => row(first + k + 1)));
     };
     fill(this.element, unplaced, chunks);
-    const distance = i => Math.abs(i + 0.5 - firstLine / LINES_PER_CHUNK);
     this.finishDrawing = gradually([...chunks.keys()].sort((a, b) => distance(a) - distance(b)).map(i => () => drawChunk(i)), 3);
   }
 

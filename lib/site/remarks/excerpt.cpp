@@ -163,7 +163,8 @@ void write_excerpt(const RemarkTable& table, std::span<const uint32_t> ids, Inde
 
 void write_topic(const Topic& topic, JsonWriter& json) {
   json.new_line().row(word_for(topic.type, remarks::kTypeNames), topic.pass, topic.name,
-                      word_for(topic.change, remarks::kChangeNames), topic.is_bookkeeping);
+                      word_for(topic.change, remarks::kChangeNames), topic.is_bookkeeping,
+                      topic.has_vectorized_copy);
 }
 
 }  // namespace profpipe::site

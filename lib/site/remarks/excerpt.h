@@ -16,7 +16,7 @@ namespace profpipe::site {
 void write_excerpt(const RemarkTable& table, std::span<const uint32_t> ids, Indexes& indexes,
                    stream::JsonWriter& json);
 
-/// Writes [type, pass, name, change, whether it is bookkeeping].
+/// Writes [type, pass, name, change, whether it is bookkeeping, whether a copy was vectorized].
 void write_topic(const Topic& topic, stream::JsonWriter& json);
 
 }  // namespace profpipe::site

@@ -82,6 +82,7 @@ void write_first_screen(const RemarkTable& table, const Catalog& catalog, Page& 
   }
   Tally shown;
   Tally folded;
+  std::array<Tally, remarks::kChangeNames.size()> changes;  // Of the shown remarks.
   Ranking passes;
   Ranking files;
   Ranking functions;
@@ -95,6 +96,7 @@ void write_first_screen(const RemarkTable& table, const Catalog& catalog, Page& 
       continue;
     }
     shown.add(kind, row.hotness);
+    changes[static_cast<size_t>(table.topics()[row.topic].change)].add(kind, row.hotness);
     passes[pass].add(kind, row.hotness);
     functions[row.function].add(kind, row.hotness);
     if (has_file) files[row.place.file].add(kind, row.hotness);
@@ -105,6 +107,8 @@ void write_first_screen(const RemarkTable& table, const Catalog& catalog, Page& 
   json.key("firstScreen").begin_object();
   shown.write(json.key("shown"));
   folded.write(json.key("folded"));
+  changes[static_cast<size_t>(remarks::Change::kAdded)].write(json.key("added"));
+  changes[static_cast<size_t>(remarks::Change::kRemoved)].write(json.key("removed"));
   passes.write(json.key("passes"), [&](uint32_t pass) { json.string(pass_names[pass]); });
   files.write(json.key("files"), [&](uint32_t file) { json.number(page.file(file)); });
   functions.write(json.key("functions"), [&](uint32_t one) { json.number(page.function(one)); });

@@ -4,7 +4,7 @@ namespace profpipe::site {
 
 void Reasons::add(const remarks::Remark& remark) {
   const uint32_t own = count_++;
-  if (remark.is_analysis() && remark.pass != "asm-printer")
+  if (remark.is_analysis() && !remark.is_bookkeeping())
     analyses_.insert({{remark.function, {remark.name, remark.location}}, own});
   const Loop loop(remark.function, remark.location);
   if (!remark.reasons.empty()) explained_.emplace(loop, remark.reasons);

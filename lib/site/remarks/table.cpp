@@ -1,8 +1,7 @@
 #include "site/remarks/table.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <algorithm>
+#include <set>
 
 #include "site/remarks/namesakes.h"
 #include "site/remarks/reasons.h"
@@ -13,12 +12,10 @@ namespace {
 
 using remarks::Remark;
 
-constexpr std::array<std::string_view, 5> kBookkeepingPasses = {
-    "asm-printer", "prologepilog", "size-info", "stack-frame-layout", "annotation-remarks"};
-
 /// Remarks of equal hotness are ranked by the typical gain from fixing one of their pass.
-constexpr std::array<std::string_view, 7> kPromisingPasses = {
-    "transform-warning", "loop-vectorize", "inline", "licm", "loop-idiom", "gvn", "regalloc"};
+constexpr std::array<std::string_view, 8> kPromisingPasses = {
+    "transform-warning", "loop-vectorize", "vect", "inline", "licm", "loop-idiom", "gvn",
+    "regalloc"};
 
 constexpr uint32_t kNoMessage = UINT32_MAX;
 
@@ -44,11 +41,13 @@ class RemarkTable::Builder {
 
  private:
   Place place_of(const std::optional<remarks::SourceLocation>& location) {
-    return location ? Place{catalog_.add_file(location->file), location->line} : Place();
+    return location ? Place{catalog_.add_file(location->file, location->path), location->line}
+                    : Place();
   }
   void add_rows(const remarks::Set& set);
   void add_row(const Remark& remark, uint32_t message);
-  uint32_t add_topic(const Remark& remark);
+  uint32_t add_topic(const Remark& remark, bool has_vectorized_copy = false);
+  void note_vectorized_copies();
   uint32_t add_message(const Remark& remark);
   void add_piece(const Piece& piece);
   void sort_rows();
@@ -60,10 +59,13 @@ class RemarkTable::Builder {
   Namesakes namesakes_;
   Reasons reasons_;
   SequenceTable topics_;
+  std::set<std::tuple<Place, uint32_t, remarks::Change>> vectorized_loops_;  // With their columns.
+  std::vector<std::pair<uint32_t, Remark>> missed_loops_;                    // With their rows.
 };
 
 void RemarkTable::Builder::build(const remarks::Set& set) {
   add_rows(set);
+  note_vectorized_copies();
   namesakes_.tell_apart(table_.rows_);
   table_.function_count_ = catalog_.functions().size();
   sort_rows();
@@ -94,6 +96,11 @@ void RemarkTable::Builder::add_row(const Remark& remark, uint32_t message) {
           .position = static_cast<uint32_t>(table_.rows_.size())};
   if (row.place.file != kNoFile) catalog_.files()[row.place.file].is_annotated = true;
   if (is_at_definition(remark)) namesakes_.define(row.function, row.place);
+  if (remark.is_about_loop() && row.place.line > 0) {
+    if (remark.is_missed()) missed_loops_.emplace_back(row.position, remark);
+    if (remark.name == "Vectorized")
+      vectorized_loops_.emplace(row.place, row.column, remark.change);
+  }
   if (remark.hotness) {
     row.hotness = *remark.hotness;
     row.basis = Basis::kCompiler;
@@ -105,16 +112,26 @@ void RemarkTable::Builder::add_row(const Remark& remark, uint32_t message) {
   table_.rows_.push_back(row);
 }
 
-uint32_t RemarkTable::Builder::add_topic(const Remark& remark) {
+uint32_t RemarkTable::Builder::add_topic(const Remark& remark, bool has_vectorized_copy) {
   const uint32_t number =
       topics_.add({static_cast<uint32_t>(remark.type), static_cast<uint32_t>(remark.change),
-                   table_.texts_.add(remark.pass).number, table_.texts_.add(remark.name).number});
+                   table_.texts_.add(remark.pass).number, table_.texts_.add(remark.name).number,
+                   has_vectorized_copy});
   if (number == table_.topics_.size()) {
     table_.topics_.push_back({remark.type, remark.change, std::string(remark.pass),
-                              std::string(remark.name),
-                              llvm::is_contained(kBookkeepingPasses, remark.pass)});
+                              std::string(remark.name), remark.is_bookkeeping(),
+                              has_vectorized_copy});
   }
   return number;
+}
+
+/// Unrolling, inlining and templates make copies of a loop, each of which gets its own verdict.
+void RemarkTable::Builder::note_vectorized_copies() {
+  for (const auto& [position, remark] : missed_loops_) {
+    Row& row = table_.rows_[position];
+    if (vectorized_loops_.contains({row.place, row.column, remark.change}))
+      row.topic = add_topic(remark, /*has_vectorized_copy=*/true);
+  }
 }
 
 void RemarkTable::Builder::add_piece(const Piece& piece) {

@@ -19,7 +19,8 @@ struct Topic {
   remarks::Change change;
   std::string pass;
   std::string name;
-  bool is_bookkeeping;  // The pass reports statistics about the code, and not decisions.
+  bool is_bookkeeping;
+  bool has_vectorized_copy;  // The loop was not vectorized, but another copy of it was.
 
   bool is_missed() const {
     return type == remarks::Type::kMissed || type == remarks::Type::kFailure;

@@ -11,33 +11,19 @@ using namespace site;
 TEST(SiteSources, SearchesDirectoriesInOrderForARegularFile) {
   const SourceTree tree;
   for (const char* name : {"one/a.c", "two/a.c", "one/b.c/inner", "two/b.c"}) tree.add(name);
-  const SourceOptions options{{tree.path("one"), tree.path("two")}, {}};
-  EXPECT_EQ(find_source("a.c", options), tree.path("one/a.c"));
-  EXPECT_EQ(find_source("b.c", options), tree.path("two/b.c"));
-  EXPECT_EQ(find_source("c.c", options), std::nullopt);
+  const SourceOptions options{{tree.path("one"), tree.path("two")}};
+  EXPECT_EQ(find_source("a.c", "", options).found, tree.path("one/a.c"));
+  EXPECT_EQ(find_source("b.c", "", options).found, tree.path("two/b.c"));
+  EXPECT_EQ(find_source("c.c", "", options).found, std::nullopt);
 }
 
-TEST(SiteSources, AppliesTheLongestPrefixMapByWholeComponents) {
+TEST(SiteSources, TheFullPathComesAfterTheUsersDirectories) {
   const SourceTree tree;
-  for (const char* name : {"short/lib/a.c", "long/a.c", "short/library/a.c"}) tree.add(name);
-  const SourceOptions options{{},
-                              {{"/build/lib", tree.path("long")}, {"/build", tree.path("short")}}};
-  EXPECT_EQ(find_source("/build/lib/a.c", options), tree.path("long/a.c"));
-  EXPECT_EQ(find_source("/build/library/a.c", options), tree.path("short/library/a.c"));
-}
-
-TEST(SiteSources, SplitsAPrefixMapAtTheFirstEqualsSign) {
-  EXPECT_THAT(parse_prefix_map("a=b=c"), ::testing::Pair("a", "b=c"));
-  EXPECT_THAT(parse_prefix_map("a="), ::testing::Pair("a", ""));
-  EXPECT_EQ(error_of([] { parse_prefix_map("=b"); }), "expected OLD=NEW, found '=b'");
-  EXPECT_THROW(parse_prefix_map("a"), UsageError);
-}
-
-TEST(SiteSources, RecognizesSystemPaths) {
-  EXPECT_TRUE(is_system_path("/usr/include/stdio.h"));
-  EXPECT_TRUE(is_system_path("/opt/gcc/include/c++/12/vector"));
-  EXPECT_FALSE(is_system_path("/usr/src/app/main.c"));
-  EXPECT_FALSE(is_system_path("include/app.h"));
+  for (const char* name : {"given/a.c", "built/a.c", "built/b.c"}) tree.add(name);
+  const SourceOptions options{{tree.path("given")}};
+  EXPECT_EQ(find_source("a.c", tree.path("built/a.c"), options).found, tree.path("given/a.c"));
+  EXPECT_EQ(find_source("b.c", tree.path("built/b.c"), options).found, tree.path("built/b.c"));
+  EXPECT_EQ(find_source("c.c", tree.path("built/c.c"), options).name, "c.c");
 }
 
 TEST(SiteSources, PageNamesAreSafeAndDistinct) {

@@ -11,9 +11,7 @@ namespace profpipe::testing {
 namespace {
 
 uint64_t count_in(const std::string& number) {
-  stream::Document document;
-  document.parse(concat("{\"n\":", number, "}"));
-  return document.root().require("n").count();
+  return stream::Parser().parse(concat("{\"n\":", number, "}")).root().require("n").count();
 }
 
 std::string json_string(std::string_view bytes) {
@@ -34,25 +32,39 @@ TEST(Json, CountsAreExactOrSaturate) {
 }
 
 TEST(Json, AHashThatJqMayHaveRoundedIsRefused) {
-  stream::Document document;
-  document.parse(R"({"a":"18446744073709551615","b":77,"c":14740650423002900000})");
+  stream::Parser parser;
+  const stream::Document document =
+      parser.parse(R"({"a":"18446744073709551615","b":77,"c":14740650423002900000})");
   EXPECT_EQ(document.root().require("a").hash(), UINT64_MAX);
   EXPECT_EQ(document.root().require("b").hash(), 77U);
   EXPECT_THAT(error_of([&] { document.root().require("c").hash(); }), HasSubstr("in a string"));
 }
 
+TEST(Json, HashesOfEveryLengthAreExact) {
+  const auto hash_in = [](const std::string& text) {
+    return stream::Parser().parse(concat("{\"h\":\"", text, "\"}")).root().require("h").hash();
+  };
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 1000; ++round) {
+    const uint64_t value = random() >> round % 64;
+    ASSERT_EQ(hash_in(std::to_string(value)), value);
+  }
+  for (const char* bad : {"18446744073709551616", "1234567:901234567", "1234567890123456x", ""})
+    EXPECT_THAT(error_of([&] { hash_in(bad); }), HasSubstr("a 64-bit number")) << bad;
+}
+
 TEST(Json, RefusesWhatRapidJsonLetsPass) {
   using namespace std::string_literals;
-  stream::Document document;
-  EXPECT_THAT(error_of([&] { document.parse("{}\0{}"s); }),
+  stream::Parser parser;
+  EXPECT_THAT(error_of([&] { parser.parse("{}\0{}"s); }),
               StartsWith("expected JSON, found '\\x00{}'"));
-  EXPECT_EQ(error_of([&] { document.parse("{\"a\":" + std::string(1'000'000, '[')); }),
+  EXPECT_EQ(error_of([&] { parser.parse("{\"a\":" + std::string(1'000'000, '[')); }),
             "nested deeper than the limit of 256 levels");
 }
 
 TEST(Json, TokensKeepTheirSpelling) {
-  stream::Document document;
-  document.parse(R"({"a" : "\u0041\"\\", "b": 1.0, "c":""})");
+  stream::Parser parser;
+  const stream::Document document = parser.parse(R"({"a" : "\u0041\"\\", "b": 1.0, "c":""})");
   EXPECT_EQ(document.root().require("a").string(), "A\"\\");
   EXPECT_EQ(document.spelling(document.root().require("a").token()), R"("\u0041\"\\")");
   EXPECT_EQ(document.spelling(document.root().require("b").token()), "1.0");
@@ -68,14 +80,14 @@ TEST(Escape, AnyBytesComeBackThroughValidUtf8) {
       "\xee", "\xbe", "\xbf", "\x80", "\xed\xa0", "\xf0\x9f", "\xc3",
       "\xff", "\"",   "\\",   "\n",   {'\0'},     "a",        "0123456789abcdef"};
   std::mt19937 random(1);
-  stream::Document document;
+  stream::Parser parser;
   for (int round = 0; round < 5000; ++round) {
     std::string bytes;
     for (size_t n = random() % 8; n > 0; --n) bytes += pieces[random() % pieces.size()];
     const std::string line = concat("{\"s\":", json_string(bytes), "}");
     const auto* start = reinterpret_cast<const llvm::UTF8*>(line.data());
     ASSERT_TRUE(llvm::isLegalUTF8String(&start, start + line.size())) << line;
-    document.parse(line);
+    const stream::Document document = parser.parse(line);
     ASSERT_EQ(document.root().require("s").string(), bytes);
     ASSERT_EQ(document.spelling(document.root().require("s").token()), json_string(bytes));
   }

@@ -75,5 +75,15 @@ TEST(RunInOrder, WritesExactlyThePiecesBeforeAFailure) {
   }
 }
 
+TEST(Parallel, AFaultEndsTheRunBeforeAReadThatWouldWait) {
+  int reads = 0;
+  const Stages stages{.read = [&](unsigned) { return ++reads > 0; },
+                      .work = [](unsigned) {},
+                      .write = [](unsigned) { throw Error("bad"); },
+                      .is_ready = [] { return false; }};
+  EXPECT_EQ(error_of([&] { run_in_order(4, stages); }), "bad");
+  EXPECT_EQ(reads, 1);
+}
+
 }  // namespace
 }  // namespace profpipe::testing

@@ -1,4 +1,4 @@
-#include "match/source/diff.h"
+#include "source/diff.h"
 
 #include <gmock/gmock.h>
 
@@ -12,9 +12,9 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-match::Diff parse(const std::string& text) {
+source::Diff parse(const std::string& text) {
   io::Input input = io::Input::from_memory("d", text);
-  match::Diff diff;
+  source::Diff diff;
   diff.read(input);
   return diff;
 }
@@ -24,8 +24,8 @@ std::string refusal_of(const std::string& text) {
 }
 
 /// A diff that removes all of one text and adds all of another, and so pairs no lines itself.
-match::Diff replacing(const std::vector<std::string>& before,
-                      const std::vector<std::string>& after) {
+source::Diff replacing(const std::vector<std::string>& before,
+                       const std::vector<std::string>& after) {
   std::string text =
       concat("--- a/f.c\n+++ b/f.c\n@@ -1,", before.size(), " +1,", after.size(), " @@\n");
   for (const std::string& line : before) text += "-" + line + "\n";
@@ -36,8 +36,8 @@ match::Diff replacing(const std::vector<std::string>& before,
 const std::string kHeader = "--- a/f.c\n+++ b/f.c\n";
 
 TEST(Diff, LinesOutsideHunksFollowTheHunksBeforeThem) {
-  const match::Diff diff = parse(kHeader + "@@ -3,0 +4,2 @@\n+a\n+b\n@@ -10 +11,0 @@\n-c\n");
-  const match::FileDiff& file = diff.files.at(0);
+  const source::Diff diff = parse(kHeader + "@@ -3,0 +4,2 @@\n+a\n+b\n@@ -10 +11,0 @@\n-c\n");
+  const source::FileDiff& file = diff.files.at(0);
   for (const auto& [before, after] : {std::pair(3U, 3U), {4, 6}, {9, 11}, {11, 12}}) {
     EXPECT_EQ(file.before[before].other, after);
     EXPECT_EQ(file.after[after].other, before);
@@ -48,7 +48,7 @@ TEST(Diff, LinesOutsideHunksFollowTheHunksBeforeThem) {
 }
 
 TEST(Diff, AcceptsWhatEditorsAndMailersDoToIt) {
-  const match::Diff diff = parse(
+  const source::Diff diff = parse(
       "\xef\xbb\xbf--- a/f.c \r\n+++ b/f.c\r\n@@ -1,3 +1,3 @@ int f()\r\n\r\n--- x;\r\n"
       "\\ No newline at end of file\r\n+++ y;  \r\n z");
   ASSERT_EQ(diff.files.size(), 1U);
@@ -60,13 +60,13 @@ TEST(Diff, AcceptsWhatEditorsAndMailersDoToIt) {
 const std::string kHunk = "@@ -1 +1 @@\n-a\n+b\n";
 
 TEST(Diff, PathsLoseTheirRoots) {
-  const match::Diff diff = parse(
+  const source::Diff diff = parse(
       "--- /src/lib-1.0/x/a b.c\t2024-01-01\n+++ /src/lib-2.0/x/a b.c\t2025-01-01\n" + kHunk +
       "diff --git a/old.c b/dir/new.c\nrename from old.c\nrename to dir/new.c\n--- a/old.c\n+++ "
       "b/dir/new.c\n" +
       kHunk + "diff --git a/n.c b/n.c\n--- /dev/null\n+++ \"b/caf\\303\\251.c\"\n" + kHunk);
   std::vector<std::string> paths;
-  for (const match::FileDiff& file : diff.files)
+  for (const source::FileDiff& file : diff.files)
     paths.push_back(file.before.path + ">" + file.after.path);
   EXPECT_THAT(paths, ElementsAre("x/a b.c>x/a b.c", "old.c>dir/new.c", ">caf\xc3\xa9.c"));
 }
@@ -89,23 +89,23 @@ TEST(Diff, FaultsAreNamed) {
 }
 
 TEST(Definitions, ABodyTellsADefinitionFromACall) {
-  const match::Diff diff = replacing(
+  const source::Diff diff = replacing(
       {"static int parse(int a,", "int b)", "{", "if (ready(a)) {", "return next(b);", "}", "}"},
       {"x"});
-  const match::FileVersion& text = diff.files[0].before;
-  EXPECT_THAT(names_defined(text, 1), ElementsAre("parse"));
-  EXPECT_THAT(names_defined(text, 4), ::testing::Not(::testing::Contains("ready")));
-  EXPECT_THAT(names_defined(text, 5), IsEmpty());
-  EXPECT_EQ(length_of_definition(text, 1), 7U);
+  const source::FileVersion& text = diff.files[0].before;
+  EXPECT_THAT(match::names_defined(text, 1), ElementsAre("parse"));
+  EXPECT_THAT(match::names_defined(text, 4), ::testing::Not(::testing::Contains("ready")));
+  EXPECT_THAT(match::names_defined(text, 5), IsEmpty());
+  EXPECT_EQ(match::length_of_definition(text, 1), 7U);
 }
 
 TEST(TextAlignment, FollowsMovedAndEditedLines) {
-  const match::Diff diff =
+  const source::Diff diff =
       replacing({"int f(int n) {", "case ADD:", "push(left + right);", "break;",
                  "case NEG:", "negate(top);", "break;", "}"},
                 {"int f(int n) {", "case NEG: // moved up", "  negate( top );", "break;",
                  "case ADD:", "trace();", "push(left + right + carry);", "break;", "}"});
-  const match::FileDiff* file = diff.files.data();
+  const source::FileDiff* file = diff.files.data();
   const match::LineMap lines = match::align_text({file, 1, 8}, {file, 1, 9}).lines;
   std::vector<int32_t> targets;
   for (int32_t line = 1; line <= 6; ++line) targets.push_back(lines[line].to);

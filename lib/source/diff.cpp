@@ -1,4 +1,4 @@
-#include "match/source/diff.h"
+#include "source/diff.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -8,7 +8,7 @@
 #include "io/lines.h"
 #include "support/text.h"
 
-namespace profpipe::match {
+namespace profpipe::source {
 namespace {
 
 constexpr size_t kNotFound = std::string_view::npos;
@@ -226,4 +226,4 @@ void Diff::read(io::Input& input) {
   }
 }
 
-}  // namespace profpipe::match
+}  // namespace profpipe::source

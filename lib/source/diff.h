@@ -12,7 +12,7 @@
 
 #include "io/input.h"
 
-namespace profpipe::match {
+namespace profpipe::source {
 
 /// A line of one version of a file. Lines are numbered from 1.
 struct SourceLine {
@@ -74,4 +74,4 @@ struct Diff {
   void read(io::Input& input);
 };
 
-}  // namespace profpipe::match
+}  // namespace profpipe::source

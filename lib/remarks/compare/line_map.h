@@ -1,0 +1,42 @@
+// Tells where a line of the old build is in the new one.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "remarks/compare/file_map.h"
+#include "remarks/set.h"
+
+namespace profpipe::remarks {
+
+/// The diff is exact for the lines that it leaves unchanged. For other lines, the remarks that both
+/// builds have are anchors, and a line moves as the nearest of them does.
+class LineMap {
+ public:
+  /// A file of the diff that does not fit the remarks is not used, with a warning.
+  LineMap(const Set& old_remarks, const Set& new_remarks, const FileMap& files, const Warn& warn);
+
+  /// Notes that something about `function` has moved.
+  void add_anchor(const SourceLocation& from, const SourceLocation& to, std::string_view function);
+
+  bool has_diff(std::string_view old_file) const { return diffs_.contains(old_file); }
+
+  /// The new location, if the diff shows that the line is unchanged.
+  std::optional<SourceLocation> exactly(const SourceLocation& location) const;
+
+  /// The best estimate for the new location of something about `function`.
+  SourceLocation operator()(const SourceLocation& location, std::string_view function) const;
+
+ private:
+  struct Anchor {
+    int64_t shift;
+    std::set<std::string_view> functions;  // The functions with remarks on the anchor's line.
+  };
+
+  const FileMap& files_;
+  std::map<std::string_view, const source::FileDiff*> diffs_;  // Both are keyed by old file.
+  std::map<std::string_view, std::map<uint32_t, Anchor>> anchors_;
+};
+
+}  // namespace profpipe::remarks
