@@ -84,8 +84,8 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   remarks_of "\n\n\n\n\n\n\n\n\n\n${PROGRAM/static/__attribute__((noinline)) static}}" >new
   compare old new | jq -c 'select(.pass == "inline" and .change == "removed") | [.line, (.args[] | select(.key == "Callee").line)]' |
     prints '[14,12]'
-  warns '--bookkeeping would show' compare old new --format text >text
-  run ! grep asm-printer text
+  warns '--bookkeeping would show' compare old new --format text >shown
+  run ! grep asm-printer shown
   compare old new --format text --bookkeeping | grep -c asm-printer
 }
 
