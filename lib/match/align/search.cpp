@@ -1,0 +1,255 @@
+#include "match/align/search.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "match/tuning.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kAlignment = kTuning.alignment;
+
+/// An upper bound on step_score(), which prunes the search.
+constexpr float kBestStep =
+    kAlignment.counts_agree + kAlignment.same_discriminator - kAlignment.other_discriminator;
+
+constexpr float kImpossible = -1e30F;
+
+/// The longest subsequence of `pairs` whose second members increase.
+Path longest_increasing(const Path& pairs) {
+  std::vector<size_t> ends;
+  std::vector<size_t> before(pairs.size());
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const auto end = std::ranges::lower_bound(ends, pairs[i].second, {},
+                                              [&](size_t k) { return pairs[k].second; });
+    before[i] = end == ends.begin() ? 0 : end[-1];
+    if (end == ends.end()) {
+      ends.push_back(i);
+    } else {
+      *end = i;
+    }
+  }
+  Path run(ends.size());
+  size_t at = ends.empty() ? 0 : ends.back();
+  for (size_t k = run.size(); k-- > 0; at = before[at]) run[k] = pairs[at];
+  return run;
+}
+
+float discriminator_score(uint32_t a, uint32_t b) {
+  return a != b ? kAlignment.other_discriminator : a != 0 ? kAlignment.same_discriminator : 0;
+}
+
+class Search {
+ public:
+  explicit Search(const Sides& sides)
+      : sides_(sides),
+        band_width_(std::min(new_.size(),
+                             std::max(kAlignment.min_band_width,
+                                      kAlignment.max_cells / (problem_.old_anchors.size() + 1)))) {}
+
+  float pair_score(size_t i, size_t j) const {
+    const Anchor* a = old_[i].anchor;
+    const Anchor* b = new_[j].anchor;
+    if (!sides_.may_align(old_[i], new_[j])) return kImpossible;
+    if (a == nullptr) return kAlignment.function_start;
+    float score = kAlignment.aligned + sides_.call_score(*a, *b) +
+                  discriminator_score(a->location.discriminator, b->location.discriminator);
+    if (a->shape != 0 && b->shape != 0)
+      score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
+    if (is_hot(*a) && is_unlikely(*b) && !old_[i].is_pinned())
+      score += kAlignment.hot_in_unlikely_block;
+    if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
+    const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
+    return score + kAlignment.distance * static_cast<float>(std::bit_width(distance));
+  }
+
+  float score(const Path& path) const {
+    float total = 0;
+    for (size_t k = 0; k < path.size(); ++k) {
+      const auto [i, j] = path[k];
+      total +=
+          pair_score(i, j) + (k > 0 ? step_score(path[k - 1].first, path[k - 1].second, i, j) : 0);
+    }
+    return total;
+  }
+
+  Path best_path() {
+    lay_out_band();
+    cells_.assign(old_.size() * band_width_, {});
+    // These track the best cell so far in each column, left of the band, and overall. In them,
+    // `before` is the index of that cell itself.
+    std::vector<Cell> column_best(new_.size());
+    Cell behind;
+    Cell overall;
+    const auto keep_better = [](Cell& kept, Cell other) {
+      kept = other.score > kept.score ? other : kept;
+    };
+    for (size_t i = 0; i < old_.size(); ++i) {
+      for (size_t j = i > 0 ? band_starts_[i - 1] : 0; j < band_starts_[i]; ++j)
+        keep_better(behind, column_best[j]);
+      Cell far = behind;
+      for (size_t j = band_starts_[i]; j < band_starts_[i] + band_width_; ++j) {
+        const auto index = static_cast<uint32_t>(i * band_width_ + j - band_starts_[i]);
+        if (const float own = pair_score(i, j); own > kImpossible) {
+          cells_[index] = best_step_to(i, j, far);
+          cells_[index].score += own;
+        }
+        keep_better(far, column_best[j]);
+        keep_better(column_best[j], {cells_[index].score, index});
+        keep_better(overall, column_best[j]);
+      }
+    }
+    Path path;
+    for (uint32_t index = overall.before; index != kUnaligned; index = cells_[index].before) {
+      path.emplace_back(index / band_width_,
+                        band_starts_[index / band_width_] + index % band_width_);
+    }
+    std::ranges::reverse(path);
+    return path;
+  }
+
+ private:
+  struct Cell {
+    float score = kImpossible;
+    uint32_t before = kUnaligned;  // The index in cells_ of the previous pair.
+  };
+
+  /// Whether an old anchor ran at least half as often as the first of its function.
+  bool is_hot(const Anchor& anchor) const {
+    const std::optional<uint64_t> first = problem_.old_anchors.front().count;
+    return first > 0 && anchor.count > *first / 2;
+  }
+
+  bool is_unlikely(const Anchor& anchor) const {
+    if (anchor.block == symbols::kNoBlock) return false;
+    const symbols::Block& block = problem_.blocks[anchor.block];
+    return block.parent != symbols::kNoBlock && !block.loops && block.percent == 0;
+  }
+
+  /// Scores how well the counts of old anchors a1 and a2 suit the blocks of new anchors b1 and b2.
+  float count_score(const Anchor& a1, const Anchor& b1, const Anchor& a2, const Anchor& b2) const {
+    if (!a1.count || !a2.count || b1.block == symbols::kNoBlock || b2.block == symbols::kNoBlock)
+      return 0;
+    const auto first = static_cast<float>(*a1.count);
+    const auto second = static_cast<float>(*a2.count);
+    if (first == 0 && second == 0) return 0;
+    const float gap = std::abs(first - second) / std::max(first, second);
+    const float penalty =
+        kAlignment.counts_disagree * std::min(1.0F, kAlignment.count_gap_slope * gap);
+    if (b1.block == b2.block)
+      return gap < kAlignment.count_tolerance ? kAlignment.counts_agree : penalty;
+    if (gap == 0) return kAlignment.equal_in_other_blocks;
+    const symbols::Block& hotter = problem_.blocks[first > second ? b1.block : b2.block];
+    const bool outruns_parent =
+        !hotter.loops && hotter.parent == (first > second ? b2.block : b1.block);
+    return outruns_parent ? penalty : 0;
+  }
+
+  /// Scores the step from the pair (pi, pj) to the pair (i, j).
+  float step_score(size_t pi, size_t pj, size_t i, size_t j) const {
+    const auto change = static_cast<uint32_t>(
+        std::abs((new_[j].line - new_[pj].line) - (old_[i].line - old_[pi].line)));
+    float score = change == 0 ? 0
+                              : kAlignment.shift + kAlignment.shift_per_doubling *
+                                                       static_cast<float>(std::bit_width(change));
+    score += kAlignment.skipped_anchor *
+             static_cast<float>(std::min(j - pj - 1, kAlignment.max_skips_charged));
+    if (old_[pi].anchor == nullptr || old_[i].anchor == nullptr)
+      return std::max<float>(score, kAlignment.far_jump);
+    score += count_score(*old_[pi].anchor, *new_[pj].anchor, *old_[i].anchor, *new_[j].anchor);
+    // Within one line, such as a macro expansion, discriminators also shift in runs. There the
+    // difference from the previous discriminator is scored instead of its value.
+    if (old_[i].own_line == old_[pi].own_line && new_[j].line == new_[pj].line) {
+      score += discriminator_score(old_[i].discriminator - old_[pi].discriminator,
+                                   new_[j].discriminator - new_[pj].discriminator) -
+               discriminator_score(old_[i].discriminator, new_[j].discriminator);
+    }
+    return std::max<float>(score, kAlignment.far_jump);
+  }
+
+  /// The pairs of items that hold the only call of some function on each side, reduced to the
+  /// longest subsequence that preserves order.
+  Path unique_calls() const {
+    std::map<Name, std::array<std::vector<size_t>, 2>> indexes;
+    for (const int side : {0, 1}) {
+      for (const auto& [index, item] : llvm::enumerate(side == 0 ? old_ : new_)) {
+        if (item.anchor == nullptr) continue;
+        for (const Name callee : item.anchor->callees)
+          indexes[side == 0 ? problem_.rename(callee) : callee][side].push_back(index);
+      }
+    }
+    Path pairs;
+    for (const auto& [callee, sides] : indexes) {
+      if (sides[0].size() == 1 && sides[1].size() == 1)
+        pairs.emplace_back(sides[0][0], sides[1][0]);
+    }
+    std::ranges::sort(pairs);
+    return longest_increasing(pairs);
+  }
+
+  /// Centres the band of each old item on where the preceding unique call would shift it.
+  void lay_out_band() {
+    band_starts_.assign(old_.size(), 0);
+    if (band_width_ == new_.size()) return;
+    const Path calls = unique_calls();
+    auto call = calls.begin();
+    int32_t shift = 0;
+    for (size_t i = 0; i < old_.size(); ++i) {
+      for (; call != calls.end() && call->first <= i; ++call)
+        shift = new_[call->second].line - old_[call->first].line;
+      const size_t middle = sides_.shifted(i, shift);
+      band_starts_[i] =
+          std::min(middle - std::min(middle, band_width_ / 2), new_.size() - band_width_);
+      if (i > 0) band_starts_[i] = std::max(band_starts_[i], band_starts_[i - 1]);
+    }
+  }
+
+  /// The best way to reach (i, j): by a step from a nearby cell, by a jump from `far`, which is the
+  /// best of all earlier cells, or by starting a new path.
+  Cell best_step_to(size_t i, size_t j, Cell far) const {
+    Cell best = far.score + kAlignment.far_jump > 0
+                    ? Cell{far.score + kAlignment.far_jump, far.before}
+                    : Cell{0};
+    for (size_t pi = i - std::min(i, kAlignment.old_lookback); pi < i; ++pi) {
+      const auto consider = [&](size_t pj) {
+        if (pj >= j || pj < band_starts_[pi] || pj >= band_starts_[pi] + band_width_) return;
+        const size_t index = pi * band_width_ + pj - band_starts_[pi];
+        if (cells_[index].score + kBestStep <= best.score) return;
+        const float score = cells_[index].score + step_score(pi, pj, i, j);
+        if (score > best.score) best = {score, static_cast<uint32_t>(index)};
+      };
+      for (size_t pj = j - std::min(j, kAlignment.new_lookback); pj < j; ++pj) consider(pj);
+      if (j > kAlignment.new_lookback &&
+          new_[j].line - new_[j - kAlignment.new_lookback].line <= old_[i].line - old_[pi].line) {
+        consider(sides_.shifted(pi, new_[j].line - old_[i].line));
+      }
+    }
+    return best;
+  }
+
+  const Sides& sides_;
+  const AlignmentProblem& problem_ = sides_.problem;
+  const std::vector<Item>& old_ = sides_.old_items;
+  const std::vector<Item>& new_ = sides_.new_items;
+  size_t band_width_;                // How many new items each old item is compared with.
+  std::vector<size_t> band_starts_;  // The first of those, for each old item.
+  std::vector<Cell> cells_;
+};
+
+}  // namespace
+
+float score_of_pair(const Sides& sides, size_t i, size_t j) {
+  return Search(sides).pair_score(i, j);
+}
+
+float score_of_path(const Sides& sides, const Path& path) { return Search(sides).score(path); }
+
+Path best_path(const Sides& sides) { return Search(sides).best_path(); }
+
+}  // namespace profpipe::match
