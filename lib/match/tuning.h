@@ -200,6 +200,10 @@ struct Tuning {
     Model same_base_name = {0.8F, 0, 0.7F, 0.5F, 0.7F};
     Model other_base_name = {-2.85F, 1.7F, 0.55F, 0.8F, 1.1F};
 
+    /// A function of the same base name that every caller now calls in place of the old one is its
+    /// successor even if it was rewritten.
+    float called_in_place = 1;
+
     /// Every program that uses a template has instances of it, so another instance is a successor
     /// only if a paired caller now calls it.
     float uncalled_instance = -6;

@@ -39,6 +39,7 @@ struct Anchor {
   Location location;
   llvm::SmallVector<Name, 2> callees = {};
   std::optional<uint64_t> count = {};  // Only in an old function: from one of its hottest copies.
+  bool is_profiled = false;            // Whether a profile has the location, not only the symbols.
   bool calls_indirectly = false;
   uint16_t shape = 0;                  // See symbols::Site.
   uint32_t block = symbols::kNoBlock;  // Only in a new function.

@@ -20,6 +20,7 @@ void normalize(Anchors& anchors) {
     Anchor& into = merged.back();
     into.callees.append(anchor.callees);
     into.count = std::max(into.count, anchor.count);
+    into.is_profiled |= anchor.is_profiled;
     into.shape = std::max(into.shape, anchor.shape);
     into.calls_indirectly |= anchor.calls_indirectly;
   }
@@ -100,6 +101,7 @@ void OldProgram::Builder::add_call(Name caller, Location location, Name callee) 
 
 void OldProgram::Builder::finish_body(ProfiledBody& body, const Build& old_build,
                                       const names::Order& order) {
+  for (Anchor& anchor : body.anchors) anchor.is_profiled = true;
   const symbols::LocationTable* locations = old_build.locations(body.name);
   if (locations != nullptr && locations->checksum == body.checksum)
     std::ranges::move(anchors_of(*locations), std::back_inserter(body.anchors));

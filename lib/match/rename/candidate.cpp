@@ -44,6 +44,7 @@ float log_odds(const Candidate& candidate) {
   float odds = model.bias + model.base_name * std::max(e.base_name, 0.0F) +
                model.name * name_score(e) + model.callers * caller_score(e) +
                model.content * content_score(e);
+  if (candidate.tier == Tier::kBaseName && e.call_sites == 1) odds += kConfidence.called_in_place;
   if (e.callers > 0) return odds;
   if (candidate.is_other_instance) odds += kConfidence.uncalled_instance;
   if (candidate.tier == Tier::kBaseName && e.scope < kScoring.scope.neutral && e.signature < 1)

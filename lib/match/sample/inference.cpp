@@ -1,9 +1,11 @@
 #include "match/sample/inference.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "match/sample/locations.h"
 #include "match/tuning.h"
@@ -88,9 +90,9 @@ bool is_recursive(InlineForest& forest, uint32_t index, Name callee) {
 
 const Inference::BlockModel& Inference::model_of(Name name,
                                                  const symbols::LocationTable& locations) {
-  const auto [entry, is_new] = models_.try_emplace(name);
+  const auto [entry, is_first] = models_.try_emplace(name);
   BlockModel& model = entry->second;
-  if (!is_new) return model;
+  if (!is_first) return model;
   model.per_entry.resize(locations.blocks.size());
   model.is_old.resize(locations.blocks.size());
   model.has_calls = blocks_with_calls(locations);
@@ -108,7 +110,8 @@ const Inference::BlockModel& Inference::model_of(Name name,
   for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
     const std::optional<sample::Location> to =
         map_location(map, to_sample(anchor.location), flags_);
-    if (to) record_count(any, locations, from_sample(*to), 0);
+    // That the profile lacks a line of the old symbols does not show that the line was cold.
+    if (to && anchor.is_profiled) record_count(any, locations, from_sample(*to), 0);
     if (to && anchor.count) record_count(hottest, locations, from_sample(*to), *anchor.count);
   }
   for (size_t i = 0; i < any.size(); ++i) {
@@ -151,6 +154,8 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
       counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
     } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i] || below[i] == 0) {
       counts.push_back(0);
+    } else if (block.loops && below[i] >= counts[block.parent]) {
+      counts.push_back(*below[i]);
     } else {
       const double factor = block.loops ? trips : kInference.discount * block.percent / 100;
       counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
@@ -178,7 +183,7 @@ std::vector<uint64_t> Inference::guess_site_counts(const InlineForest::Node& nod
   const uint64_t entries = std::max(node.entries, node.estimated_entries);
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     if (signed_offset(site.offset, state_.has_probes) < 0) continue;
-    if (site.callee != Name::kNone && !state_.pairs.is_taken(site.callee)) {
+    if (is_new(site.callee)) {
       count = scaled(entries, kInference.discount);
     } else if (site.offset == locations.sites.front().offset && site.discriminator == 0) {
       count = entries;
@@ -238,16 +243,55 @@ void Inference::fit_to_callees(std::vector<uint64_t>& counts, const Coverage& co
   }
 }
 
+/// Raises the estimates for new helpers that have taken over a profiled call, as when a part of the
+/// function was extracted. Together, their sites must run as often as that call did.
+void Inference::follow_extracted_calls(std::vector<uint64_t>& counts,
+                                       const InlineForest::Node& node, const Coverage& coverage,
+                                       const symbols::LocationTable& locations) const {
+  std::map<Name, double> missing = coverage.stray_calls;
+  for (const auto& [callee, calls] : node.lost_calls) missing[callee] += static_cast<double>(calls);
+  if (missing.empty()) return;
+  std::map<Name, std::vector<size_t>> sites_of_helper;
+  for (const auto& [i, site] : llvm::enumerate(locations.sites)) {
+    missing.erase(site.callee);
+    if (is_new(site.callee) && state_.build.locations(site.callee) != nullptr)
+      sites_of_helper[site.callee].push_back(i);
+  }
+  std::map<Name, std::set<size_t>> sites_leading_to;
+  for (const auto& [helper, sites] : sites_of_helper) {
+    for (const symbols::Site& call : state_.build.locations(helper)->sites) {
+      if (missing.contains(call.callee))
+        sites_leading_to[call.callee].insert(sites.begin(), sites.end());
+    }
+  }
+  // Each callee is judged against the same estimates, so that their order does not matter.
+  const std::vector<uint64_t> before = counts;
+  for (const auto& [callee, sites] : sites_leading_to) {
+    double shortfall = missing[callee];
+    for (const size_t i : sites) shortfall -= static_cast<double>(before[i]);
+    if (shortfall <= 0) continue;
+    for (const size_t i : sites) {
+      const uint64_t share = scaled(1, shortfall / static_cast<double>(sites.size()));
+      counts[i] = std::max(counts[i], llvm::SaturatingAdd(before[i], share));
+    }
+  }
+}
+
+/// Whether a site calls a function that has no counterpart in the profile.
+bool Inference::is_new(Name callee) const {
+  return callee != Name::kNone && !state_.pairs.is_taken(callee);
+}
+
 /// Whether the profile has a function and shows that it never ran.
 bool Inference::is_cold(Name callee) const {
   const OldProgram::Function* old = state_.profiled_as(callee);
   return old != nullptr && old->entries == 0;
 }
 
-bool Inference::is_worth_inlining(Name callee, bool into_large_function) const {
+bool Inference::is_worth_inlining(Name callee, bool keeps_old_calls) const {
   const symbols::LocationTable* locations = state_.build.locations(callee);
   const OldProgram::Function* old = state_.profiled_as(callee);
-  if (locations == nullptr || (into_large_function && old != nullptr && old->has_out_of_line_copy))
+  if (locations == nullptr || (keeps_old_calls && old != nullptr && old->has_out_of_line_copy))
     return false;
   if (!locations->blocks.empty()) return locations->sites.size() <= kInference.max_callee_sites;
   // Without control flow, the calls of a function are likely to run only if it has little else.
@@ -264,9 +308,14 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
   std::vector<uint64_t> counts = locations.blocks.empty() ? guess_site_counts(node, locations)
                                                           : site_counts(forest, index, locations);
   if (!is_estimated && !locations.blocks.empty()) fit_to_callees(counts, coverage, locations);
+  if (!is_estimated) follow_extracted_calls(counts, node, coverage, locations);
 
   const BlockModel& model = model_of(node.body.name, locations);
-  const bool is_large = locations.sites.size() > kInference.max_guessed_sites;
+  // If the compiler does not inline an estimated copy of an old function, it merges the copy into
+  // that function's own record. An inlinee of the copy would then hide the callee's measured
+  // record.
+  const bool keeps_old_calls = (origin.depth > 0 && model.map != nullptr) ||
+                               locations.sites.size() > kInference.max_guessed_sites;
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     const bool has_block = site.block != symbols::kNoBlock;
     const uint64_t key = site.key();
@@ -277,13 +326,12 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
          (state_.pairs.is_taken(site.callee) && !coverage.stray_calls.contains(site.callee))))
       continue;
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
-        forest.size() < max_nodes_ && is_worth_inlining(site.callee, is_large) &&
+        forest.size() < max_nodes_ && is_worth_inlining(site.callee, keeps_old_calls) &&
         !is_recursive(forest, index, site.callee)) {
       const uint32_t helper = forest.inlinee(index, to_sample(location_of(site)), site.callee,
                                              state_.build.locations(site.callee)->checksum);
-      const bool is_new = state_.pairs.source(site.callee) == Name::kNone;
       forest[helper].estimated_entries =
-          is_new ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
+          is_new(site.callee) ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
       forest[helper].has_changed = true;
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
     } else if ((is_estimated || site.callee != Name::kNone ||

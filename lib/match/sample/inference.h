@@ -36,7 +36,7 @@ class Inference {
   struct BlockModel {
     /// Runs per entry, in the old function's hottest copy.
     std::vector<std::optional<double>> per_entry;
-    std::vector<bool> is_old;  // Some copy of the old function has a line in the block.
+    std::vector<bool> is_old;  // Some profiled copy of the function has a line in the block.
     std::vector<bool> has_calls;
     std::vector<bool> is_cold;         // The block calls a profiled function that never ran.
     const LocationMap* map = nullptr;  // Null if the function is new.
@@ -75,8 +75,14 @@ class Inference {
                        const symbols::LocationTable& locations) const;
   void fit_to_callees(std::vector<uint64_t>& counts, const Coverage& coverage,
                       const symbols::LocationTable& locations) const;
+  void follow_extracted_calls(std::vector<uint64_t>& counts, const InlineForest::Node& node,
+                              const Coverage& coverage,
+                              const symbols::LocationTable& locations) const;
+  bool is_new(Name callee) const;
   bool is_cold(Name callee) const;
-  bool is_worth_inlining(Name callee, bool into_large_function) const;
+
+  /// With `keeps_old_calls`, a callee that the old build kept out of line stays out of line.
+  bool is_worth_inlining(Name callee, bool keeps_old_calls) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
   void add_estimates(InlineForest& forest, const std::vector<double>& measured);
 

@@ -29,6 +29,9 @@ class InlineForest {
     std::vector<sample::Count> counts = {};
     std::vector<sample::Count> vtables = {};
     std::vector<uint32_t> inlinees = {};
+
+    /// The call targets whose location was dropped, with their counts. They are not written.
+    std::vector<std::pair<Name, uint64_t>> lost_calls = {};
   };
 
   /// The first root must be the old function itself.

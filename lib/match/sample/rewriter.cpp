@@ -208,7 +208,13 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
         line.front().value -
         (estimate == line.end() ? 0 : std::min(estimate->value, line.front().value));
     fit.total += measured;
-    if (!to) continue;
+    if (!to) {
+      for (const sample::Count& target : line.subspan(1)) {
+        if (target.name != estimate_marker_)
+          node.lost_calls.emplace_back(state_.pairs.renamed(target.name), target.value);
+      }
+      continue;
+    }
     if (is_read(placement.node) && reads_location(state_, node.body.name, base_of(*to, flags_),
                                                   node.body.parent == sample::kNoBody)) {
       fit.after += measured;
