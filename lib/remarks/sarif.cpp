@@ -93,7 +93,7 @@ class Log {
 
   Outcome outcome_of(const Remark& remark) {
     const SourceLocation at = remark.location.value_or(SourceLocation());
-    return {fingerprint_(remark, at.file, /*with_numbers=*/false), at.line};
+    return {fingerprint_(remark, file_of(at).uri, /*with_numbers=*/false), at.line};
   }
 
   void index_remarks() {

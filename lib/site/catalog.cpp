@@ -72,7 +72,10 @@ void Catalog::demangle(const names::DemangleOptions& demangling, const Warn& war
       chosen.append(name.symbol, text);
       if (name.full.empty()) name.full = symbols_.keep(text);
     }
-    if (name.full == text) {
+    if (name.symbol.find('(') != std::string_view::npos) {
+      // GCC's remarks have readable names, which end with a list of their template arguments.
+      text = names::shortened(name.full.substr(0, name.full.find(" [with ")));
+    } else if (name.full == text) {
       text.clear();
       shortening.append(name.symbol, text);
     } else {

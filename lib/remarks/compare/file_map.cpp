@@ -141,6 +141,10 @@ void FileMap::learn_prefixes(Unpaired& unpaired) {
 
 SourceLocation FileMap::operator()(SourceLocation location) const {
   const File& file = files_.at(location.file);
+  // Files of one name in several directories of a build tree differ only in their full paths.
+  if (!location.path.empty() &&
+      std::ranges::binary_search(new_files_, SourceLocation{location.file, 0, 0, location.path}))
+    return location;
   if (file.counterpart != nullptr)
     return {file.counterpart->file, location.line, location.column, file.counterpart->path};
   return {file.name, location.line, location.column,

@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include <algorithm>
 #include <bit>
 
 #include "names/suffix.h"
@@ -53,10 +52,25 @@ void append_without_tags(llvm::StringRef text, Text& out) {
 }
 
 bool is_location(const Argument& argument) {
-  if (argument.key == "Line" || argument.key == "Column" || argument.key == "Disc") return true;
+  constexpr std::array<std::string_view, 4> kKeys = {"Line", "Column", "Disc", "DataLoc"};
+  if (llvm::is_contained(kKeys, argument.key)) return true;
   return argument.location && !argument.is_symbol() &&
          argument.value.ends_with(
              concat(":", argument.location->line, ":", argument.location->column));
+}
+
+/// Removes the decimal numbers, and the addresses such as "0x29d8", from `start` on.
+void drop_numbers(Text& text, size_t start) {
+  size_t kept = start;
+  for (llvm::StringRef rest(text.data() + start, text.size() - start); !rest.empty();) {
+    if (rest.consume_front("0x")) {
+      rest = rest.drop_while(llvm::isHexDigit);
+      continue;
+    }
+    if (!is_digit(rest.front())) text[kept++] = rest.front();
+    rest = rest.drop_front();
+  }
+  text.truncate(kept);
 }
 
 /// GCC numbers its temporaries and blocks anew in each build, and has no arguments for numbers.
@@ -99,9 +113,10 @@ Fingerprint Fingerprinter::operator()(const Remark& remark, std::string_view fil
       continue;
     }
     const size_t start = key.size();
-    append_without_tags(argument.value, key);
-    if (loses_digits(remark, argument, with_numbers))
-      key.erase(std::remove_if(key.begin() + start, key.end(), is_digit), key.end());
+    llvm::StringRef text = argument.value;
+    text.consume_back(remark.function);  // The layout of a stack frame repeats the symbol.
+    append_without_tags(text, key);
+    if (loses_digits(remark, argument, with_numbers)) drop_numbers(key, start);
     key += '\0';
   }
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key.str()));

@@ -217,7 +217,10 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
         item("stmt", Item::Type::kStatement);
         return item("expr", Item::Type::kExpression);
       case Part::kLink: return field("fndecl", record().chain.back().function);
-      case Part::kLocation: return field("file", location_->file);
+      case Part::kLocation:
+        if (key_ == "line" || key_ == "column")
+          bytes_.fail("expected a number in \"", key_, "\", found the string ", excerpt(text));
+        return field("file", location_->file);
       case Part::kEmitter: return field("function", record().emitter);
       case Part::kCount: return field("quality", record().quality);
       default: return;

@@ -131,6 +131,18 @@ TEST(RemarkCompare, TheDiffPairsCallsToo) {
               ElementsAre(HasSubstr("this diff is not used for 'a.c'")));
 }
 
+TEST(RemarkCompare, IgnoresSymbolsAndAddressesWithinTexts) {
+  const auto build = [](std::string_view frame, std::string_view node) {
+    return std::vector{
+        with_argument(missed("A", 1, frame.substr(frame.find('_'))), "String", frame),
+        with_argument(missed(kGccDetail, 2), "String", node)};
+  };
+  EXPECT_THAT(compare_builds(build("Function: _ZN1a1b17h1a2b3c4d5e6f7081E", "node 0x29d9 failed"),
+                             build("Function: _ZN1a1b17h90f1e2d3c4b5a697E", "node 0x1fcb8 failed"))
+                  .changes,
+              IsEmpty());
+}
+
 TEST(RemarkCompare, ANewCostIsAChangeButNotARegression) {
   const Result result = compare_builds({with_argument(missed("A", 1), "Cost", "300")},
                                        {with_argument(missed("A", 1), "Cost", "310")});
