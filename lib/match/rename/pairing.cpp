@@ -219,6 +219,19 @@ class Pairer {
     return parts;
   }
 
+  /// Accepts a candidate that only a close rival had held back, if it alone is called in place of
+  /// the old function. Returns whether it did.
+  bool break_tie(const MissingFunction& missing, const Candidate& part) {
+    const auto same = std::ranges::find(missing.candidates, part.to, &Candidate::to);
+    if (same == missing.candidates.end() || same->confidence < min_confidence_ ||
+        same->evidence.call_sites <= kPairing.min_folded_call_sites || pairs_.is_taken(part.to))
+      return false;
+    Candidate chosen = *same;
+    chosen.confidence = std::min(chosen.confidence, part.confidence);
+    accept(missing, chosen);
+    return true;
+  }
+
   /// Gives an old function more successors if its callers now call several functions in its place.
   /// Returns how many pairs that adds.
   size_t split() {
@@ -228,7 +241,10 @@ class Pairer {
                    [&](size_t i, unsigned) { parts[i] = find_parts(functions_[i]); });
     size_t added = 0;
     for (const auto& [missing, found] : llvm::zip(functions_, parts)) {
-      if (found.size() + pairs_.successors(missing.name).size() < 2) continue;
+      if (found.size() + pairs_.successors(missing.name).size() < 2) {
+        if (!found.empty() && break_tie(missing, found.front())) ++added;
+        continue;
+      }
       for (Candidate& part : found) {
         if (pairs_.is_taken(part.to)) continue;
         part.tier = Tier::kSplit;
