@@ -64,7 +64,8 @@ void select_remarks(const io::Listing& build, std::vector<std::string>& selected
     try {
       const Content content = has_remark_name(path) ? Content::kRemarks : content_of(path);
       if (content == Content::kRemarks) selected.push_back(path);
-      if (content == Content::kProfile) {
+      // GCC's own counters have the magic of its sample profiles.
+      if (content == Content::kProfile && !path.ends_with(".gcda")) {
         passed_over(concat("only the remarks of a build directory are read; name ", printable(path),
                            " to read it too"));
       }

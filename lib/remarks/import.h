@@ -15,8 +15,7 @@ class Import {
   Import(const Options& options, const Warn& warn) : options(options), trees_(warn) {}
 
   Base base_of(const io::Input& input) {
-    if (!options.build_directory.empty()) return {options.build_directory, true};
-    return {trees_.directory_of(input.name())};
+    return {options.build_directory, trees_.directory_of(input.name())};
   }
 
   const Options& options;

@@ -110,7 +110,7 @@ void remove_page(const fs::path& html) {
 void warn_of_missing_sources(const Catalog& catalog, const Warn& warn) {
   FewWarnings missing(warn);
   for (const Catalog::File& file : catalog.files()) {
-    if (file.is_missing())
+    if (file.is_missing() && !file.is_system)
       missing(printable(file.path) + ": source not found; try -s or --prefix-map");
   }
   missing.finish("sources not found");

@@ -81,7 +81,7 @@ std::string PrefixMap::operator()(std::string_view path) const {
   for (const auto& [from, to] : prefixes_) {
     const fs::path rest = fs::path(normal).lexically_relative(from);
     if (rest.empty() || *rest.begin() == ".." || from.size() < longest) continue;
-    best = normal_path((fs::path(to) / rest).native());
+    best = normal_path(rest == "." ? to : (fs::path(to) / rest).native());
     longest = from.size();
   }
   return best;

@@ -60,7 +60,9 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
   for tree in old ci/new; do compile -c "$PWD/$tree/src/a.cpp" -o "$tree/a.o" -fsave-optimization-record; done
   compare --fail-on-regression <(ingest old) <(ingest ci) 2>&1 | cmp - /dev/null
   ingest ci | sed 's/a\.cpp/b.cpp/g' >renamed
-  compare <(ingest old) renamed --prefix-map old/src/a.cpp=ci/new/src/b.cpp | jq -s 'map(select(.file | test("/a.cpp"))) | length' | prints 0
+  fails 3 'new missed' compare <(ingest old) renamed --fail-on-regression
+  compare <(ingest old) renamed --prefix-map old/src/a.cpp=ci/new/src/b.cpp --fail-on-regression -o changes
+  warns '/dev/null has no remarks' compare renamed /dev/null --fail-on-regression
 }
 
 @test "two loops that swap outcomes are a regression, with the diff and without" {
@@ -81,9 +83,14 @@ PROGRAM='void far(int);\nstatic int twice(int n) { return 2 * n; }\nvoid f(int n
 
 @test "a removed remark links to the callee's new line" {
   remarks_of "$PROGRAM}" >old
-  remarks_of "\n\n\n\n\n\n\n\n\n\n${PROGRAM/static/__attribute__((noinline)) static}}" >new
-  compare old new | jq -c 'select(.pass == "inline" and .change == "removed") | [.line, (.args[] | select(.key == "Callee").line)]' |
-    prints '[14,12]'
+  cp a.cpp before.cpp
+  remarks_of "${PROGRAM/static/\\n\\n\\n\\n\\n\\n\\n\\n\\n\\n__attribute__((noinline)) static}}" >new
+  diff -U0 --label a/a.cpp --label b/a.cpp before.cpp a.cpp >changes.diff || true
+  for diff in '' changes.diff; do
+    compare old new --diff "$diff" |
+      jq -c 'select(.pass == "inline" and .change == "removed") | [.line, (.args[] | select(.key == "Callee").line)]' |
+      prints '[14,12]'
+  done
   warns '--bookkeeping would show' compare old new --format text >shown
   run ! grep asm-printer shown
   compare old new --format text --bookkeeping | grep -c asm-printer

@@ -19,6 +19,7 @@ as_opt_info() {
   record -fopt-info-vec-inline-optimized-missed=info
   sed -E 's,/[0-9]+,,g; s/:  +/: /' info | sort -u >expected
   grep -q "couldn't vectorize loop" expected
+  grep -q 'loop versioned' expected
   ingest . | jq -c 'select(.pass | test("vect|slp|inline"))' | as_opt_info | diff expected -
 }
 
@@ -50,7 +51,8 @@ as_opt_info() {
   gcc main.c loops.o -fprofile-generate
   ./a.out
   record -fprofile-use
-  ingest ./*.gz | jq 'select(.name == "NotVectorized" and .line == 13) | .hotness' | prints 1000
+  ingest . 2>warnings | jq 'select(.name == "NotVectorized" and .line == 13) | .hotness' | prints 1000
+  cmp warnings /dev/null
 }
 
 @test "a comment is no difference, and notes stay out of the text" {

@@ -31,6 +31,16 @@ pages() {
     prints 'app/include/twice.h\napp/lib/util.c\napp/src/util.c'
 }
 
+@test "a build in the source tree equals one outside it, although its paths are shorter" {
+  build_project -DCMAKE_C_COMPILER=clang
+  ingest app/build >outside
+  mv app/build moved
+  cmake -S app -B app -DCMAKE_C_FLAGS='-O2 -g1 -fsave-optimization-record' -DCMAKE_C_COMPILER=clang >/dev/null
+  cmake --build app >/dev/null
+  ingest app | compare outside - | cmp - /dev/null
+  ingest app --build-dir app | jq -r 'select(.function == "in_lib" and .pass == "prologepilog").file' | prints app/lib/util.c
+}
+
 @test "the compilation database tells where each file was compiled" {
   mkdir one two objects
   for directory in one two; do

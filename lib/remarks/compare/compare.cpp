@@ -73,7 +73,7 @@ class Comparer {
     const Remark& remark = expand(side, number);
     std::string_view file;
     if (remark.location)
-      file = side == kOld ? files_(*remark.location).file : remark.location->file;
+      file = full_name(side == kOld ? files_(*remark.location) : *remark.location);
     return {fingerprint_(remark, file, with_numbers), reversals_[side][number]};
   }
 
@@ -98,7 +98,9 @@ class Comparer {
     if (std::ranges::any_of(groups, is_common)) return;
     const std::vector<SourceLocation> before = builds_[kOld]->files();
     const std::vector<SourceLocation> after = builds_[kNew]->files();
-    if (!before.empty() && !after.empty() && !files_.has_common_file()) {
+    if (builds_[kNew]->empty() && !builds_[kOld]->empty()) {
+      settings_.warn(settings_.inputs[kNew] + " has no remarks, so nothing can be newly missed");
+    } else if (!before.empty() && !after.empty() && !files_.has_common_file()) {
       settings_.warn(concat("the two sides have no source file in common: one has ",
                             printable(std::ranges::min(before).file), " and the other ",
                             printable(std::ranges::min(after).file), "; try --prefix-map OLD=NEW"));
@@ -117,7 +119,7 @@ class Comparer {
         lines_.add_anchor(*before.location, *after.location, before.function);
       for (const auto [from, to] : llvm::zip(before.arguments, after.arguments)) {
         if (from.is_symbol() && from.location && to.location &&
-            files_(*from.location).file == to.location->file)
+            full_name(files_(*from.location)) == full_name(*to.location))
           lines_.add_anchor(*from.location, *to.location, from.value);
       }
     }
@@ -127,7 +129,8 @@ class Comparer {
     const auto move = [&](std::optional<SourceLocation>& location, std::string_view function) {
       if (!location) return;
       location = lines_(*location, function);
-      location->file = result_.storage[result_.storage.add(location->file).number];
+      for (std::string_view* text : {&location->file, &location->path})
+        *text = result_.storage[result_.storage.add(*text).number];
     };
     move(remark.location, remark.function);
     for (Argument& argument : remark.arguments)

@@ -24,15 +24,21 @@ FileMap::FileMap(const std::vector<SourceLocation>& old_files,
                  const source::Diff& diff)
     : new_files_(new_files) {
   std::ranges::sort(new_files_);
-  for (const SourceLocation& file : old_files) files_[file.file].name = prefix_map(file.file);
+  // A prefix may be that of either spelling.
+  const auto mapped = [&](const SourceLocation& file) {
+    std::string name = prefix_map(file.file);
+    return name != source::normal_path(file.file) ? name : prefix_map(full_name(file));
+  };
+  for (const SourceLocation& file : old_files) files_[full_name(file)].name = mapped(file);
   find_diffs(diff);
 
   std::map<std::string, const SourceLocation*> by_name;
   Unpaired unpaired;
   for (const SourceLocation& file : new_files_) {
-    by_name.emplace(source::normal_path(file.file), &file);
-    if (const auto same = files_.find(file.file); same == files_.end()) {
-      unpaired.emplace(prefix_map(file.file), &file);
+    for (const std::string_view name : {full_name(file), file.file})
+      by_name.emplace(source::normal_path(name), &file);
+    if (const auto same = files_.find(full_name(file)); same == files_.end()) {
+      unpaired.emplace(mapped(file), &file);
     } else if (same->second.counterpart == nullptr) {
       same->second.counterpart = &file;
     }
@@ -43,7 +49,7 @@ FileMap::FileMap(const std::vector<SourceLocation>& old_files,
       if (const auto found = names->find(file.name); found != names->end())
         file.counterpart = found->second;
     }
-    if (file.counterpart != nullptr) unpaired.erase(prefix_map(file.counterpart->file));
+    if (file.counterpart != nullptr) unpaired.erase(mapped(*file.counterpart));
   }
   learn_prefixes(unpaired);
 }
@@ -140,19 +146,17 @@ void FileMap::learn_prefixes(Unpaired& unpaired) {
 }
 
 SourceLocation FileMap::operator()(SourceLocation location) const {
-  const File& file = files_.at(location.file);
-  // Files of one name in several directories of a build tree differ only in their full paths.
-  if (!location.path.empty() &&
-      std::ranges::binary_search(new_files_, SourceLocation{location.file, 0, 0, location.path}))
-    return location;
+  const File& file = files_.at(full_name(location));
   if (file.counterpart != nullptr)
     return {file.counterpart->file, location.line, location.column, file.counterpart->path};
-  return {file.name, location.line, location.column,
-          file.name == location.file ? location.path : ""};
+  if (file.name == full_name(location)) return location;
+  if (!location.path.empty() && source::ends_with_path(file.name, location.file))
+    return {location.file, location.line, location.column, file.name};
+  return {file.name, location.line, location.column};
 }
 
-const source::FileDiff* FileMap::diff_of(std::string_view old_file) const {
-  return files_.at(old_file).diff;
+const source::FileDiff* FileMap::diff_of(const SourceLocation& old_file) const {
+  return files_.at(full_name(old_file)).diff;
 }
 
 bool FileMap::has_common_file() const {

@@ -11,6 +11,11 @@
 
 namespace profpipe::remarks {
 
+/// The name by which compare knows a file. Two files of a build tree can have one relative path.
+inline std::string_view full_name(const SourceLocation& location) {
+  return location.path.empty() ? location.file : location.path;
+}
+
 /// A file keeps its name if the new build has it too. Otherwise the prefix map and the renames of
 /// the diff are applied. The files that are still left on one side show how the two checkouts
 /// differ: pairs of them with the same ending vote for the prefixes before that ending.
@@ -25,7 +30,7 @@ class FileMap {
   SourceLocation operator()(SourceLocation location) const;
 
   /// The part of the diff that is about an old file, or null.
-  const source::FileDiff* diff_of(std::string_view old_file) const;
+  const source::FileDiff* diff_of(const SourceLocation& old_file) const;
 
   bool has_common_file() const;
 
@@ -41,7 +46,7 @@ class FileMap {
   void learn_prefixes(Unpaired& unpaired);
 
   std::vector<SourceLocation> new_files_;
-  std::map<std::string_view, File> files_;  // By old name.
+  std::map<std::string_view, File> files_;  // By full name in the old build.
 };
 
 }  // namespace profpipe::remarks

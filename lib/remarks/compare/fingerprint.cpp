@@ -77,7 +77,8 @@ void drop_numbers(Text& text, size_t start) {
 bool loses_digits(const Remark& remark, const Argument& argument, bool with_numbers) {
   if (argument.key == "Statement" || argument.key == "Expression") return true;
   return argument.key == "String" &&
-         (!with_numbers || remark.name == kGccNote || remark.name == kGccDetail);
+         (!with_numbers || remark.name == kGccNote || remark.name == kGccDetail ||
+          argument.value.starts_with(" (header execution count"));
 }
 
 }  // namespace

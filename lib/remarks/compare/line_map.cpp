@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text.h"
+
 namespace profpipe::remarks {
 namespace {
 
@@ -14,7 +16,7 @@ PlacesByFile places_of(const Set& remarks) {
   for (uint32_t number = 0; number < remarks.size(); ++number) {
     remarks.expand(number, remark, /*with_arguments=*/false);
     if (const auto& at = remark.location; at && at->line > 0)
-      places[at->file].emplace(at->line, at->column);
+      places[full_name(*at)].emplace(at->line, at->column);
   }
   return places;
 }
@@ -37,38 +39,63 @@ bool fits(const source::FileDiff& diff, const std::set<Place>& before,
          (found_moved > 0 || unchanged < kFewPlaces || after.empty());
 }
 
+/// The added line that shares most of its start and end with a removed one, if that is at least
+/// half of it. Otherwise the line of the same change that is nearest to `estimate`.
+uint32_t replacement_of(const source::FileDiff& diff, const source::SourceLine& removed,
+                        uint32_t estimate) {
+  constexpr uint32_t kMostCompared = 200;
+  const std::string_view old_text = trim(removed.text.value_or(""));
+  std::optional<uint32_t> best;
+  size_t most = old_text.size() / 2;
+  uint32_t end = removed.other;
+  for (; end - removed.other < kMostCompared && diff.after[end].is_changed; ++end) {
+    const std::string_view text = trim(diff.after[end].text.value_or(""));
+    const size_t start = std::ranges::mismatch(old_text, text).in1 - old_text.begin();
+    const size_t ending =
+        std::mismatch(old_text.rbegin(), old_text.rend(), text.rbegin(), text.rend()).first -
+        old_text.rbegin();
+    if (start + ending <= most) continue;
+    most = start + ending;
+    best = end;
+  }
+  return best.value_or(std::clamp(estimate, removed.other, std::max(removed.other + 1, end) - 1));
+}
+
 }  // namespace
 
 LineMap::LineMap(const Set& old_remarks, const Set& new_remarks, const FileMap& files,
                  const Warn& warn)
     : files_(files) {
-  for (const SourceLocation& file : old_remarks.files()) {
-    if (const source::FileDiff* diff = files.diff_of(file.file)) diffs_[file.file] = diff;
-  }
-  if (diffs_.empty()) return;
+  std::vector<SourceLocation> changed = old_remarks.files();
+  std::erase_if(changed,
+                [&](const SourceLocation& file) { return files.diff_of(file) == nullptr; });
+  if (changed.empty()) return;
+  std::ranges::sort(changed);
   PlacesByFile before = places_of(old_remarks);
   PlacesByFile after = places_of(new_remarks);
   FewWarnings unused(warn);
-  std::erase_if(diffs_, [&](const auto& entry) {
-    const auto& [file, diff] = entry;
-    if (fits(*diff, before[file], after[files({file}).file])) return false;
-    unused(concat(diff->origin, ": this diff is not used for ", excerpt(file),
-                  ", because the remarks did not move as it says"));
-    return true;
-  });
+  for (const SourceLocation& file : changed) {
+    const source::FileDiff* diff = files.diff_of(file);
+    if (fits(*diff, before[full_name(file)], after[full_name(files(file))])) {
+      diffs_[full_name(file)] = diff;
+    } else {
+      unused(concat(diff->origin, ": this diff is not used for ", excerpt(file.file),
+                    ", because the remarks did not move as it says"));
+    }
+  }
   unused.finish("files for which the diff is not used");
 }
 
 void LineMap::add_anchor(const SourceLocation& from, const SourceLocation& to,
                          std::string_view function) {
   if (from.line == 0 || to.line == 0) return;
-  anchors_[from.file]
+  anchors_[full_name(from)]
       .try_emplace(from.line, Anchor{int64_t{to.line} - from.line, {}})
       .first->second.functions.insert(function);
 }
 
 std::optional<SourceLocation> LineMap::exactly(const SourceLocation& location) const {
-  const auto diff = diffs_.find(location.file);
+  const auto diff = diffs_.find(full_name(location));
   if (diff == diffs_.end() || location.line == 0) return std::nullopt;
   const source::SourceLine line = diff->second->before[location.line];
   if (line.is_changed) return std::nullopt;
@@ -77,20 +104,9 @@ std::optional<SourceLocation> LineMap::exactly(const SourceLocation& location) c
   return moved;
 }
 
-SourceLocation LineMap::operator()(const SourceLocation& location,
-                                   std::string_view function) const {
-  SourceLocation moved = files_(location);
-  if (location.line == 0) return moved;
-  const auto file = anchors_.find(location.file);
-  if (const auto diff = diffs_.find(location.file); diff != diffs_.end()) {
-    const source::SourceLine line = diff->second->before[location.line];
-    // A changed line goes to the start of its change, unless an anchor shows where it is.
-    if (!line.is_changed || file == anchors_.end() || !file->second.contains(location.line)) {
-      moved.line = std::max(line.other, 1U);
-      return moved;
-    }
-  }
-  if (file == anchors_.end()) return moved;
+uint32_t LineMap::by_anchors(const SourceLocation& location, std::string_view function) const {
+  const auto file = anchors_.find(full_name(location));
+  if (file == anchors_.end()) return location.line;
   // The anchor at or above the line is used, unless only the one below belongs to `function`.
   const auto below = file->second.upper_bound(location.line);
   auto anchor = below == file->second.begin() ? below : std::prev(below);
@@ -98,7 +114,18 @@ SourceLocation LineMap::operator()(const SourceLocation& location,
       below != file->second.end() && below->second.functions.contains(function)) {
     anchor = below;
   }
-  moved.line = static_cast<uint32_t>(std::max<int64_t>(1, location.line + anchor->second.shift));
+  return static_cast<uint32_t>(std::max<int64_t>(1, location.line + anchor->second.shift));
+}
+
+SourceLocation LineMap::operator()(const SourceLocation& location,
+                                   std::string_view function) const {
+  SourceLocation moved = files_(location);
+  if (location.line == 0) return moved;
+  moved.line = by_anchors(location, function);
+  if (const auto diff = diffs_.find(full_name(location)); diff != diffs_.end()) {
+    const source::SourceLine line = diff->second->before[location.line];
+    moved.line = line.is_changed ? replacement_of(*diff->second, line, moved.line) : line.other;
+  }
   return moved;
 }
 

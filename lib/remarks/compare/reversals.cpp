@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "kind/comparison.h"
 
@@ -21,6 +22,7 @@ struct Site {
   bool has_passed = false;
   bool has_missed = false;
   std::vector<uint32_t> remarks = {};  // With those that give the reasons.
+  std::set<std::string_view> reasons = {};
 };
 
 /// The sites of one pass in one function and file, in each build.
@@ -64,6 +66,7 @@ class Finder {
       }
     }
     for (const auto& [site, reason] : cited) {
+      site->reasons.insert(reason.name);
       for (auto [at, end] = analyses.equal_range({site->function, reason}); at != end; ++at)
         site->remarks.push_back(at->second);
     }
@@ -73,7 +76,11 @@ class Finder {
     for (Series& series : llvm::make_second_range(series_)) {
       pair_by_diff(series);
       auto& [before, after] = series.sites;
-      if (!series.is_of_loops || before.size() != after.size() || are_reordered(series)) continue;
+      if (!series.is_of_loops || are_reordered(series)) continue;
+      if (before.size() != after.size()) {
+        pair_by_reasons(series);
+        continue;
+      }
       for (const auto& [from, to] : llvm::zip(before, after)) pair(from.second, to.second);
     }
     return std::move(reversals_);
@@ -84,9 +91,9 @@ class Finder {
   Site* site_of(kind::Side side, const Remark& remark) {
     if (!remark.location || remark.location->line == 0) return nullptr;
     const SourceLocation& at = *remark.location;
-    if (side == kOld && !remark.is_about_loop() && !lines_.has_diff(at.file)) return nullptr;
+    if (side == kOld && !remark.is_about_loop() && !lines_.has_diff(at)) return nullptr;
     const SeriesKey key(fingerprinter_.function(remark.function), remark.pass,
-                        side == kOld ? files_(at).file : at.file);
+                        full_name(side == kOld ? files_(at) : at));
     const auto series = side == kOld ? series_.try_emplace(key).first : series_.find(key);
     if (series == series_.end()) return nullptr;
     series->second.is_of_loops = remark.is_about_loop();
@@ -105,6 +112,26 @@ class Finder {
         pair(entry.second, same.mapped());
       return true;
     });
+  }
+
+  /// If fewer loops are vectorized, and one is missed for reasons that no old loop had, then that
+  /// is taken for the nearest loop that was vectorized.
+  void pair_by_reasons(const Series& series) {
+    std::multimap<uint32_t, const Site*> vectorized;  // By line.
+    std::set<std::set<std::string_view>> old_reasons;
+    for (const Site& site : llvm::make_second_range(series.sites[kOld])) {
+      if (site.has_missed) old_reasons.insert(site.reasons);
+      if (site.has_passed) vectorized.emplace(site.location.line, &site);
+    }
+    const auto after = llvm::make_second_range(series.sites[kNew]);
+    const size_t kept = llvm::count_if(after, [](const Site& site) { return site.has_passed; });
+    for (const Site& site : after) {
+      if (vectorized.size() <= kept) return;
+      if (site.has_passed || old_reasons.contains(site.reasons)) continue;
+      auto nearest = vectorized.upper_bound(site.location.line);
+      if (nearest != vectorized.begin()) --nearest;
+      pair(*vectorized.extract(nearest).mapped(), site);
+    }
   }
 
   void pair(const Site& before, const Site& after) {

@@ -18,7 +18,7 @@ namespace profpipe::remarks {
 /// explains, or 0.
 using Reversals = std::array<std::vector<uint32_t>, 2>;
 
-/// Places are paired by the diff, and loops also by their order in the function. Each pair becomes
+/// Places are paired by the diff, and loops also by their order or their reasons. Each pair becomes
 /// an anchor of `lines`.
 Reversals find_reversals(const std::array<const Set*, 2>& builds, const FileMap& files,
                          Fingerprinter& fingerprinter, LineMap& lines);

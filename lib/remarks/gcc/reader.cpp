@@ -120,7 +120,7 @@ class Converter {
   void classify(const gcc::Record& record) {
     remark_.type = Type::kAnalysis;
     remark_.name = record.is_nested ? kGccDetail : kGccNote;
-    if (record.is_nested || (record.kind != "success" && record.kind != "failure")) return;
+    if (record.kind != "success" && (record.kind != "failure" || record.is_nested)) return;
     const auto* verdict = std::ranges::find_if(kVerdicts, [&](const Verdict& one) {
       return remark_.arguments.front().value.starts_with(one.words);
     });

@@ -14,10 +14,8 @@ namespace profpipe::remarks {
 
 /// Where the relative paths of one file of remarks start from.
 struct Base {
-  std::string directory;  // If it is empty, paths stay as they are.
-
-  /// Whether the user gave the directory. Then `file` is rewritten, and otherwise `path` is added.
-  bool is_given = false;
+  std::string given;  // By the user. If there is one, `file` is rewritten and no `path` is added.
+  std::string found;  // From the build tree. If both are empty, paths stay as they are.
 
   bool operator==(const Base&) const = default;
 };

@@ -14,3 +14,7 @@ int work(int* p, int n) {
   for (int i = 1; i < n; i++) p[i] += p[i - 1] / 3;
   return total;
 }
+
+void copy(float* to, const float* from, int n) {
+  for (int i = 0; i < n; i++) to[i] += from[i];
+}

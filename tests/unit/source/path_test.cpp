@@ -37,6 +37,7 @@ TEST(SourcePath, TheLongestPrefixOfWholeComponentsIsMapped) {
   EXPECT_EQ(map("/build/lib/a.c"), "long/a.c");
   EXPECT_EQ(map("/build/library/a.c"), "short/library/a.c");
   EXPECT_EQ(map("C:/work/a.c"), "a=b/a.c");
+  EXPECT_EQ(map("/build/lib"), "long");
   EXPECT_EQ(map("gone/a.c"), "a.c");
   EXPECT_EQ(map("/builder/a.c"), "/builder/a.c");
   EXPECT_EQ(error_of([&] { map.add("=b"); }), "expected OLD=NEW, found '=b'");

@@ -103,6 +103,17 @@ TEST(RemarkCompare, FindsTwoLoopsThatSwapOutcomes) {
   EXPECT_EQ(result.regressions, 1U);
 }
 
+TEST(RemarkCompare, NewReasonsTellWhichLoopIsLeft) {
+  const auto scalar = [](uint32_t line, std::string_view reason) {
+    Remark remark = loop(Type::kMissed, line);
+    remark.reasons.push_back({reason, std::nullopt});
+    return remark;
+  };
+  const std::vector before = {loop(Type::kPassed, 2), scalar(5, "Call")};
+  EXPECT_EQ(compare_builds(before, {scalar(2, "Call")}).regressions, 0U);
+  EXPECT_EQ(compare_builds(before, {scalar(2, "Dependence")}).regressions, 1U);
+}
+
 TEST(RemarkCompare, LoopsThatTradePlacesDoNotSwapOutcomes) {
   EXPECT_THAT(compare_builds({loop(Type::kPassed, 2, 3), loop(Type::kMissed, 5, 7)},
                              {loop(Type::kMissed, 2, 7), loop(Type::kPassed, 5, 3)})
