@@ -80,7 +80,7 @@ is_writing() {
   prepare
   mkfifo fifo
   for signal in INT TERM HUP KILL; do
-    env --default-signal=INT ingest fifo -o out/result &
+    env --default-signal=INT,TERM,HUP ingest fifo -o out/result &
     exec 5>fifo
     cat many.prof >&5
     when is_writing
