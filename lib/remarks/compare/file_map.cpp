@@ -9,11 +9,15 @@ namespace {
 
 using Prefixes = std::pair<std::string_view, std::string_view>;
 
-/// Visits the offsets at which the components of a path start.
+/// Visits the offsets at which the components of a path start. No real path has more than the
+/// limit.
 void for_each_start(std::string_view path, const std::function<void(size_t)>& visit) {
-  visit(0);
-  for (size_t i = 0; i + 1 < path.size(); ++i) {
-    if (path[i] == '/') visit(i + 1);
+  constexpr size_t kMostComponents = 256;
+  size_t start = 0;
+  for (size_t count = 0; count < kMostComponents; ++count) {
+    visit(start);
+    start = path.find('/', start) + 1;
+    if (start == 0 || start == path.size()) return;
   }
 }
 
@@ -62,6 +66,7 @@ void FileMap::find_diffs(const source::Diff& diff) {
   std::map<std::string_view, File*> by_ending;
   for (auto& [old_name, file] : files_) {
     std::string_view name = file.name;
+    if (source::is_system_path(name)) continue;
     while (name.starts_with("../")) name.remove_prefix(3);
     by_name.emplace(name, &file);
     for_each_start(name, [&, candidate = &file](size_t start) {

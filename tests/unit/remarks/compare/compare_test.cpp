@@ -95,6 +95,16 @@ TEST(RemarkCompare, FollowsAFileThatTheDiffRenames) {
       IsEmpty());
 }
 
+TEST(RemarkCompare, ASystemHeaderIsNoFileOfTheDiff) {
+  const auto build = [](std::string_view own) {
+    return std::vector{missed("A", 1, "f", own), missed("B", 1, "f", "/usr/include/x.h")};
+  };
+  EXPECT_THAT(compare_builds(build("/home/someone/app/x.h"), build("/home/someone/app/y.h"),
+                             "diff --git a/x.h b/y.h\nrename from x.h\nrename to y.h\n")
+                  .changes,
+              IsEmpty());
+}
+
 TEST(RemarkCompare, FindsTwoLoopsThatSwapOutcomes) {
   const Result result = compare_builds({loop(Type::kPassed, 2), loop(Type::kMissed, 5)},
                                        {loop(Type::kMissed, 12), loop(Type::kPassed, 16)});
