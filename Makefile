@@ -120,6 +120,9 @@ CLANG_FLAGS := -Wno-deprecated-declarations
 export ASAN_OPTIONS := allow_user_poisoning=0
 ASAN_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
+# RapidJSON 1.1.0 adds to a null pointer to find out that its stack is still empty.
+$(BUILD)/lib/remarks/gcc/parser.o: override CXXFLAGS += -fno-sanitize=pointer-overflow
+
 check-asan:
 	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
 	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'

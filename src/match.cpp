@@ -26,8 +26,7 @@ int main(int argc, char** argv) {
         "ingest old.afdo | match --symbols new.symbols | emit --format extbinary -o new.afdo",
         "ingest old.afdo | match --symbols <(symbols app) --diff <(git diff v1 v2) -o new.jsonl",
         "ingest old.profdata | match --old-symbols old.symbols --symbols new.symbols -o new.jsonl",
-        "ingest old.afdo | match --symbols <(nm app) --report why.jsonl --fail-below 90 -o "
-        "new.jsonl"}});
+        "ingest old.afdo | match --symbols <(nm app) --report why.jsonl --fail-below 90 -o new"}});
   match::Options options;
   std::string output;
 
