@@ -5,10 +5,12 @@
 namespace profpipe::instr {
 
 void add_record(Record& sum, const Record& record, uint64_t weight) {
-  sum.origin = std::min(sum.origin, record.origin);
-  sum.mark = std::max(sum.mark, record.mark);
-  sum.is_estimated |= record.is_estimated;
+  // Most functions do not run. Writing only what changes keeps their sums in every core's cache.
+  if (record.origin < sum.origin) sum.origin = record.origin;
+  if (record.mark > sum.mark) sum.mark = record.mark;
+  if (record.is_estimated) sum.is_estimated = true;
   for (size_t i = 0; i < sum.counters.size(); ++i) {
+    if (record.counters[i] == 0) continue;
     uint64_t count = 0;
     const bool overflows = __builtin_mul_overflow(record.counters[i], weight, &count) ||
                            __builtin_add_overflow(count, sum.counters[i], &count);
