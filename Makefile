@@ -23,6 +23,7 @@ PRISM ?= /usr/share/nodejs/prismjs
 CXXFLAGS ?= -O2
 BUILD ?= .build/release
 BIN ?= bin
+PCH :=
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 LIB_SOURCES := $(sort $(shell find lib -name '*.cpp'))
@@ -123,14 +124,26 @@ ASAN_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
 # RapidJSON 1.1.0 adds to a null pointer to find out that its stack is still empty.
 $(BUILD)/lib/remarks/gcc/parser.o: override CXXFLAGS += -fno-sanitize=pointer-overflow
 
+# The sanitizer builds spend more time compiling than testing, so they optimize nothing and
+# precompile the common headers.
+sanitized = BUILD=.build/$(1) BIN=.build/$(1)/bin CXX=$(LLVM_BIN)/clang++ \
+  CXXFLAGS='-O0 $(CLANG_FLAGS) $(2)' PCH=.build/$(1)/precompiled.pch
+
+ifneq ($(PCH),)
+$(PCH): tests/precompiled.h
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -fpch-instantiate-templates -x c++-header $< -o $@
+
+$(call objects,$(SOURCES)): $(PCH)
+$(call objects,$(SOURCES)): private PROJECT_FLAGS += -include-pch $(PCH)
+endif
+
 check-asan:
-	$(MAKE) check BUILD=.build/asan BIN=.build/asan/bin CXX=$(LLVM_BIN)/clang++ \
-	  CXXFLAGS='-O1 $(CLANG_FLAGS) $(ASAN_FLAGS)'
+	$(MAKE) check $(call sanitized,asan,$(ASAN_FLAGS))
 
 THREADED := merge demangle render ingest symbols match hint-report
 check-tsan: all
-	$(MAKE) $(THREADED:%=.build/tsan/bin/%) BUILD=.build/tsan BIN=.build/tsan/bin CXX=$(LLVM_BIN)/clang++ \
-	  CXXFLAGS='-O0 $(CLANG_FLAGS) -fsanitize=thread'
+	$(MAKE) $(THREADED:%=.build/tsan/bin/%) $(call sanitized,tsan,-fsanitize=thread)
 	TSAN_OPTIONS=halt_on_error=1 PROFPIPE_BIN='$(abspath .build/tsan/bin):$(abspath $(BIN))' LLVM_BIN=$(LLVM_BIN) \
 	  bats tests/cli/threads.bats </dev/null
 

@@ -52,7 +52,17 @@ works() {
 @test "a clone has all that a build needs" {
   git -C "$ROOT" rev-parse HEAD || skip 'this copy is no git checkout'
   git clone --quiet "file://$ROOT" clone
-  env -u MAKEFLAGS make --silent -C clone --jobs="$(nproc)" CXXFLAGS=-O0 install PREFIX="$PWD/prefix"
+  # To save a whole build, the clone borrows the checkout's objects. It must have every header that
+  # they were compiled from, a missing source fails the link, and the assets are embedded anew.
+  mkdir -p clone/.build/release
+  cp -r "$ROOT"/.build/release/{lib,src} clone/.build/release
+  (
+    cd clone || exit
+    find lib src -name '*.cpp' | sed 's|\(.*\)cpp|.build/release/\1d|' | xargs sed -n 's/^\(.*\.h\):$/\1/p' |
+      sort -u | xargs stat --format=%n >/dev/null
+  )
+  rm clone/.build/release/lib/site/assets.o
+  env -u MAKEFLAGS make --silent -C clone --jobs="$(nproc)" install PREFIX="$PWD/prefix"
   rm -rf clone
   works "$PWD/prefix"
 }
