@@ -23,7 +23,6 @@ PRISM ?= /usr/share/nodejs/prismjs
 CXXFLAGS ?= -O2
 BUILD ?= .build/release
 BIN ?= bin
-PCH :=
 
 FILTERS := $(basename $(notdir $(wildcard src/*.cpp)))
 LIB_SOURCES := $(sort $(shell find lib -name '*.cpp'))
@@ -129,6 +128,8 @@ $(BUILD)/lib/remarks/gcc/parser.o: override CXXFLAGS += -fno-sanitize=pointer-ov
 sanitized = BUILD=.build/$(1) BIN=.build/$(1)/bin CXX=$(LLVM_BIN)/clang++ \
   CXXFLAGS='-O0 $(CLANG_FLAGS) $(2)' PCH=.build/$(1)/precompiled.pch
 
+# Only the sanitizer builds name a precompiled header, and the environment never does.
+PCH :=
 ifneq ($(PCH),)
 $(PCH): tests/precompiled.h
 	@mkdir -p $(@D)
