@@ -265,8 +265,10 @@ Format detect_format(Input& input) {
   // A magic of plain letters can also be the start of a function's name in a text profile.
   const bool may_be_a_name =
       std::ranges::all_of(binary->magic, [](char c) { return c >= '0' && c <= 'z'; });
-  if (may_be_a_name && text_format(input) == Format::kSampleText) return Format::kSampleText;
-  return binary->format;
+  if (!may_be_a_name) return binary->format;
+  const Format text = text_format(input);
+  const bool starts_with_name = text == Format::kSampleText || text == Format::kInstrumentationText;
+  return starts_with_name ? text : binary->format;
 }
 
 std::string_view first_significant_line(const Input& input) {

@@ -58,6 +58,7 @@ TEST(DetectFormat, GoesByContentAndConsumesNothing) {
       {"  \n  # comment\nf:1:1\n", Format::kSampleText},
       {"{lambda}:1:1", Format::kSampleText},
       {"RMRK_handler_of_some_length:1:1\n", Format::kSampleText},
+      {"CTXParse\n# Func Hash:\n1\n# Num Counters:\n1\n5\n", Format::kInstrumentationText},
       {std::string(io::kExtbinaryMagic), Format::kSampleExtbinary},
       {"--- !Missed\n", Format::kRemarkYaml},
       {"hello", Format::kUnknown},
