@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import programs
+from . import programs, sources
 from .harness import ROOT, Bench
 from .seeded import Mutant
 
@@ -94,6 +94,6 @@ def run(bench: Bench) -> None:
             if MODES[mode]:
                 print(f"match: {sort} renames, {name}")
             tally.judge(bench, mode)
-            pairs["held out" if name == "jim" else "tuned on"] += tally.pairs
+            pairs["held out" if name == sources.HELD_OUT else "tuned on"] += tally.pairs
     for title, verdicts in pairs.items():
         print_calibration(title, verdicts)

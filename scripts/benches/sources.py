@@ -16,18 +16,21 @@ class Program(NamedTuple):
     directory: str
     left_out: str  # The files of other programs in that directory.
     flags: tuple[str, ...]
-    workload: str  # A file in tests/data/programs.
-    edit: str = ""  # A sed script for the C files, which makes the runs repeatable.
+    arguments: str  # The last is a file in tests/data/programs.
+    prepare: str = ":"  # A command that generates sources, or edits them to make the runs repeatable.
 
 
 PROGRAMS = {
     # Lua 5.2 would otherwise seed its hash tables from the clock and from the addresses of its code.
     "lua-5.2": Program("lua5.1/bookworm", "lua5.2/bookworm", "src", "luac.c print.c",
-                       ("-DLUA_USE_POSIX",), "workload.lua", "s/g->seed = makeseed(L)/g->seed = 1/"),
+                       ("-DLUA_USE_POSIX",), "workload.lua", "sed -i 's/g->seed = makeseed(L)/g->seed = 1/' ./*.c"),
     "mujs": Program("mujs/bookworm", "mujs/trixie", ".", "one.c pp.c", ("-std=c99",), "workload.js"),
-    # Jim is held out: no rule or weight is tuned on it, so it shows what to expect elsewhere.
     "jim": Program("jimtcl/bookworm", "jimtcl/trixie", "autosetup", "", (), "workload.tcl"),
+    "awk": Program("original-awk/bookworm", "original-awk/trixie", ".", "maketab.c", (), "-f workload.awk",
+                   "bison -d awkgram.y; clang -w maketab.c -o maketab; ./maketab awkgram.tab.h >proctab.c"),
 }
+# No rule or weight is tuned on this program, so it shows what to expect elsewhere.
+HELD_OUT = "awk"
 
 
 def unpack(bench: Bench, package: str) -> str:
@@ -46,13 +49,14 @@ def unpack(bench: Bench, package: str) -> str:
 
 def make_pair(bench: Bench, name: str) -> str:
     program = PROGRAMS[name]
-    steps = [f'mkdir -p $OUT/workload; cp "$ROOT"/tests/data/programs/{program.workload} $OUT/workload',
-             f"echo {program.workload} >$OUT/arguments; echo -lm >$OUT/link-flags"]
+    workload = program.arguments.split()[-1]
+    steps = [f'mkdir -p $OUT/workload; cp "$ROOT"/tests/data/programs/{workload} $OUT/workload',
+             f"echo {program.arguments} >$OUT/arguments; echo -lm >$OUT/link-flags"]
     flags = " ".join(f"'{flag}'" for flag in program.flags)
     for version, package in ("old", program.old), ("new", program.new):
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
-                     f"cd {unpack(bench, package)}/{program.directory}; rm -f {program.left_out}; "
-                     f"sed -i '{program.edit}' ./*.c; printf '%s\\n' {flags} >compile_flags.txt; "
+                     f"cd {unpack(bench, package)}/{program.directory}; {program.prepare}; "
+                     f"rm -f {program.left_out}; printf '%s\\n' {flags} >compile_flags.txt; "
                      'tar -caf "$archive" -- *.[ch] compile_flags.txt)')
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
