@@ -334,8 +334,12 @@ struct Tuning {
     size_t strays_per_other_call = 3;   // A replaced call counts as this many strays.
     size_t probes_per_other_call = 10;  // With an equal checksum, only replaced calls count.
 
+    /// A block with this static probability is as good as unconditional, like the body of a loop.
+    uint8_t loop_body_percent = 90;
+
     /// In a function with this many anchors, optimized symbols say too little about a line that is
-    /// further than this from a matched call. Its count is dropped, and the compiler infers one.
+    /// further than this from a matched call, unless it moved together with the calls on both
+    /// sides. Its count is dropped, and the compiler infers one.
     size_t min_anchors_for_doubt = 60;
     uint32_t max_lines_from_call = 2;
 

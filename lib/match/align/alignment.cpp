@@ -100,6 +100,22 @@ void follow_moved_calls(const Sides& sides, const std::vector<std::optional<uint
   }
 }
 
+std::vector<bool> find_recognized(const Sides& sides, const std::vector<uint32_t>& targets) {
+  std::vector<bool> result(targets.size());
+  for (const Item& item : sides.old_items) {
+    if (item.anchor == nullptr) continue;
+    const size_t i = item.anchor - sides.problem.old_anchors.data();
+    if (targets[i] == kUnaligned) continue;
+    const Anchor& target = sides.problem.new_anchors[targets[i]];
+    const bool is_alike =
+        sides.lines.has_text()
+            ? item.similarity > 0 && item.line == signed_offset(target.location.offset, false)
+            : target.shape != 0 && target.shape == item.anchor->shape;
+    result[i] = is_alike || sides.call_score(*item.anchor, target) > 0;
+  }
+  return result;
+}
+
 Alignment align_sides(const Sides& sides) {
   Path path = sides.unmoved_path();
   const Mismatches mismatches = find_mismatches(sides, path);
@@ -134,7 +150,8 @@ Alignment align_sides(const Sides& sides) {
       offsets[item.anchor - sides.problem.old_anchors.data()] = item.line & symbols::kMaxOffset;
   }
   if (!is_unchanged) follow_moved_calls(sides, offsets, result);
-  return {std::move(result), is_unchanged, std::move(offsets),
+  std::vector<bool> is_recognized = find_recognized(sides, result);
+  return {std::move(result), is_unchanged, std::move(offsets), std::move(is_recognized),
           sides.lines.has_text() ? &sides.lines : nullptr};
 }
 

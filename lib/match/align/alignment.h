@@ -59,6 +59,10 @@ struct Alignment {
   /// have moved as a whole.
   std::vector<std::optional<uint32_t>> offsets = {};
 
+  /// For each old anchor, whether its target has its text, its call or its opcodes. The others were
+  /// placed only by their neighbours.
+  std::vector<bool> is_recognized = {};
+
   const LineMap* lines = nullptr;  // Those of the problem, unless they were disregarded.
 };
 

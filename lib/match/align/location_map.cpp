@@ -3,72 +3,12 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <algorithm>
-#include <map>
 
 #include "match/align/body_alignment.h"
-#include "match/tuning.h"
+#include "match/align/doubt.h"
 #include "support/parallel.h"
 
 namespace profpipe::match {
-namespace {
-
-/// For each old anchor, whether it is far hotter than most others of its new block. The loader
-/// takes the hottest line for the whole block, so a line that now runs less often would mislead it.
-std::vector<bool> outliers(const ProfiledBody& body, const Anchors& anchors,
-                           const Alignment& alignment) {
-  std::map<uint32_t, std::vector<size_t>> by_block;
-  for (const auto& [index, target] : llvm::enumerate(alignment.targets)) {
-    if (target != kUnaligned && anchors[target].block != symbols::kNoBlock &&
-        body.anchors[index].count > 0)
-      by_block[anchors[target].block].push_back(index);
-  }
-  std::vector<bool> result(body.anchors.size());
-  const auto count_of = [&](size_t index) { return *body.anchors[index].count; };
-  for (auto& [block, indexes] : by_block) {
-    std::ranges::sort(indexes, {}, count_of);
-    const uint64_t median = count_of(indexes[indexes.size() / 2]);
-    for (const size_t index : indexes) {
-      result[index] = body.anchors[index].callees.empty() &&
-                      count_of(index) / kTuning.alignment.outlier_ratio > median;
-    }
-  }
-  return result;
-}
-
-/// For each old anchor, whether neither the diff nor a call nearby has placed it.
-std::vector<bool> unsupported(const MatchState& state, const ProfiledBody& body,
-                              const Anchors& anchors, const Alignment& alignment) {
-  std::vector<bool> result(body.anchors.size());
-  std::vector<uint32_t> placed = {0};
-  for (const auto& [anchor, target, offset] :
-       llvm::zip(body.anchors, alignment.targets, alignment.offsets)) {
-    const auto is_called = [&, target = target](Name callee) {
-      return llvm::is_contained(anchors[target].callees, state.counterpart(callee));
-    };
-    if (offset || (target != kUnaligned && llvm::any_of(anchor.callees, is_called)))
-      placed.push_back(anchor.location.offset);
-  }
-  const uint32_t reach = kTuning.alignment.max_lines_from_call;
-  for (const auto& [index, anchor] : llvm::enumerate(body.anchors)) {
-    const uint32_t offset = anchor.location.offset;
-    const auto nearest = std::ranges::lower_bound(placed, offset - std::min(offset, reach));
-    result[index] = nearest == placed.end() || *nearest > offset + reach;
-  }
-  return result;
-}
-
-/// For each old anchor of a large function, whether its count would do more harm than good.
-/// Optimized symbols have neither control flow nor opcodes, so they place fewer lines.
-std::vector<bool> anchors_in_doubt(const MatchState& state, const ProfiledBody& body,
-                                   const Build::Function& function, const Anchors& anchors,
-                                   const Alignment& alignment) {
-  if (alignment.is_unchanged || body.anchors.size() < kTuning.alignment.min_anchors_for_doubt)
-    return std::vector<bool>(body.anchors.size());
-  return function.is_optimized ? unsupported(state, body, anchors, alignment)
-                               : outliers(body, anchors, alignment);
-}
-
-}  // namespace
 
 LocationMap::LocationMap(const MatchState& state, const ProfiledBody& body,
                          const Build::Function& function) {

@@ -405,6 +405,20 @@ TEST(Rewriting, OptimizedCodeNeedNotListItsCalls) {
   EXPECT_THAT(Repair(profile, optimized({"1", "2", "3 g"})).text, HasSubstr(" 3: 10 g:10"));
 }
 
+TEST(Rewriting, InALargeOptimizedFunctionLinesMoveWithTheCallsOnBothSides) {
+  std::string profile = "f:900:1\n 1: 5 g:5\n";
+  Names sites = {"1 added", "11 g"};
+  for (int line = 2; line < 80; ++line) {
+    profile += concat(" ", line, line == 40 ? ": 5 h:5\n" : ": 5\n");
+    sites.push_back(concat(line + 10, line == 40 ? " h" : ""));
+  }
+  const std::string text =
+      Repair(profile + " 80: 5 gone:5\n", symbol("f", sites).insert(1, R"("optimized":true,)"))
+          .text;
+  EXPECT_THAT(text, HasSubstr("\n 30: 5\n"));
+  EXPECT_THAT(text, Not(HasSubstr("\n 70: 5\n")));
+}
+
 TEST(Rewriting, FiftyThousandCalls) {
   std::string profile = "f:1:1\n";
   std::string expected = profile;

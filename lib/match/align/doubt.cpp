@@ -1,0 +1,148 @@
+#include "match/align/doubt.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
+#include <algorithm>
+#include <map>
+
+#include "match/tuning.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kAlignment = kTuning.alignment;
+
+bool are_about_equal(std::optional<uint64_t> a, std::optional<uint64_t> b) {
+  return a > 0 && b > 0 &&
+         static_cast<float>(std::max(*a, *b) - std::min(*a, *b)) <=
+             kAlignment.count_tolerance * static_cast<float>(*a);
+}
+
+/// Each test sets the flags of the old anchors that it doubts.
+class Doubts {
+ public:
+  Doubts(const Anchors& old_anchors, const Anchors& new_anchors, const Alignment& alignment)
+      : old_(old_anchors), new_(new_anchors), alignment_(alignment), is_doubted_(old_.size()) {
+    for (const auto& [index, target] : llvm::enumerate(alignment.targets))
+      if (target != kUnaligned) aligned_.push_back(index);
+  }
+
+  /// A line that ran as often as the function or as a recognized neighbour says nothing about any
+  /// branch. In a conditional block it would claim that a branch is always taken, although it is
+  /// more likely a deleted line that was aligned with inserted code.
+  void add_unconditional(llvm::ArrayRef<symbols::Block> blocks) {
+    const auto is_conditional = [&](uint32_t index) {
+      return index != symbols::kNoBlock && blocks[index].parent != symbols::kNoBlock &&
+             !blocks[index].loops && blocks[index].percent < kAlignment.loop_body_percent;
+    };
+    std::vector<bool> is_sure = with_runs(alignment_.is_recognized);
+    for (const size_t i : aligned_)
+      is_sure[i] = is_sure[i] || alignment_.offsets[i] || !old_[i].callees.empty();
+    const auto scan = [&](const auto& indexes) {
+      std::optional<size_t> neighbour;
+      for (const size_t i : indexes) {
+        if (is_sure[i] && old_[i].count) neighbour = i;
+        if (is_sure[i] || old_[i].location.offset == 0 || !is_conditional(block_of(i))) continue;
+        if (are_about_equal(old_[i].count, old_.front().count) ||
+            (neighbour && block_of(i) != block_of(*neighbour) &&
+             are_about_equal(old_[i].count, old_[*neighbour].count)))
+          is_doubted_[i] = true;
+      }
+    };
+    scan(aligned_);
+    scan(llvm::reverse(aligned_));
+  }
+
+  /// The loader takes the hottest line for the whole block, so a line that is far hotter than most
+  /// others of its new block would mislead it.
+  void add_outliers() {
+    std::map<uint32_t, std::vector<size_t>> by_block;
+    for (const size_t i : aligned_) {
+      if (block_of(i) != symbols::kNoBlock && old_[i].count > 0) by_block[block_of(i)].push_back(i);
+    }
+    const auto count_of = [&](size_t i) { return *old_[i].count; };
+    for (auto& [block, indexes] : by_block) {
+      std::ranges::sort(indexes, {}, count_of);
+      const uint64_t median = count_of(indexes[indexes.size() / 2]);
+      for (const size_t i : indexes) {
+        if (old_[i].callees.empty() && count_of(i) / kAlignment.outlier_ratio > median)
+          is_doubted_[i] = true;
+      }
+    }
+  }
+
+  /// Doubts a line unless the diff or a call has placed it, a line nearby, or both ends of its run.
+  void add_unplaced(const MatchState& state) {
+    std::vector<bool> is_placed(old_.size());
+    std::vector<uint32_t> placed_lines = {0};
+    for (const auto& [i, anchor, target] : llvm::enumerate(old_, alignment_.targets)) {
+      const auto is_called = [&, target = target](Name callee) {
+        return llvm::is_contained(new_[target].callees, state.counterpart(callee));
+      };
+      is_placed[i] = alignment_.offsets[i] ||
+                     (target != kUnaligned && llvm::any_of(anchor.callees, is_called));
+      if (is_placed[i]) placed_lines.push_back(anchor.location.offset);
+    }
+    is_placed = with_runs(std::move(is_placed));
+    const uint32_t reach = kAlignment.max_lines_from_call;
+    for (const auto& [i, anchor] : llvm::enumerate(old_)) {
+      const uint32_t line = anchor.location.offset;
+      const auto nearest = std::ranges::lower_bound(placed_lines, line - std::min(line, reach));
+      if (!is_placed[i] && (nearest == placed_lines.end() || *nearest > line + reach))
+        is_doubted_[i] = true;
+    }
+  }
+
+  std::vector<bool> take() { return std::move(is_doubted_); }
+
+ private:
+  uint32_t block_of(size_t i) const { return new_[alignment_.targets[i]].block; }
+
+  /// Also flags the anchors between two flagged ones, if they all moved by the same distance. The
+  /// start of the function counts as a flagged anchor that did not move.
+  std::vector<bool> with_runs(std::vector<bool> flags) const {
+    size_t start = 0;
+    uint32_t start_shift = 0;
+    bool is_run = true;
+    for (const size_t i : aligned_) {
+      const uint32_t shift = new_[alignment_.targets[i]].location.offset - old_[i].location.offset;
+      is_run &= shift == start_shift;
+      if (!flags[i]) continue;
+      if (is_run) {
+        for (const size_t k : llvm::seq(start, i)) flags[k] = true;
+      }
+      start = i;
+      start_shift = shift;
+      is_run = true;
+    }
+    return flags;
+  }
+
+  const Anchors& old_;
+  const Anchors& new_;
+  const Alignment& alignment_;
+  std::vector<size_t> aligned_;  // The indexes of the old anchors that have a target.
+  std::vector<bool> is_doubted_;
+};
+
+}  // namespace
+
+std::vector<bool> anchors_in_doubt(const MatchState& state, const ProfiledBody& body,
+                                   const Build::Function& function, const Anchors& anchors,
+                                   const Alignment& alignment) {
+  if (alignment.is_unchanged) return std::vector<bool>(body.anchors.size());
+  Doubts doubts(body.anchors, anchors, alignment);
+  if (!state.has_probes) doubts.add_unconditional(function.locations.blocks);
+  if (body.anchors.size() >= kAlignment.min_anchors_for_doubt) {
+    // Optimized symbols have neither control flow nor opcodes, so they place fewer lines.
+    if (function.is_optimized) {
+      doubts.add_unplaced(state);
+    } else {
+      doubts.add_outliers();
+    }
+  }
+  return doubts.take();
+}
+
+}  // namespace profpipe::match
