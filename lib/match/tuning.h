@@ -379,12 +379,11 @@ struct Tuning {
   /// Estimated counts for new code. Higher values let the compiler inline more of the new hot code,
   /// and waste more of its budget on code that is really cold.
   struct Inference {
-    size_t max_depth = 4;           // Levels of estimated inlinees below a profiled one.
-    size_t max_callee_sites = 100;  // A larger callee is not given an estimated inlinee.
+    size_t max_depth = 4;  // Levels of estimated inlinees below a profiled one.
 
-    /// In a larger function, such as the loop of an interpreter, a callee that was kept out of line
-    /// gets no estimated inlinee. There would be so many that they outweigh what was measured.
-    size_t max_guessed_sites = 200;
+    /// The loader inlines a hot inlinee whatever its size. A larger callee therefore gets only a
+    /// count for its call, and the compiler's own inliner weighs the cost.
+    size_t max_callee_sites = 25;
 
     /// An inline tree of N nodes may grow to `max_growth * N + growth_allowance`.
     size_t max_growth = 3;
@@ -398,6 +397,13 @@ struct Tuning {
     double discount = 0.7;
     double loop_trips = 1.5;
     double leaf_loop_trips = 5;
+
+    /// A branch that was inserted into a profiled function is usually a rare special case, unless
+    /// the compiler thinks it likely. Its estimate is multiplied by this. That does not hold for a
+    /// new case of a switch, which often takes over the work of an old one.
+    double inserted_branch = 0.2;
+    uint8_t likely_percent = 56;
+    size_t min_cases = 4;  // With fewer, a switch cannot be told from consecutive branches.
   } inference;
 };
 

@@ -15,13 +15,55 @@ repaired() {
     awk -F: -v name="$1" '/^[^ ]/ { is_wanted = $1 == name } is_wanted'
 }
 
-@test "an estimated copy of an old function does not inline what that function calls" {
+@test "a new call of a function that was kept out of line gets a count, and no copy of it" {
   symbols_of 'int x;\nvoid g();
 void leaf() {\n  x *= 3;\n}
 void old() {\n  leaf();\n}
 void f() {\n\n  g();\n  old();\n}' >new
   write stale 'f:900:100\n 1: 100 g:100\nold:500:500\n 1: 500 leaf:500\nleaf:500:500\n 1: 500'
-  repaired f | prints 'f:900:100\n 2: 100 g:100\n 3: old:200\n  1: 100'
+  repaired f | prints 'f:900:100\n 2: 100 g:100\n 3: 100'
+}
+
+@test "a large new helper gets a count for its call, and a small one is inlined" {
+  symbols_of "int x;\nvoid g();
+void small() {\n  x *= 3;\n}
+void large() {$(printf '\\n  x *= 3;%.0s' {1..30})\n}
+void f() {\n\n  g();\n  small();\n  large();\n}" >new
+  write stale 'f:900:100\n 1: 100 g:100'
+  repaired f | prints 'f:900:100\n 2: 100 g:100\n 4: 100\n 3: small:140\n  1: 70'
+}
+
+@test "a branch that was inserted is taken to be rare" {
+  symbols_of 'int x;\nvoid g(), special();
+void f() {\n  if (x == 7)\n    special();\n  g();\n}' >new
+  write stale 'f:9000:1000\n 1: 1000 g:1000'
+  repaired f | grep '^ 2' | prints ' 2: 69'
+}
+
+@test "a new case of an interpreter's switch gets a share of what all old cases ran" {
+  symbols_of 'int next();\nvoid a(), b(), c(), d(), added();
+void f() {\n  for (;;) {\n    switch (next()) {
+case 0: added(); break;\ncase 1: a(); break;\ncase 2: b(); break;\ncase 3: c(); break;
+case 4: d(); break;\ndefault: return;\n}}}' >new
+  write stale 'f:90000:1\n 0: 1\n 3: 1000 a:1000\n 4: 1000 b:1000\n 5: 1000 c:1000\n 6: 1000 d:1000'
+  repaired f | grep '^ [23]' | prints ' 2: 4000\n 3: 560'
+}
+
+@test "the count of a jump, which clang does not read, does not make a call hot" {
+  symbols_of 'int x;\nvoid g(), h();\nvoid trap() {\n  x *= 3;\n}
+void f() {\n  h();\n  g();\n  while (x) {\n    if (x == 7) {\n      trap();\n      break;\n    }\n    x--;\n  }\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 100\n 5: 90\n 7: 100'
+  repaired f | grep -E '^ [56]' | prints ' 6: 90\n 5: trap:8'
+}
+
+@test "a deleted line does not make an inserted branch always taken" {
+  symbols_of 'int x, y;\nvoid g(), h();
+void f() {\n  g();\n  if (x) {\n    y *= 3;\n  }\n  h();\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 100\n 4: 100 h:100'
+  repaired f --no-infer | prints 'f:9000:100\n 1: 100 g:100\n 2: 100\n 5: 100 h:100'
+  # A count that differs from those around it is that of an old branch.
+  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 40\n 4: 100 h:100'
+  repaired f --no-infer | grep '^ 3' | prints ' 3: 40'
 }
 
 @test "a new loop runs as often as the old lines in it" {

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "match/sample/block_counts.h"
 #include "match/sample/locations.h"
 #include "match/tuning.h"
 
@@ -15,47 +16,8 @@ namespace {
 
 constexpr const auto& kInference = kTuning.inference;
 
-using Counts = std::vector<std::optional<uint64_t>>;
-
-/// Records a count for the block at a location. As in the sample loader, the largest count wins.
-void record_count(Counts& blocks, const symbols::LocationTable& locations, Location location,
-                  uint64_t count) {
-  const auto site =
-      std::ranges::lower_bound(locations.sites, location.key(), {}, &symbols::Site::key);
-  if (site == locations.sites.end() || site->key() != location.key() ||
-      site->block == symbols::kNoBlock)
-    return;
-  blocks[site->block] = std::max(blocks[site->block].value_or(0), count);
-}
-
 uint64_t scaled(uint64_t count, double factor) {
   return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
-}
-
-/// For each block, whether it or a block that it dominates contains a call.
-std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations) {
-  std::vector<bool> calls(locations.blocks.size());
-  for (const symbols::Site& site : locations.sites) {
-    if (site.block != symbols::kNoBlock && (site.callee != Name::kNone || site.calls_indirectly))
-      calls[site.block] = true;
-  }
-  for (size_t i = calls.size(); i-- > 0;) {
-    if (calls[i] && locations.blocks[i].parent != symbols::kNoBlock)
-      calls[locations.blocks[i].parent] = true;
-  }
-  return calls;
-}
-
-/// For each block, the highest count that is known in it or in the blocks that it dominates. A loop
-/// shows only whether its parent ran at all.
-Counts highest_below(Counts counts, const symbols::LocationTable& locations) {
-  for (size_t i = counts.size(); i-- > 0;) {
-    const symbols::Block& block = locations.blocks[i];
-    if (!counts[i] || block.parent == symbols::kNoBlock) continue;
-    counts[block.parent] = std::max(counts[block.parent].value_or(0),
-                                    block.loops ? std::min<uint64_t>(*counts[i], 1) : *counts[i]);
-  }
-  return counts;
 }
 
 /// Whether a call target is one that the code at its location can still call. A call that was
@@ -96,6 +58,8 @@ const Inference::BlockModel& Inference::model_of(Name name,
   model.per_entry.resize(locations.blocks.size());
   model.is_old.resize(locations.blocks.size());
   model.has_calls = blocks_with_calls(locations);
+  model.is_case = cases_of_switches(locations);
+  model.has_old_call.resize(locations.blocks.size());
   model.is_cold.resize(locations.blocks.size());
   for (const symbols::Site& site : locations.sites) {
     if (site.block != symbols::kNoBlock && is_cold(site.callee)) model.is_cold[site.block] = true;
@@ -103,10 +67,16 @@ const Inference::BlockModel& Inference::model_of(Name name,
   const OldProgram::Function* source = state_.profiled_as(name);
   if (source == nullptr) return model;
 
+  for (const symbols::Site& site : locations.sites) {
+    if (site.block != symbols::kNoBlock && site.callee != Name::kNone && !is_new(site.callee) &&
+        std::ranges::binary_search(source->callees, state_.pairs.source(site.callee),
+                                   std::cref(state_.order)))
+      model.has_old_call[site.block] = true;
+  }
   const LocationMap& map = maps_.find(source->bodies.front(), name);
   model.map = &map;
-  Counts hottest(locations.blocks.size());
-  Counts any(locations.blocks.size());
+  BlockCounts hottest(locations.blocks.size());
+  BlockCounts any(locations.blocks.size());
   for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
     const std::optional<sample::Location> to =
         map_location(map, to_sample(anchor.location), flags_);
@@ -125,8 +95,8 @@ const Inference::BlockModel& Inference::model_of(Name name,
 std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t index,
                                               const symbols::LocationTable& locations) {
   const InlineForest::Node& node = forest[index];
-  Counts by_lines(locations.blocks.size());
-  Counts by_calls(locations.blocks.size());
+  BlockCounts by_lines(locations.blocks.size());
+  BlockCounts by_calls(locations.blocks.size());
   for (const sample::Count& count : node.counts) {
     if (count.is_line())
       record_count(by_lines, locations, base_of(count.location, flags_), count.value);
@@ -136,11 +106,11 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
                  std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
   }
 
-  Counts known = by_lines;
+  BlockCounts known = by_lines;
   for (auto [own, of_calls] : llvm::zip(known, by_calls)) own = own ? own : of_calls;
-  const Counts below = highest_below(known, locations);
 
   const BlockModel& model = model_of(node.body.name, locations);
+  const BlockCounts below = least_counts(known, locations, model.is_case);
   const bool is_estimated = node.counts.empty();
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
@@ -157,7 +127,10 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
     } else if (block.loops && below[i] >= counts[block.parent]) {
       counts.push_back(*below[i]);
     } else {
-      const double factor = block.loops ? trips : kInference.discount * block.percent / 100;
+      double factor = block.loops ? trips : kInference.discount * block.percent / 100;
+      if (!is_estimated && !block.loops && block.percent < kInference.likely_percent &&
+          !model.is_case[i] && !model.has_old_call[i])
+        factor *= kInference.inserted_branch;
       counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
     }
   }
@@ -288,11 +261,11 @@ bool Inference::is_cold(Name callee) const {
   return old != nullptr && old->entries == 0;
 }
 
-bool Inference::is_worth_inlining(Name callee, bool keeps_old_calls) const {
+/// A callee that the old build kept out of line stays there, with the record that was measured.
+bool Inference::is_worth_inlining(Name callee) const {
   const symbols::LocationTable* locations = state_.build.locations(callee);
   const OldProgram::Function* old = state_.profiled_as(callee);
-  if (locations == nullptr || (keeps_old_calls && old != nullptr && old->has_out_of_line_copy))
-    return false;
+  if (locations == nullptr || (old != nullptr && old->has_out_of_line_copy)) return false;
   if (!locations->blocks.empty()) return locations->sites.size() <= kInference.max_callee_sites;
   // Without control flow, the calls of a function are likely to run only if it has little else.
   return state_.build.find(callee)->is_optimized && !state_.has_probes &&
@@ -311,22 +284,18 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
   if (!is_estimated) follow_extracted_calls(counts, node, coverage, locations);
 
   const BlockModel& model = model_of(node.body.name, locations);
-  // If the compiler does not inline an estimated copy of an old function, it merges the copy into
-  // that function's own record. An inlinee of the copy would then hide the callee's measured
-  // record.
-  const bool keeps_old_calls = (origin.depth > 0 && model.map != nullptr) ||
-                               locations.sites.size() > kInference.max_guessed_sites;
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     const bool has_block = site.block != symbols::kNoBlock;
     const uint64_t key = site.key();
     if (count == 0 || coverage.calls.contains(key)) continue;
-    // Code that was there before and left no samples was optimized away, and will be again.
+    // Code that was there before and left no samples never ran or was optimized away, and that will
+    // happen again. But in a block that the profile knows, the same text may call a new overload.
+    const bool is_new_block = has_block && !model.is_old[site.block];
     if (!is_estimated && model.map != nullptr && model.map->has_old_text(site.offset) &&
-        (site.callee == Name::kNone ||
-         (state_.pairs.is_taken(site.callee) && !coverage.stray_calls.contains(site.callee))))
+        (!is_new(site.callee) || is_new_block) && !coverage.stray_calls.contains(site.callee))
       continue;
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
-        forest.size() < max_nodes_ && is_worth_inlining(site.callee, keeps_old_calls) &&
+        forest.size() < max_nodes_ && is_worth_inlining(site.callee) &&
         !is_recursive(forest, index, site.callee)) {
       const uint32_t helper = forest.inlinee(index, to_sample(location_of(site)), site.callee,
                                              state_.build.locations(site.callee)->checksum);
@@ -334,8 +303,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
           is_new(site.callee) ? std::max<uint64_t>(1, scaled(count, kInference.discount)) : count;
       forest[helper].has_changed = true;
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
-    } else if ((is_estimated || site.callee != Name::kNone ||
-                (has_block && !model.is_old[site.block])) &&
+    } else if ((is_estimated || site.callee != Name::kNone || is_new_block) &&
                coverage.lines.insert(key).second) {
       estimates_.push_back({index, &site, count});
     }

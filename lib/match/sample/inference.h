@@ -38,6 +38,8 @@ class Inference {
     std::vector<std::optional<double>> per_entry;
     std::vector<bool> is_old;  // Some profiled copy of the function has a line in the block.
     std::vector<bool> has_calls;
+    std::vector<bool> is_case;
+    std::vector<bool> has_old_call;    // The block calls one of the old function's callees.
     std::vector<bool> is_cold;         // The block calls a profiled function that never ran.
     const LocationMap* map = nullptr;  // Null if the function is new.
   };
@@ -80,9 +82,7 @@ class Inference {
                               const symbols::LocationTable& locations) const;
   bool is_new(Name callee) const;
   bool is_cold(Name callee) const;
-
-  /// With `keeps_old_calls`, a callee that the old build kept out of line stays out of line.
-  bool is_worth_inlining(Name callee, bool keeps_old_calls) const;
+  bool is_worth_inlining(Name callee) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
   void add_estimates(InlineForest& forest, const std::vector<double>& measured);
 

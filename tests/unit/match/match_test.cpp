@@ -362,8 +362,9 @@ std::string with_new_call(int lines) {
 }
 
 TEST(Rewriting, ANewCallDoesNotRepeatTheLongLoopsOfAnOldFunction) {
-  EXPECT_THAT(Repair("f:9000:10\n 1: g:9000\n  1: 10\n  2: 8990\nhelper:501:1\n 1: 1\n 2: 500\n",
-                     with_new_call(1))
+  EXPECT_THAT(Repair("f:9000:10\n 1: g:9000\n  1: 10\n  2: 8990\n"
+                     "other:501:1\n 1: helper:501\n  1: 1\n  2: 500\n",
+                     with_new_call(1) + symbol("other", {"1 helper"}))
                   .text,
               HasSubstr(" 6: helper:60\n  1: 10\n  2: 50\n"));
 }
@@ -381,7 +382,7 @@ TEST(Rewriting, ANewBranchThatCallsWhatNeverRanStaysCold) {
       R"({"offset":5,"block":0,"calls":[{"function":"g"}]}]})"
       "\n";
   const std::string stale = "f:900:100\n 1: 100 g:100\n";
-  EXPECT_THAT(Repair(stale, build).text, HasSubstr(" 2: 35\n"));
+  EXPECT_THAT(Repair(stale, build).text, HasSubstr(" 2: 6\n"));
   EXPECT_THAT(Repair(stale + "complain:0:0\n", build).text,
               StartsWith("f:900:100\n 5: 100 g:100\nc"));
 }
