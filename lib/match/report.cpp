@@ -12,7 +12,7 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 11> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 12> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
@@ -20,6 +20,7 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 11> kEviden
     {"callers", &Evidence::callers},
     {"call_sites", &Evidence::call_sites},
     {"callees", &Evidence::callees},
+    {"rare_callees", &Evidence::rare_callees},
     {"body", &Evidence::body},
     {"new_callers", &Evidence::new_callers},
     {"source", &Evidence::source},

@@ -133,6 +133,10 @@ struct Tuning {
     /// large unrelated functions, and also true ones whose cold calls the profile lacks.
     float extra_callee = 0.25F;
 
+    /// A shared callee is as rare as one over the number of its callers, and this much is full
+    /// evidence. One callee is not enough, since its call may have moved to any new function.
+    float full_rarity = 2;
+
     /// The credit for a location whose instructions changed. More tolerates edits; less separates
     /// functions that merely have the same length.
     float changed_shape = 0.4F;
@@ -198,7 +202,12 @@ struct Tuning {
     Model same_qualified_name = {3, 0, 0.3F, 0.3F, 0.3F};
     Model same_arguments = {1.8F, 0, 0.7F, 0.5F, 0.7F};
     Model same_base_name = {0.8F, 0, 0.7F, 0.5F, 0.7F};
-    Model other_base_name = {-2.85F, 1.7F, 0.55F, 0.8F, 1.1F};
+    Model other_base_name = {-2.95F, 1.7F, 0.55F, 0.8F, 1.1F};
+
+    /// These two are for other base names. A function that never ran has made no calls to compare,
+    /// and in a wrong pair its zeros would mark code as cold that may be hot.
+    float rare_callees = 2;
+    float never_ran = -1;
 
     /// A function of the same base name that every caller now calls in place of the old one is its
     /// successor even if it was rewritten.

@@ -203,6 +203,14 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
     offer(same_checksum->second);
 }
 
+/// The successor of a callee of `from` that `to` calls, or Name::kNone.
+Name CallGraph::shared_callee(Name from, Name to, Name callee) const {
+  if (callee == from) return calls(to, to) ? to : Name::kNone;
+  for (const Name target : state_.counterparts(callee))
+    if (calls(to, target)) return target;
+  return Name::kNone;
+}
+
 /// The share of the old callees that the new function calls. Additional new callees count for
 /// little, because a profile lacks the calls that never ran or were optimized away.
 float CallGraph::callee_similarity(Name from, Name to) const {
@@ -211,22 +219,41 @@ float CallGraph::callee_similarity(Name from, Name to) const {
   const auto new_callees = callees_[to];
   if (old_callees.empty())
     return new_callees.empty() ? kStructure.both_are_leaves : kStructure.only_old_is_leaf;
+  const bool calls_indirectly = llvm::any_of(
+      llvm::ArrayRef(state_.build.locations(to)->sites).take_front(kStructure.max_compared),
+      [](const symbols::Site& site) { return site.calls_indirectly; });
   float found = 0;
+  size_t through_pointers = 0;
   for (const Name callee : old_callees) {
     const Token base = state_.tokenizer.base(callee);
-    if (callee == from ? calls(to, to)
-                       : llvm::any_of(state_.counterparts(callee),
-                                      [&](Name target) { return calls(to, target); })) {
+    if (shared_callee(from, to, callee) != Name::kNone) {
       found += 1;
     } else if (base != kNoToken &&
                llvm::any_of(new_callees.take_front(kStructure.max_compared),
                             [&](Name other) { return state_.tokenizer.base(other) == base; })) {
       found += kStructure.callee_with_same_base;
+    } else if (const Name target = state_.counterpart(callee);
+               calls_indirectly && target != Name::kNone && callers_[target].empty()) {
+      ++through_pointers;
     }
   }
+  // The targets that only a pointer reaches count as one callee.
+  const float indirect = through_pointers > 0 ? 1 : 0;
   const auto extra = static_cast<float>(
       new_callees.size() - std::min(new_callees.size(), state_.old[from].callees.size()));
-  return found / (static_cast<float>(old_callees.size()) + kStructure.extra_callee * extra);
+  return (found + indirect) / (static_cast<float>(old_callees.size() - through_pointers) +
+                               indirect + kStructure.extra_callee * extra);
+}
+
+float CallGraph::rarity_of_shared_callees(Name from, Name to) const {
+  if (state_.old[from].callees.empty()) return -1;
+  float rarity = 0;
+  for (const Name callee :
+       llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives)) {
+    if (const Name shared = shared_callee(from, to, callee); shared != Name::kNone)
+      rarity += 1 / static_cast<float>(callers_[shared].size());
+  }
+  return std::min(1.0F, rarity / kStructure.full_rarity);
 }
 
 /// The mean of two ratios: that of the lengths, and the share of old locations that still exist.
@@ -292,6 +319,7 @@ void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evide
   const symbols::LocationTable* locations = state_.build.locations(to);
   if (body == nullptr || locations == nullptr) return;
   evidence.callees = callee_similarity(from.name, to);
+  evidence.rare_callees = rarity_of_shared_callees(from.name, to);
   evidence.body = body_similarity(*body, *locations);
 }
 

@@ -81,7 +81,9 @@ class CallGraph {
   std::vector<Site> align_caller(Name caller, Name successor) const;
   void for_each_caller(Name from, llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const;
   float share_of_new_callers(Name from, Name to) const;
+  Name shared_callee(Name from, Name to, Name callee) const;
   float callee_similarity(Name from, Name to) const;
+  float rarity_of_shared_callees(Name from, Name to) const;
   float body_similarity(const ProfiledBody& body, const symbols::LocationTable& locations) const;
 
   const MatchState& state_;

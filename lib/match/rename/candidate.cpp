@@ -45,6 +45,10 @@ float log_odds(const Candidate& candidate) {
                model.name * name_score(e) + model.callers * caller_score(e) +
                model.content * content_score(e);
   if (candidate.tier == Tier::kBaseName && e.call_sites == 1) odds += kConfidence.called_in_place;
+  if (candidate.tier >= Tier::kStructure) {
+    odds += kConfidence.rare_callees * std::max(e.rare_callees, 0.0F);
+    if (candidate.never_ran) odds += kConfidence.never_ran;
+  }
   if (e.callers > 0) return odds;
   if (candidate.is_other_instance) odds += kConfidence.uncalled_instance;
   if (candidate.tier == Tier::kBaseName && e.scope < kScoring.scope.neutral && e.signature < 1)

@@ -23,6 +23,7 @@ struct Evidence {
   /// 1 if the diff replaces the old definition by the new one, and 0 if the new one was there
   /// before.
   float definition = -1;
+  float rare_callees = -1;  // How far they share callees that few other functions call.
 };
 
 struct Candidate {
@@ -31,6 +32,7 @@ struct Candidate {
   float score = 0;
   Evidence evidence = {};
   bool is_other_instance = false;  // A template argument was replaced, and no rule explains that.
+  bool never_ran = false;          // Nothing is known of the old function but its lines.
   float confidence = 0;
 };
 

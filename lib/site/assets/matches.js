@@ -30,6 +30,7 @@ const ASPECTS = new Map(Object.entries({
   call_sites: share => `${wholePercent(share)} do so at the same call site`,
   new_callers: share => `${wholePercent(share)} of the new function's callers called the old one`,
   callees: likeness("callees"),
+  rare_callees: () => "shared callees that few other functions call",
   body: likeness("body"),
   source: likeness("source text"),
 }));
@@ -39,7 +40,9 @@ const SURE = 0.9;
 
 function evidenceInWords({tier, evidence}, substitutions = []) {
   const order = [...ASPECTS.keys()];
-  const words = evidence.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b)).map(([aspect, share]) =>
+  // Rare callees speak for a pair, but their absence does not speak against it.
+  const telling = evidence.filter(([aspect, share]) => aspect !== "rare_callees" || share >= 0.5);
+  const words = telling.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b)).map(([aspect, share]) =>
       el(share >= 0.5 ? "span.for" : "span.against", (ASPECTS.get(aspect) ?? likeness(aspect.replaceAll("_", " ")))(share)));
   return el("div.evidence", tier && el("span", {title: tier}, TIERS.get(tier) ?? tier, substitutions.length > 0 && ` (${shown(substitutions.join("; "))})`, "."), words);
 }

@@ -69,6 +69,17 @@ TEST(Pairing, AFragmentDoesNotStandInItsFunctionsWay) {
   EXPECT_EQ(renamed({"f.llvm.1", "f.cold"}, {"f"}), Names({"f", "f.cold"}));
 }
 
+TEST(Pairing, TheTargetsOfAnIndirectCallAreNotMissingCallees) {
+  const std::string profile =
+      "main:9:1\n 1: 9 invoke:9\ninvoke:90:9\n 1: 9 find:9\n 2: 9 a:3 b:3 c:3\n";
+  const std::string build =
+      symbol("main", {"1 dispatch"}) + symbol("a") + symbol("b") + symbol("c") +
+      R"({"kind":"symbol","function":"dispatch","locations":[)"
+      R"({"offset":1,"calls":[{"function":"find"}]},{"offset":2,"indirect":true}]})"
+      "\n";
+  EXPECT_THAT(Repair(profile, build).report, HasSubstr(R"("callees":1,"rare_callees":0.5)"));
+}
+
 TEST(Pairing, AChangedSignatureNeedsNoCaller) {
   EXPECT_EQ(renamed({"_Z4stepi"}, {"_Z4stepl"}), Names({"_Z4stepl"}));
 }

@@ -53,6 +53,17 @@ TEST(Scoring, AStructuralCandidateWithoutABodyNeedsEveryCallSiteAndASharedWord) 
   EXPECT_FALSE(is_plausible(Tier::kStructure, {.base_name = 0.4F, .call_sites = 0.9F}));
 }
 
+TEST(Scoring, RareCalleesRaiseTheConfidenceAndAFunctionThatNeverRanLowersIt) {
+  const match::Candidate plain{.tier = Tier::kStructure,
+                               .evidence = {.callers = 1, .callees = 0.6F, .body = 0.7F}};
+  match::Candidate with_rare_callees = plain;
+  with_rare_callees.evidence.rare_callees = 1;
+  match::Candidate never_ran = plain;
+  never_ran.never_ran = true;
+  EXPECT_GT(confidence_of(with_rare_callees), confidence_of(plain));
+  EXPECT_LT(confidence_of(never_ran), confidence_of(plain));
+}
+
 TEST(Scoring, TheTierOutranksTheScore) {
   const match::Candidate by_signature{.tier = Tier::kSignature, .score = -1};
   const match::Candidate by_structure{.tier = Tier::kStructure, .score = 9};
