@@ -61,6 +61,11 @@ struct Matching {
         old(repair.describe(versions.old_build, order)),
         state{context.pool,       order,          context.has_probes,     old,
               versions.old_build, versions.build, context.options.threads} {
+    if (repair.is_repaired()) {
+      state.is_repaired = true;
+      pair_same_names(state);
+      return;
+    }
     if (!versions.diff.files.empty()) changes.emplace(versions.diff, state, context.warn);
     if (changes && !changes->empty()) {
       state.changes = &*changes;

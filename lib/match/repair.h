@@ -39,6 +39,9 @@ class Repair {
   /// Checks that the symbols suit the profile. Afterwards the pool has every function's name.
   virtual void prepare(const Build& build) = 0;
 
+  /// Whether an earlier run has repaired the profile for this build, so that nothing may be paired.
+  virtual bool is_repaired() const { return false; }
+
   virtual OldProgram describe(const Build& old_build, const names::Order& order) const = 0;
   virtual Outcome rewrite(const MatchState& state) = 0;
   virtual void write(stream::Writer& writer) = 0;

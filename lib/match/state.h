@@ -19,6 +19,7 @@ struct MatchState {
   const Build& build;      // The new build.
   unsigned threads = 1;
   const SourceChanges* changes = nullptr;  // Null without --diff.
+  bool is_repaired = false;  // An earlier run has fitted the profile, so nothing moves.
   NameTokenizer tokenizer{pool};
   Pairs pairs{pool.size()};
 

@@ -165,15 +165,17 @@ Location read_location(Value fields, uint32_t max_offset = kMaxOffset) {
 
 }  // namespace
 
-void RecordWriter::add(Function& function) {
+void RecordWriter::add(Function& function, std::optional<uint64_t> repair_digest) {
   // The counts may be out of body order: text can list a body's lines after its inlinees, and the
   // binary formats list its vtables there.
   for (std::vector<Count>* counts : {&function.counts, &function.vtables}) {
     if (!std::ranges::is_sorted(*counts, {}, &Count::body))
       std::ranges::stable_sort(*counts, {}, &Count::body);
   }
-  writer_.record(kSampleKind,
-                 [&](JsonWriter& json) { write_fields(json, pool_, function, estimate_marker_); });
+  writer_.record(kSampleKind, [&](JsonWriter& json) {
+    write_fields(json, pool_, function, estimate_marker_);
+    if (repair_digest) json.key(kRepairDigestField).hash(*repair_digest);
+  });
 }
 
 void RecordWriter::add_symbol(Name name) {
@@ -182,9 +184,10 @@ void RecordWriter::add_symbol(Name name) {
 }
 
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   unsigned threads, Name estimate_marker) {
+                   unsigned threads, Name estimate_marker, std::optional<uint64_t> repair_digest) {
   stream::write_each(writer, profile.functions.size(), threads, [&](size_t i, stream::Writer& to) {
-    RecordWriter(to, pool, estimate_marker).add(profile.functions[i]);
+    RecordWriter(to, pool, estimate_marker)
+        .add(profile.functions[i], i == 0 ? repair_digest : std::nullopt);
   });
   for (const Name symbol : profile.symbols) RecordWriter(writer, pool).add_symbol(symbol);
 }

@@ -1,6 +1,8 @@
 // Sample profiles as records of the stream. profpipe-stream(5) describes the fields.
 #pragma once
 
+#include <optional>
+
 #include "sample/profile.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
@@ -14,6 +16,9 @@ constexpr std::string_view kListedSymbolKind = "sample-symbol";
 /// writer. The field then travels as a call target of that name, and is summed like any other.
 constexpr std::string_view kEstimateMarker = "\n(estimated)";
 
+/// The field by which match knows its own output. It is not part of the model either.
+constexpr std::string_view kRepairDigestField = "repair_digest";
+
 /// Writes a record for each function and symbol that it is given.
 class RecordWriter : public Sink {
  public:
@@ -21,7 +26,8 @@ class RecordWriter : public Sink {
       : writer_(writer), pool_(pool), estimate_marker_(estimate_marker) {}
 
   /// The bodies must be in preorder.
-  void add(Function& function) override;
+  void add(Function& function) override { add(function, std::nullopt); }
+  void add(Function& function, std::optional<uint64_t> repair_digest);
   void add_symbol(Name name) override;
 
  private:
@@ -30,8 +36,10 @@ class RecordWriter : public Sink {
   Name estimate_marker_;
 };
 
+/// A `repair_digest` is written to the first record.
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   unsigned threads = 1, Name estimate_marker = Name::kNone);
+                   unsigned threads = 1, Name estimate_marker = Name::kNone,
+                   std::optional<uint64_t> repair_digest = {});
 
 /// Hands the sample records of a stream to a sink.
 class RecordReader {

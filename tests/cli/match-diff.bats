@@ -34,6 +34,21 @@ inserted_line() {
   repair --diff /dev/null | cmp - stale
 }
 
+@test "a repaired stream's lines do not move twice" {
+  inserted_line
+  ingest stale | match --symbols new.symbols --diff changes -o once
+  match --symbols new.symbols --diff changes once | cmp - once
+}
+
+@test "an unchanged call that left no samples gets no estimate" {
+  mkdir old new
+  write old/a.c 'volatile int x;\nvoid rare(void);\nvoid f(void) {\n  if (x != 7)\n    rare();\n}'
+  sed 's/  if/  x = 1;\n&/' old/a.c >new/a.c
+  write stale 'f:900:100\n 1: 100'
+  changed
+  ingest stale | match --symbols new.symbols --diff changes | emit --format text | prints 'f:900:100\n 2: 100'
+}
+
 @test "git's diff of a renamed file fits a build with absolute paths" {
   inserted_line
   git init -q repository

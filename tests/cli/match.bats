@@ -47,6 +47,24 @@ main:3:1
   repair once | cmp - once
 }
 
+@test "a second run knows its own output, until the profile, the build or the options change" {
+  upgrade
+  ingest "$DATA/match/old.prof" | match --symbols new -o once
+  jq -s 'map(select(.repair_digest)) | length' once | prints 1
+  is_recognized() { match "$@" -o twice 2>summary && grep -q 'already repaired' summary; }
+  is_recognized --symbols new once
+  cmp once twice
+  is_recognized --symbols <(tac new) <(tac once | intern)
+  cmp once twice
+
+  run ! is_recognized --symbols new once once
+  run ! is_recognized --symbols new <(jq -c '.head += 1' once)
+  run ! is_recognized --symbols <(jq -c '.line += 1' new) once
+  run ! is_recognized --symbols new --min-confidence 0.5 once
+  # A profile that needs no repair is passed on without a digest.
+  merge once | match --symbols new | cmp - <(merge once)
+}
+
 @test "the order of records changes nothing, and other kinds pass through" {
   upgrade
   (ingest "$DATA/match/old.prof" && echo '{"kind":"note"}') >old

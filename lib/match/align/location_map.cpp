@@ -70,7 +70,7 @@ LocationMaps::LocationMaps(const MatchState& state)
   for_each_index(maps_.size(), state.threads, [&](size_t i, unsigned) {
     const ProfiledBody& body = state.old.bodies()[i];
     for (const Name name : state.pairs.successors(body.name)) {
-      maps_[i].push_back(state.build.locations(name) == nullptr
+      maps_[i].push_back(state.is_repaired || state.build.locations(name) == nullptr
                              ? LocationMap()
                              : LocationMap(state, body, *state.build.find(name)));
     }

@@ -96,6 +96,15 @@ void Build::read(const stream::Record& record, bool of_probes) {
   combine(kept, std::move(function));
 }
 
+uint64_t Build::digest() const {
+  uint64_t sum = 0;
+  for (const Function& function : functions_) {
+    sum += mix(mix(pool_.guid(function.name), function.line),
+               preference(function.locations, pool_).second);
+  }
+  return sum;
+}
+
 std::string_view Build::path_of(const Function& function) const {
   return function.file == kNoFile ? "" : files_[function.file];
 }

@@ -64,6 +64,9 @@ class Build {
   /// Whether the names come from nm, which does not list a function that was inlined everywhere.
   bool lacks_inlined() const { return has_linked_names_ && !has_locations_; }
 
+  /// A hash of the names, first lines and locations, whatever the order of the input.
+  uint64_t digest() const;
+
   const std::deque<Function>& functions() const { return functions_; }
 
   /// The paths of the source files, as the modules spell them.

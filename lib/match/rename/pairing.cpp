@@ -361,19 +361,24 @@ void remove_doubtful_pairs(Pairs& pairs, const std::vector<Name>& functions, flo
 
 }  // namespace
 
+void pair_same_names(MatchState& state) {
+  for (const OldProgram::Function& function : state.old.functions()) {
+    if (!state.pairs.is_paired(function.name) && state.build.find(function.name) != nullptr)
+      state.pairs.add(function.name, function.name, Tier::kSameName);
+  }
+}
+
 void pair_functions(MatchState& state, const Overrides& overrides, const Warn& warn,
                     float min_confidence) {
   add_forced_pairs(state, overrides, warn);
+  pair_same_names(state);
   std::vector<Name> missing;
   for (const OldProgram::Function& function : state.old.functions()) {
-    if (state.pairs.is_paired(function.name)) continue;
-    if (state.build.find(function.name) != nullptr) {
-      state.pairs.add(function.name, function.name, Tier::kSameName);
-    } else if (!state.old_build.has_locations() || state.old_build.find(function.name) != nullptr) {
-      // A function that the old symbols lack belongs to another module, so it was not renamed. That
-      // does not follow from a mere list of names, which may omit inlined functions.
+    // A function that the old symbols lack belongs to another module, so it was not renamed. That
+    // does not follow from a mere list of names, which may omit inlined functions.
+    if (!state.pairs.is_paired(function.name) &&
+        (!state.old_build.has_locations() || state.old_build.find(function.name) != nullptr))
       missing.push_back(function.name);
-    }
   }
   if (missing.empty()) return;
 

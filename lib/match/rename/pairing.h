@@ -18,4 +18,7 @@ namespace profpipe::match {
 void pair_functions(MatchState& state, const Overrides& overrides, const Warn& warn,
                     float min_confidence = kTuning.confidence.minimum);
 
+/// The first step of that alone: pairs the unpaired functions whose names the new build has.
+void pair_same_names(MatchState& state);
+
 }  // namespace profpipe::match

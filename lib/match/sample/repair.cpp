@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "match/sample/description.h"
+#include "match/sample/digest.h"
 #include "match/sample/loader.h"
 #include "match/sample/rewriter.h"
 
@@ -23,7 +24,10 @@ bool SampleRepair::read(const stream::Record& record) {
   if (const size_t inputs = context_.input_names.size();
       std::exchange(inputs_seen_, inputs) != inputs)
     reader_.emplace(names_, feed_.emplace(samples_, inputs - 1), estimate_marker_);
-  return reader_->read(record);
+  if (!reader_->read(record)) return false;
+  if (const auto digest = record.fields().find(sample::kRepairDigestField))
+    given_digest_ = digest->hash();
+  return true;
 }
 
 sample::Profile SampleRepair::finish(sample::Accumulator& sum) const {
@@ -49,6 +53,11 @@ void SampleRepair::check_build(const Build& build) const {
 
 void SampleRepair::prepare(const Build& build) {
   check_build(build);
+  build_ = &build;
+  stale_digest_ = digest_of(stale_, context_.pool);
+  // The user's own renames apply to any profile.
+  is_repaired_ = given_digest_ && context_.options.renames.empty() &&
+                 given_digest_ == digest_of_repair(stale_digest_, build, context_.options);
   if (!fold_parts(stale_, context_.pool)) return;
   sample::Accumulator sum;
   for (const sample::Function& function : stale_.functions) sum.add(function);
@@ -67,12 +76,20 @@ Outcome SampleRepair::rewrite(const MatchState& state) {
     if (!state.pairs.is_paired(symbol)) repaired_.add_symbol(symbol);
     for (const Name successor : state.pairs.successors(symbol)) repaired_.add_symbol(successor);
   }
-  return {.fit = rewriter.fit(), .basis = basis_of_fit(state.build)};
+  return {.fit = rewriter.fit(),
+          .basis = basis_of_fit(state.build),
+          .note = is_repaired_ ? "the profile was already repaired for this build, and is unchanged"
+                               : ""};
 }
 
 void SampleRepair::write(stream::Writer& writer) {
   sample::Profile profile = finish(repaired_);
-  sample::write_records(profile, context_.pool, writer, context_.options.threads, estimate_marker_);
+  const uint64_t digest = digest_of(profile, context_.pool);
+  std::optional<uint64_t> repair_digest;
+  if (is_repaired_ || digest != stale_digest_)
+    repair_digest = digest_of_repair(digest, *build_, context_.options);
+  sample::write_records(profile, context_.pool, writer, context_.options.threads, estimate_marker_,
+                        repair_digest);
 }
 
 }  // namespace profpipe::match

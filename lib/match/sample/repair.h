@@ -17,6 +17,7 @@ class SampleRepair : public Repair {
   bool read(const stream::Record& record) override;
   void finish_reading() override;
   void prepare(const Build& build) override;
+  bool is_repaired() const override { return is_repaired_; }
   OldProgram describe(const Build& old_build, const names::Order& order) const override;
   Outcome rewrite(const MatchState& state) override;
   void write(stream::Writer& writer) override;
@@ -36,6 +37,11 @@ class SampleRepair : public Repair {
   std::optional<sample::RecordReader> reader_;
   sample::Profile stale_;
   sample::Accumulator repaired_;
+
+  const Build* build_ = nullptr;
+  uint64_t stale_digest_ = 0;
+  std::optional<uint64_t> given_digest_;  // The repair digest that the input carries.
+  bool is_repaired_ = false;
 };
 
 }  // namespace profpipe::match

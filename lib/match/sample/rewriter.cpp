@@ -66,7 +66,8 @@ std::vector<sample::Frame> SampleRewriter::rewrite_callers(const sample::Functio
     const Name callee = name =
         successor_at(callee_of_frame(function, i), caller, base_of(site, flags_));
     callers.push_back({caller, site});
-    if (paths_.can_call(caller, base_of(site, function.flags), callee)) continue;
+    if (state_.is_repaired || paths_.can_call(caller, base_of(site, function.flags), callee))
+      continue;
     const std::vector<CallPaths::Call> path = paths_.find(caller, from_sample(site), callee);
     for (const CallPaths::Call& call : path) {
       callers.back().site = to_sample(call.site);
@@ -139,6 +140,8 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
     return Placement{node, was_reached, node};
   };
   const auto at_aligned_site = [&] { return forest_.inlinee(parent.node, site, name, checksum); };
+
+  if (state_.is_repaired) return at(at_aligned_site(), true);
 
   const bool parent_is_gone = parent.host != parent.node;
   // Line 0 stands for several calls that were merged, so no one call may take over its inlinee.
@@ -274,7 +277,7 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
       forest_[placement.host].has_changed = true;
     move_counts(body, placement, sample::take_body(counts, i), sample::take_body(vtables, i));
   }
-  if (infers_) inference_.fill(forest_);
+  if (infers_ && !state_.is_repaired) inference_.fill(forest_);
   for (const sample::Function& piece : forest_.take(first)) repaired.add(piece);
 }
 
