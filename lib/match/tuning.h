@@ -401,11 +401,15 @@ struct Tuning {
     /// The estimates below a node may add up to this multiple of what was measured there.
     double max_estimated_ratio = 2;
 
-    /// These are low on purpose: new branches often handle errors, new helpers are partly optimized
-    /// away, and new loops are often short. A loop without calls is more likely to copy or scan.
+    /// This is low on purpose: new branches often handle errors, and new helpers are partly
+    /// optimized away. A block that is nearly sure to run, such as the body of a loop, is exempt.
     double discount = 0.7;
-    double loop_trips = 1.5;
-    double leaf_loop_trips = 5;
+    uint8_t sure_percent = 90;
+
+    /// With fewer trips, the compiler optimizes a new loop as if it hardly ran. But a loop with
+    /// calls that was inserted into a profiled function is usually short.
+    double loop_trips = 5;
+    double inserted_loop_trips = 1.5;
 
     /// A branch that was inserted into a profiled function is usually a rare special case, unless
     /// the compiler thinks it likely. Its estimate is multiplied by this. That does not hold for a

@@ -28,9 +28,14 @@ PROGRAMS = {
     "jim": Program("jimtcl/bookworm", "jimtcl/trixie", "autosetup", "", (), "workload.tcl"),
     "awk": Program("original-awk/bookworm", "original-awk/trixie", ".", "maketab.c", (), "-f workload.awk",
                    "bison -d awkgram.y; clang -w maketab.c -o maketab; ./maketab awkgram.tab.h >proctab.c"),
+    # The files of mawk's regular expressions are included in one module, so they become headers.
+    "mawk": Program("mawk/bookworm", "mawk/trixie", ".", "fpe_check.c make*.c regexp_system.c trace.c",
+                    ("-I.", "-DHAVE_CONFIG_H", "-DLOCAL_REGEXP", "-D_DEFAULT_SOURCE"), "-f workload.awk",
+                    "CC=clang ./configure; make; for file in rexp*.c; do mv $file $file.h; done; "
+                    "sed -i 's/include .rexp.*[.]c/&.h/' regexp.c"),
 }
 # No rule or weight is tuned on this program, so it shows what to expect elsewhere.
-HELD_OUT = "awk"
+HELD_OUT = "mawk"
 
 
 def unpack(bench: Bench, package: str) -> str:

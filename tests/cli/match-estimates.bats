@@ -33,6 +33,14 @@ void f() {\n\n  g();\n  small();\n  large();\n}" >new
   repaired f | prints 'f:900:100\n 2: 100 g:100\n 4: 100\n 3: small:140\n  1: 70'
 }
 
+@test "the loop of a new helper runs five times, and its body nearly as often as its test" {
+  symbols_of 'bool more();\nvoid g(), step();
+void drain() {\n  while (more())\n    step();\n}
+void f() {\n\n  g();\n  drain();\n}' >new
+  write stale 'f:90000:1000\n 1: 1000 g:1000\n 65530: 9000'
+  repaired f | grep -A3 drain | grep '^  ' | prints '  1.1: 3500\n  2: 3395'
+}
+
 @test "a branch that was inserted is taken to be rare" {
   symbols_of 'int x;\nvoid g(), special();
 void f() {\n  if (x == 7)\n    special();\n  g();\n}' >new
@@ -46,7 +54,7 @@ void f() {\n  for (;;) {\n    switch (next()) {
 case 0: added(); break;\ncase 1: a(); break;\ncase 2: b(); break;\ncase 3: c(); break;
 case 4: d(); break;\ndefault: return;\n}}}' >new
   write stale 'f:90000:1\n 0: 1\n 3: 1000 a:1000\n 4: 1000 b:1000\n 5: 1000 c:1000\n 6: 1000 d:1000'
-  repaired f | grep '^ [23]' | prints ' 2: 4000\n 3: 560'
+  repaired f | grep '^ [23]' | prints ' 2: 4000\n 3: 559'
 }
 
 @test "the count of a jump, which clang does not read, does not make a call hot" {

@@ -20,6 +20,14 @@ uint64_t scaled(uint64_t count, double factor) {
   return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
 }
 
+/// How often a block without a count is assumed to run when its parent does.
+double share_of_branch(uint8_t percent, bool is_inserted) {
+  const double share = percent / 100.0;
+  if (percent >= kInference.sure_percent) return share;
+  const bool is_rare = is_inserted && percent < kInference.likely_percent;
+  return share * kInference.discount * (is_rare ? kInference.inserted_branch : 1);
+}
+
 /// Whether a call target is one that the code at its location can still call. A call that was
 /// replaced by another keeps its old target, and so does one on line 0.
 bool is_explained(const symbols::LocationTable& locations, Location location, Name target) {
@@ -115,7 +123,8 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
     const size_t i = counts.size();
-    const double trips = model.has_calls[i] ? kInference.loop_trips : kInference.leaf_loop_trips;
+    const double trips = model.has_calls[i] && !is_estimated ? kInference.inserted_loop_trips
+                                                             : kInference.loop_trips;
     if (known[i]) {
       counts.push_back(*known[i]);
     } else if (block.parent == symbols::kNoBlock) {
@@ -127,10 +136,8 @@ std::vector<uint64_t> Inference::block_counts(InlineForest& forest, uint32_t ind
     } else if (block.loops && below[i] >= counts[block.parent]) {
       counts.push_back(*below[i]);
     } else {
-      double factor = block.loops ? trips : kInference.discount * block.percent / 100;
-      if (!is_estimated && !block.loops && block.percent < kInference.likely_percent &&
-          !model.is_case[i] && !model.has_old_call[i])
-        factor *= kInference.inserted_branch;
+      const bool is_inserted = !is_estimated && !model.is_case[i] && !model.has_old_call[i];
+      const double factor = block.loops ? trips : share_of_branch(block.percent, is_inserted);
       counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
     }
   }
