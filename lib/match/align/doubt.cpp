@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "match/program/block_counts.h"
 #include "match/tuning.h"
 
 namespace profpipe::match {
@@ -69,6 +70,18 @@ class Doubts {
         if (old_[i].callees.empty() && count_of(i) / kAlignment.outlier_ratio > median)
           is_doubted_[i] = true;
       }
+    }
+  }
+
+  /// The hottest line of an interpreter is its dispatch, which must not become one of its cases. If
+  /// a case really runs that often, the counts around it say so too.
+  void add_dispatch(const std::vector<bool>& is_case) {
+    const std::optional<uint64_t> hottest =
+        std::ranges::max_element(old_, {}, &Anchor::count)->count;
+    for (const size_t i : aligned_) {
+      if (block_of(i) != symbols::kNoBlock && is_case[block_of(i)] && !alignment_.offsets[i] &&
+          old_[i].callees.empty() && are_about_equal(old_[i].count, hottest))
+        is_doubted_[i] = true;
     }
   }
 
@@ -140,6 +153,7 @@ std::vector<bool> anchors_in_doubt(const MatchState& state, const ProfiledBody& 
       doubts.add_unplaced(state);
     } else {
       doubts.add_outliers();
+      doubts.add_dispatch(cases_of_switches(function.locations));
     }
   }
   return doubts.take();

@@ -108,8 +108,9 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
   if (!may_pair(missing, to)) return std::nullopt;
   Candidate candidate{to, tier_of(missing, to)};
   if (missing.expected) compare_names(missing, candidate);
-  candidate.never_ran =
-      state_.old[missing.name].weight == 0 && state_.old_build.locations(missing.name) == nullptr;
+  candidate.never_ran = state_.old.body(missing.name) != nullptr &&
+                        state_.old[missing.name].weight == 0 &&
+                        state_.old_build.locations(missing.name) == nullptr;
   graph_.add_evidence(neighbourhood, to, candidate.evidence);
   if (state_.changes != nullptr)
     state_.changes->add_evidence(missing.name, *state_.build.find(to), candidate.evidence);

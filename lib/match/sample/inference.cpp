@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "match/sample/block_counts.h"
+#include "match/program/block_counts.h"
 #include "match/sample/locations.h"
 #include "match/tuning.h"
 

@@ -431,6 +431,24 @@ TEST(Rewriting, InALargeOptimizedFunctionLinesMoveWithTheCallsOnBothSides) {
   EXPECT_THAT(text, Not(HasSubstr("\n 70: 5\n")));
 }
 
+TEST(Rewriting, TheDispatchOfAnInterpreterDoesNotBecomeOneOfItsCases) {
+  // The line of the old dispatch is now that of the first of 70 cases.
+  std::string profile = "f:9000:1\n 0: 1\n 2: 5000\n";
+  std::string blocks = R"({"parent":-1},{"parent":0,"percent":1})";
+  std::string sites = R"({"offset":2,"block":1})";
+  for (int i = 2; i <= 70; ++i) {
+    profile += concat(" ", i + 1, ": ", i, " c", i, ":", i, "\n");
+    blocks += R"(,{"parent":0,"percent":1})";
+    sites += concat(R"(,{"offset":)", i + 2, R"(,"block":)", i, R"(,"calls":[{"function":"c)", i,
+                    "\"}]}");
+  }
+  const std::string text = Repair(profile, concat(R"({"kind":"symbol","function":"f","blocks":[)",
+                                                  blocks, R"(],"locations":[)", sites, "]}\n"))
+                               .text;
+  EXPECT_THAT(text, HasSubstr("\n 72: 70 c70:70\n"));
+  EXPECT_THAT(text, Not(HasSubstr(": 5000\n")));
+}
+
 TEST(Rewriting, FiftyThousandCalls) {
   std::string profile = "f:1:1\n";
   std::string expected = profile;

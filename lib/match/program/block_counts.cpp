@@ -1,4 +1,4 @@
-#include "match/sample/block_counts.h"
+#include "match/program/block_counts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
