@@ -245,8 +245,10 @@ float CallGraph::callee_similarity(Name from, Name to) const {
                                indirect + kStructure.extra_callee * extra);
 }
 
+/// This is for the few calls that a profile shows. Old symbols list all of them, and so many
+/// instances of templates have one caller that the evidence would count twice.
 float CallGraph::rarity_of_shared_callees(Name from, Name to) const {
-  if (state_.old[from].callees.empty()) return -1;
+  if (state_.old[from].callees.empty() || state_.old_build.locations(from) != nullptr) return -1;
   float rarity = 0;
   for (const Name callee :
        llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives)) {
