@@ -51,16 +51,19 @@ main:3:1
   upgrade
   ingest "$DATA/match/old.prof" | match --symbols new -o once
   jq -s 'map(select(.repair_digest)) | length' once | prints 1
-  is_recognized() { match "$@" -o twice 2>summary && grep -q 'already repaired' summary; }
-  is_recognized --symbols new once
+  verdict() {
+    match "$@" -o twice 2>summary
+    if grep -q 'already repaired' summary; then echo known; else echo new; fi
+  }
+  verdict --symbols new once | prints known
   cmp once twice
-  is_recognized --symbols <(tac new) <(tac once | intern)
+  verdict --symbols <(tac new) <(tac once | intern) | prints known
   cmp once twice
 
-  run ! is_recognized --symbols new once once
-  run ! is_recognized --symbols new <(jq -c '.head += 1' once)
-  run ! is_recognized --symbols <(jq -c '.line += 1' new) once
-  run ! is_recognized --symbols new --min-confidence 0.5 once
+  verdict --symbols new once once | prints new
+  verdict --symbols new <(jq -c '.head += 1' once) | prints new
+  verdict --symbols <(jq -c '.line += 1' new) once | prints new
+  verdict --symbols new --min-confidence 0.5 once | prints new
   # A profile that needs no repair is passed on without a digest.
   merge once | match --symbols new | cmp - <(merge once)
 }
