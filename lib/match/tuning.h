@@ -278,6 +278,14 @@ struct Tuning {
     size_t max_wrapper_size = 16;
   } affinity;
 
+  /// What the static probabilities of blocks reveal.
+  struct ControlFlow {
+    /// A block with this probability is as good as unconditional, like the body of a loop.
+    uint8_t sure_percent = 90;
+
+    size_t min_cases = 4;  // With fewer, a switch cannot be told from consecutive branches.
+  } control_flow;
+
   /// The scores of the alignment of old anchors with new ones.
   struct Alignment {
     /// The unit: the reward for aligning any two anchors. Relative to the penalties, more of it
@@ -343,9 +351,6 @@ struct Tuning {
     size_t strays_per_other_call = 3;   // A replaced call counts as this many strays.
     size_t probes_per_other_call = 10;  // With an equal checksum, only replaced calls count.
 
-    /// A block with this static probability is as good as unconditional, like the body of a loop.
-    uint8_t loop_body_percent = 90;
-
     /// In a function with this many anchors, optimized symbols say too little about a line that is
     /// further than this from a matched call, unless it moved together with the calls on both
     /// sides. Its count is dropped, and the compiler infers one.
@@ -404,7 +409,6 @@ struct Tuning {
     /// This is low on purpose: new branches often handle errors, and new helpers are partly
     /// optimized away. A block that is nearly sure to run, such as the body of a loop, is exempt.
     double discount = 0.7;
-    uint8_t sure_percent = 90;
 
     /// With fewer trips, the compiler optimizes a new loop as if it hardly ran. But a loop with
     /// calls that was inserted into a profiled function is usually short.
@@ -416,7 +420,6 @@ struct Tuning {
     /// new case of a switch, which often takes over the work of an old one.
     double inserted_branch = 0.2;
     uint8_t likely_percent = 56;
-    size_t min_cases = 4;  // With fewer, a switch cannot be told from consecutive branches.
   } inference;
 };
 

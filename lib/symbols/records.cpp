@@ -32,6 +32,7 @@ void write_location(JsonWriter& json, std::span<const Site> sites, const TableKe
   if (site.is_light) json.key("light").boolean(true);
   if (site.is_ignored) json.key("ignored").boolean(true);
   if (site.calls_indirectly) json.key("indirect").boolean(true);
+  if (site.prototype != 0) json.key("prototype").number(site.prototype);
   if (site.callee != Name::kNone) {
     json.key("calls").begin_array();
     for (const Site& call : sites) {
@@ -92,6 +93,7 @@ void read_location(Value fields, const TableKeys& keys, names::Interner& names,
     if (key == "light") site.is_light = value.boolean();
     if (key == "ignored") site.is_ignored = value.boolean();
     if (key == "indirect") site.calls_indirectly = value.boolean();
+    if (key == "prototype") site.prototype = static_cast<uint16_t>(value.number(0xffff));
     if (key == "calls") calls = value;
     if (key == "block" && !locations.blocks.empty())
       site.block = value.number(locations.blocks.size() - 1);
@@ -140,6 +142,7 @@ void write_symbol(const Symbol& symbol, const names::Pool& pool, stream::Writer&
     json.key("module").string(symbol.module);
     if (!symbol.file.empty()) json.key("file").string(symbol.file);
     if (symbol.line != 0) json.key("line").number(symbol.line);
+    if (symbol.prototype != 0) json.key("prototype").number(symbol.prototype);
     if (symbol.is_optimized) json.key("optimized").boolean(true);
     if (symbol.body) write_body(*symbol.body, json);
     write_table(json, symbol.lines, kLineKeys, pool);
@@ -172,6 +175,11 @@ uint64_t SymbolRecord::guid() const {
 std::optional<uint32_t> SymbolRecord::line() const {
   const std::optional<Value> value = fields_.find("line");
   return value ? std::optional(value->number()) : std::nullopt;
+}
+
+uint16_t SymbolRecord::prototype() const {
+  const std::optional<Value> value = fields_.find("prototype");
+  return static_cast<uint16_t>(value ? value->number(0xffff) : 0);
 }
 
 bool SymbolRecord::is_optimized() const {

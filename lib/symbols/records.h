@@ -39,6 +39,7 @@ class SymbolRecord {
   std::optional<std::string_view> module() const { return find_string("module"); }
   std::optional<std::string_view> file() const { return find_string("file"); }
   std::optional<uint32_t> line() const;
+  uint16_t prototype() const;
   bool is_optimized() const;
   std::optional<Body> body() const;
 

@@ -17,6 +17,7 @@ Site merge_sites(std::span<const Site> sites) {
   for (const Site& site : sites.subspan(1)) {
     if (merged.block == kNoBlock || (merged.is_light && !site.is_light)) merged.block = site.block;
     merged.shape += site.shape;
+    merged.prototype = std::max(merged.prototype, site.prototype);
     merged.calls_indirectly |= site.calls_indirectly;
     merged.is_light &= site.is_light;
     merged.is_ignored &= site.is_ignored;

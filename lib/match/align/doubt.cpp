@@ -15,9 +15,7 @@ namespace {
 constexpr const auto& kAlignment = kTuning.alignment;
 
 bool are_about_equal(std::optional<uint64_t> a, std::optional<uint64_t> b) {
-  return a > 0 && b > 0 &&
-         static_cast<float>(std::max(*a, *b) - std::min(*a, *b)) <=
-             kAlignment.count_tolerance * static_cast<float>(*a);
+  return a > 0 && b > 0 && relative_gap(*a, *b) < kAlignment.count_tolerance;
 }
 
 /// Each test sets the flags of the old anchors that it doubts.
@@ -35,7 +33,7 @@ class Doubts {
   void add_unconditional(llvm::ArrayRef<symbols::Block> blocks) {
     const auto is_conditional = [&](uint32_t index) {
       return index != symbols::kNoBlock && blocks[index].parent != symbols::kNoBlock &&
-             !blocks[index].loops && blocks[index].percent < kAlignment.loop_body_percent;
+             !blocks[index].loops && blocks[index].percent < kTuning.control_flow.sure_percent;
     };
     std::vector<bool> is_sure = with_runs(alignment_.is_recognized);
     for (const size_t i : aligned_)

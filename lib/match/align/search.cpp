@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "match/program/block_counts.h"
 #include "match/tuning.h"
 
 namespace profpipe::match {
@@ -136,10 +137,10 @@ class Search {
   float count_score(const Anchor& a1, const Anchor& b1, const Anchor& a2, const Anchor& b2) const {
     if (!a1.count || !a2.count || b1.block == symbols::kNoBlock || b2.block == symbols::kNoBlock)
       return 0;
-    const auto first = static_cast<float>(*a1.count);
-    const auto second = static_cast<float>(*a2.count);
+    const uint64_t first = *a1.count;
+    const uint64_t second = *a2.count;
     if (first == 0 && second == 0) return 0;
-    const float gap = std::abs(first - second) / std::max(first, second);
+    const float gap = relative_gap(first, second);
     const float penalty =
         kAlignment.counts_disagree * std::min(1.0F, kAlignment.count_gap_slope * gap);
     if (b1.block == b2.block)

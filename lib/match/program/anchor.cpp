@@ -14,6 +14,7 @@ Anchors anchors_of(const symbols::LocationTable& locations) {
       anchors.push_back({.location = location_of(site),
                          .calls_indirectly = site.calls_indirectly,
                          .shape = site.shape,
+                         .prototype = site.prototype,
                          .block = site.block});
     }
     if (site.callee != Name::kNone) anchors.back().callees.push_back(site.callee);

@@ -42,6 +42,7 @@ struct Anchor {
   bool is_profiled = false;            // Whether a profile has the location, not only the symbols.
   bool calls_indirectly = false;
   uint16_t shape = 0;                  // See symbols::Site.
+  uint16_t prototype = 0;              // Likewise.
   uint32_t block = symbols::kNoBlock;  // Only in a new function.
 };
 

@@ -9,6 +9,11 @@
 
 namespace profpipe::match {
 
+float relative_gap(uint64_t a, uint64_t b) {
+  const auto [low, high] = std::minmax(a, b);
+  return high == 0 ? 0 : static_cast<float>(high - low) / static_cast<float>(high);
+}
+
 void record_count(BlockCounts& counts, const symbols::LocationTable& locations, Location location,
                   uint64_t count) {
   const auto site =
@@ -33,7 +38,7 @@ std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations) {
 }
 
 std::vector<bool> cases_of_switches(const symbols::LocationTable& locations) {
-  constexpr size_t kMinCases = kTuning.inference.min_cases;
+  constexpr size_t kMinCases = kTuning.control_flow.min_cases;
   const auto may_be_case = [](const symbols::Block& block) {
     return block.parent != symbols::kNoBlock && !block.loops && block.percent > 0 &&
            block.percent <= 100 / kMinCases;

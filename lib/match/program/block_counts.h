@@ -11,6 +11,9 @@ namespace profpipe::match {
 /// A count for each block of a function, where one is known.
 using BlockCounts = std::vector<std::optional<uint64_t>>;
 
+/// The difference between two counts as a share of the larger.
+float relative_gap(uint64_t a, uint64_t b);
+
 /// Records a count for the block at a location. As in the sample loader, the largest count wins,
 /// and that of a mere jump is not read, since the optimizer merges the jumps of several blocks.
 void record_count(BlockCounts& counts, const symbols::LocationTable& locations, Location location,

@@ -80,6 +80,7 @@ void Build::read(const stream::Record& record, bool of_probes) {
   const std::optional<std::string_view> path = symbol.file();
   Function function{.line = symbol.line().value_or(0),
                     .file = path ? files_.add(*path).number : kNoFile,
+                    .prototype = symbol.prototype(),
                     .is_optimized = symbol.is_optimized(),
                     .locations = symbol.locations(of_probes, names_)};
   function.locations.sites.shrink_to_fit();
@@ -114,6 +115,7 @@ std::string_view Build::path_of(const Function& function) const {
 /// unoptimized or the larger copy is kept.
 void Build::combine(Function& kept, Function other) {
   kept.is_defined = true;
+  kept.prototype = std::max(kept.prototype, other.prototype);
   if (other.locations.sites.empty()) return;
   const bool is_first = kept.locations.sites.empty();
   // Modules spell the directory of one header in different ways.

@@ -28,6 +28,7 @@ class Build {
     Name name = Name::kNone;
     uint32_t line = 0;
     uint32_t file = kNoFile;    // An index into files().
+    uint16_t prototype = 0;     // See symbols::Symbol.
     bool is_defined = false;    // False if the build only calls it.
     bool is_optimized = false;  // Optimization may have removed locations and calls.
     /// Unrelated functions share this name, so the locations cannot be trusted.

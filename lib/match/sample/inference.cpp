@@ -23,7 +23,7 @@ uint64_t scaled(uint64_t count, double factor) {
 /// How often a block without a count is assumed to run when its parent does.
 double share_of_branch(uint8_t percent, bool is_inserted) {
   const double share = percent / 100.0;
-  if (percent >= kInference.sure_percent) return share;
+  if (percent >= kTuning.control_flow.sure_percent) return share;
   const bool is_rare = is_inserted && percent < kInference.likely_percent;
   return share * kInference.discount * (is_rare ? kInference.inserted_branch : 1);
 }

@@ -29,6 +29,9 @@ class BodyHasher {
  public:
   Body hash(const llvm::Function& function);
 
+  /// The value of Symbol::prototype for a function type. It is never 0.
+  uint16_t prototype(llvm::Type* type) { return static_cast<uint16_t>(1 + hash(type) % 0xffff); }
+
  private:
   Body hash_paths(const llvm::Function& function, bool follows_unwinding);
   uint64_t hash(llvm::Type* type);

@@ -139,6 +139,7 @@ class IrReader {
       if (const llvm::MDNode* assigned = function.getMetadata("guid"))
         symbol.guid = number(*assigned, 0);
       symbol.body = bodies.hash(function);
+      symbol.prototype = types_.prototype(function.getFunctionType());
       if (function.isPresplitCoroutine()) add_coroutine_parts(function);
       const llvm::DISubprogram* program = function.getSubprogram();
       if (program == nullptr) continue;
@@ -251,6 +252,7 @@ class IrReader {
       site.calls_indirectly = callee == nullptr ||
                               callee->getIntrinsicID() == llvm::Intrinsic::coro_resume ||
                               callee->getIntrinsicID() == llvm::Intrinsic::coro_destroy;
+      if (callee == nullptr) site.prototype = types_.prototype(call->getFunctionType());
       if (callee != nullptr && !callee->isIntrinsic()) site.callee = into_.intern(name_of(*callee));
     }
     return site;
@@ -290,6 +292,7 @@ class IrReader {
   bool is_optimized_;
   bool is_flow_sensitive_;
   bool of_probes_ = false;
+  BodyHasher types_;  // All parts and copies of the module share one context, and so their types.
   llvm::StringMap<Symbol*> by_debug_name_;
 };
 
