@@ -12,7 +12,7 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 12> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 14> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
@@ -22,6 +22,8 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 12> kEviden
     {"callees", &Evidence::callees},
     {"rare_callees", &Evidence::rare_callees},
     {"body", &Evidence::body},
+    {"alignment", &Evidence::alignment},
+    {"prototype", &Evidence::prototype},
     {"new_callers", &Evidence::new_callers},
     {"source", &Evidence::source},
     {"definition", &Evidence::definition},

@@ -42,6 +42,10 @@ struct MatchState {
     return source == Name::kNone || old.body(source) == nullptr ? nullptr : &old[source];
   }
 
+  /// Whether a profile would show the calls of a new function. It lacks those that leave the
+  /// program, as into the C library.
+  bool is_visible(Name callee) const { return build.find(callee)->is_defined || old.has(callee); }
+
   /// Whether an offset stands for line 0, where the optimizer puts code that it merged from several
   /// lines. No front end uses that line.
   bool is_line_zero(const Build::Function& function, Location location) const {

@@ -145,6 +145,11 @@ struct Tuning {
     /// location. Without it, one line would decide; with more, all short functions look alike.
     float length_padding = 2;
     float location_prior = 0.5F;
+
+    /// What unaligned code weighs, where an old location is 1. Higher values reject more unrelated
+    /// functions, and more that were extended.
+    float gained_call = 3;
+    float site_without_block = 0.4F;  // In optimized code, it is unknown whether the site has run.
   } structure;
 
   /// The score of a candidate: the sum of `weight * (similarity - neutral)` over the known
@@ -172,24 +177,14 @@ struct Tuning {
     /// more unrelated overloads, and more functions that were rewritten.
     float min_with_base_name = -0.8F;
 
-    /// A candidate with another base name must exceed both of these, in its content and overall.
-    /// Raising them gains precision and loses renamed functions that were also edited.
-    float min_structural_content = -0.3F;
-    float min_structural_total = 2.2F;
-
-    /// For that test, words shared by the base names count as content, and the rest of the name is
-    /// discounted. More weight on either favours siblings in a class over functions that moved.
-    Term structural_base_name = {2, 0};
-    float structural_name_share = 0.5F;
-
     /// Keeps "f.cold" from competing with "f.llvm.1" for "f". It must exceed every margin, and a
     /// fragment that is the only contender is still paired.
     float fragment_penalty = 10;
   } scoring;
 
   /// The probability that a pair is right, as a logistic function of the parts of its score. The
-  /// model for other base names is a regression on the real and seeded renames of Lua and yaml-cpp.
-  /// Those have too few wrong pairs of one base name, so the other models were set by trial.
+  /// model for other base names is a regression on real and seeded renames of whole programs, rounded
+  /// and adjusted by trial. Those have too few wrong pairs of one base name to fit the other models.
   struct Confidence {
     struct Model {
       float bias;
@@ -197,17 +192,31 @@ struct Tuning {
       float name;
       float callers;
       float content;
+      float part = -0.6F;  // For each successor of a function that was split.
+      float lead = 4;      // The log odds against a rival, for each point of lead over it.
     };
 
     Model same_qualified_name = {3, 0, 0.3F, 0.3F, 0.3F};
     Model same_arguments = {1.8F, 0, 0.7F, 0.5F, 0.7F};
     Model same_base_name = {0.8F, 0, 0.7F, 0.5F, 0.7F};
-    Model other_base_name = {-2.95F, 1.7F, 0.55F, 0.8F, 1.1F};
+    Model other_base_name = {-5.1F, 3.5F, 0.7F, 0.8F, 1.25F, -1.5F, 1.5F};
 
-    /// These two are for other base names. A function that never ran has made no calls to compare,
-    /// and in a wrong pair its zeros would mark code as cold that may be hot.
-    float rare_callees = 2;
-    float never_ran = -1;
+    /// More terms of the model for other base names.
+    struct Structural {
+      float rare_callees = 3.9F;      // Multiplied by the square root of that evidence.
+      float agreeing_callers = 1.3F;  // Multiplied by the logarithm of one more than their number.
+      Scoring::Term alignment = {4, 0.6F};
+      Scoring::Term prototype = {4.5F, 0.5F};
+      float old_symbols = 1.3F;
+
+      /// Without old symbols, a function that never ran has no calls to compare. In a wrong pair,
+      /// its zeros would also mark code as cold that may be hot.
+      float never_ran = -1;
+
+      /// A less confident candidate is not even listed. A lower value aligns more bodies, which
+      /// takes time.
+      float minimum = 0.3F;
+    } structural;
 
     /// A function of the same base name that every caller now calls in place of the old one is its
     /// successor even if it was rewritten.
@@ -219,9 +228,6 @@ struct Tuning {
 
     /// The same holds for a method of another class with another signature, such as any `close`.
     float uncalled_namesake = -2;
-
-    float part = -0.6F;  // For each successor of a function that was split.
-    float lead = 4;      // The log odds against a rival, for each point of lead over it.
 
     float minimum = 0.75F;  // The default of --min-confidence.
     float sure = 0.9F;      // A pair below this is shown as doubtful.

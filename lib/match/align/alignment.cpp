@@ -9,6 +9,7 @@
 #include "match/align/mismatches.h"
 #include "match/align/search.h"
 #include "match/tuning.h"
+#include "/tmp/x/knob.h"
 
 namespace profpipe::match {
 namespace {
@@ -64,7 +65,8 @@ bool has_edited_text(const Sides& sides) {
 }
 
 /// Aligns calls that were reordered. Each old call that is not aligned with a call of its callee
-/// takes the first such new call that is still free, unless the line of either is known.
+/// takes the first such new call that is still free, unless the line of either is known. Failing
+/// that, it takes the first free indirect call of its callee's type.
 void follow_moved_calls(const Sides& sides, const std::vector<std::optional<uint32_t>>& offsets,
                         std::vector<uint32_t>& result) {
   const Anchors& from = sides.problem.old_anchors;
@@ -78,7 +80,9 @@ void follow_moved_calls(const Sides& sides, const std::vector<std::optional<uint
                           (!from[i].callees.empty() && to[result[i]].calls_indirectly);
   }
   std::map<Name, std::vector<uint32_t>> vacant;
+  std::map<uint16_t, std::vector<uint32_t>> vacant_indirect;
   for (auto j = static_cast<uint32_t>(to.size()); j-- > 0;) {
+    if (to[j].prototype != 0 && knob("MI", 1)) vacant_indirect[to[j].prototype].push_back(j);
     for (const Name callee : is_found[j] ? llvm::ArrayRef<Name>() : to[j].callees)
       vacant[callee].push_back(j);
   }
@@ -87,7 +91,10 @@ void follow_moved_calls(const Sides& sides, const std::vector<std::optional<uint
       if (offsets[i] || sides.problem.is_ignored(from[i].location) ||
           (result[i] != kUnaligned && is_found[result[i]]))
         break;
-      std::vector<uint32_t>& sites = vacant[sides.problem.rename(callee)];
+      const auto direct = vacant.find(sides.problem.rename(callee));
+      std::vector<uint32_t>& sites = direct != vacant.end()
+                                         ? direct->second
+                                         : vacant_indirect[sides.problem.prototype(callee)];
       while (!sites.empty() && is_found[sites.back()]) sites.pop_back();
       if (sites.empty()) continue;
       const uint32_t j = sites.back();

@@ -42,6 +42,9 @@ struct AlignmentProblem {
   /// Where the source text says that the lines went, or null. It is disregarded if the anchors
   /// contradict it more than they contradict that nothing moved.
   const LineMap* lines = nullptr;
+
+  /// Returns the prototype that an old callee has in the new build, or 0 if that is unknown.
+  std::function<uint16_t(Name)> prototype = [](Name) { return uint16_t{0}; };
 };
 
 struct Alignment {

@@ -41,6 +41,11 @@ Name renamed_in(const MatchState& state, const Build::Function& caller, Name fro
   return state.counterpart(from);
 }
 
+uint16_t prototype_of(const MatchState& state, Name from) {
+  const Build::Function* function = state.build.find(state.counterpart(from));
+  return function == nullptr ? 0 : function->prototype;
+}
+
 }  // namespace
 
 std::optional<uint32_t> line_zero_of(const MatchState& state, const ProfiledBody& body,
@@ -97,7 +102,8 @@ Alignment align_body(const MatchState& state, const ProfiledBody& body,
        .is_ignored = is_ignored,
        .rename = [&](Name from) { return renamed_in(state, function, from); },
        .affinity = [&](Name from, Name to) { return affinity(state, from, to); },
-       .lines = source ? &source->text->lines : nullptr});
+       .lines = source ? &source->text->lines : nullptr,
+       .prototype = [&](Name from) { return prototype_of(state, from); }});
 }
 
 }  // namespace profpipe::match

@@ -34,6 +34,9 @@ struct Sides {
 
   bool share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const;
 
+  /// Whether a new anchor has an indirect call of the type of an old anchor's callee.
+  bool share_a_prototype(const Anchor& old_anchor, const Anchor& new_anchor) const;
+
   /// How well the calls of a new anchor explain those of an old one.
   float call_score(const Anchor& a, const Anchor& b) const;
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "match/align/body_alignment.h"
+#include "match/rename/body_evidence.h"
 #include "match/tuning.h"
 #include "support/parallel.h"
 
@@ -56,6 +57,11 @@ CallGraph::CallGraph(const MatchState& state)
   callees_ = Relation(calls, state);
   for (auto& [caller, callee] : calls) std::swap(caller, callee);
   callers_ = Relation(calls, state);
+  for (const Build::Function& function : state.build.functions()) {
+    if (function.prototype != 0 && callers_[function.name].empty() &&
+        !state.pairs.is_taken(function.name))
+      uncalled_[function.prototype].push_back(function.name);
+  }
 }
 
 bool CallGraph::calls(Name caller, Name callee) const {
@@ -108,6 +114,7 @@ std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor
       Site site{callee, {}};
       if (aligned[i] != kUnaligned) site.callees = anchors[aligned[i]].callees;
       const bool is_indirect = aligned[i] != kUnaligned && anchors[aligned[i]].calls_indirectly;
+      if (is_indirect) site.prototype = anchors[aligned[i]].prototype;
       // A call that is aligned with no call may have moved, if a new function has its base name.
       if (site.callees.empty()) site.callees = new_namesakes(callee, successor);
       site.callees.truncate(std::min(site.callees.size(), kStructure.max_relatives));
@@ -152,7 +159,11 @@ CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) c
   Neighbourhood result{from, {}};
   for_each_caller(from, [&](Name new_name, llvm::ArrayRef<Site> sites) {
     if (result.callers.size() == kStructure.max_relatives) return;
-    // A call through a pointer says nothing for or against any candidate.
+    for (const Site& site : sites) {
+      if (site.prototype != 0 && !llvm::is_contained(result.prototypes, site.prototype))
+        result.prototypes.push_back(site.prototype);
+    }
+    // A call through a pointer names no candidate.
     if (!sites.empty() &&
         llvm::all_of(sites, [](const Site& site) { return site.callees.empty(); }))
       return;
@@ -186,8 +197,14 @@ std::vector<CallGraph::Site> CallGraph::unexplained_sites(Name from) const {
 
 void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& found) const {
   const auto offer = [&](llvm::ArrayRef<Name> names) {
-    if (names.size() <= kStructure.max_neighbours) llvm::append_range(found, names);
+    if (names.size() > kStructure.max_compared) return;
+    const auto free =
+        llvm::make_filter_range(names, [&](Name name) { return !state_.pairs.is_taken(name); });
+    if (llvm::hasNItemsOrLess(free, kStructure.max_neighbours)) llvm::append_range(found, free);
   };
+  for (const uint16_t prototype : from.prototypes) {
+    if (const auto same = uncalled_.find(prototype); same != uncalled_.end()) offer(same->second);
+  }
   for (const Neighbourhood::Caller& caller : from.callers) {
     offer(caller.replacements);
     offer(callees_[caller.new_name]);
@@ -217,8 +234,10 @@ float CallGraph::callee_similarity(Name from, Name to) const {
   const auto old_callees =
       llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives);
   const auto new_callees = callees_[to];
+  const size_t visible = llvm::count_if(new_callees.take_front(kStructure.max_compared),
+                                        [&](Name callee) { return state_.is_visible(callee); });
   if (old_callees.empty())
-    return new_callees.empty() ? kStructure.both_are_leaves : kStructure.only_old_is_leaf;
+    return visible == 0 ? kStructure.both_are_leaves : kStructure.only_old_is_leaf;
   const bool calls_indirectly = llvm::any_of(
       llvm::ArrayRef(state_.build.locations(to)->sites).take_front(kStructure.max_compared),
       [](const symbols::Site& site) { return site.calls_indirectly; });
@@ -240,7 +259,7 @@ float CallGraph::callee_similarity(Name from, Name to) const {
   // The targets that only a pointer reaches count as one callee.
   const float indirect = through_pointers > 0 ? 1 : 0;
   const auto extra = static_cast<float>(
-      new_callees.size() - std::min(new_callees.size(), state_.old[from].callees.size()));
+      visible - std::min(visible, state_.old[from].callees.size()));
   return (found + indirect) / (static_cast<float>(old_callees.size() - through_pointers) +
                                indirect + kStructure.extra_callee * extra);
 }
@@ -258,39 +277,6 @@ float CallGraph::rarity_of_shared_callees(Name from, Name to) const {
   return std::min(1.0F, rarity / kStructure.full_rarity);
 }
 
-/// The mean of two ratios: that of the lengths, and the share of old locations that still exist.
-float CallGraph::body_similarity(const ProfiledBody& body,
-                                 const symbols::LocationTable& locations) const {
-  if (state_.has_probes && body.checksum == locations.checksum) return 1;
-  const auto line = [&](uint32_t offset) { return signed_offset(offset, state_.has_probes); };
-  float compared = 0;
-  float present = 0;
-  for (const Anchor& anchor : llvm::ArrayRef(body.anchors).take_front(kStructure.max_compared)) {
-    const auto site =
-        std::ranges::lower_bound(locations.sites, anchor.location.key(), {}, &symbols::Site::key);
-    const bool is_there = site != locations.sites.end() && site->key() == anchor.location.key();
-    if (!is_there && line(anchor.location.offset) <= 0) continue;
-    compared += 1;
-    if (is_there)
-      present += anchor.shape == 0 || site->shape == 0 || anchor.shape == site->shape
-                     ? 1
-                     : kStructure.changed_shape;
-  }
-  const auto length = [&](const auto& list, const auto& offset_of) {
-    const auto end = std::ranges::partition_point(
-        list, [&](const auto& entry) { return line(offset_of(entry)) >= 0; });
-    return kStructure.length_padding +
-           static_cast<float>(end == list.begin() ? 0 : offset_of(end[-1]));
-  };
-  const float old_length =
-      length(body.anchors, [](const Anchor& anchor) { return anchor.location.offset; });
-  const float new_length =
-      length(locations.sites, [](const symbols::Site& site) { return site.offset; });
-  return (std::min(old_length, new_length) / std::max(old_length, new_length) +
-          (present + kStructure.location_prior) / (compared + 1)) /
-         2;
-}
-
 /// A function that was there before has callers of its own, which never called the old function.
 float CallGraph::share_of_new_callers(Name from, Name to) const {
   float known = 0;
@@ -302,6 +288,16 @@ float CallGraph::share_of_new_callers(Name from, Name to) const {
     called += std::ranges::binary_search(old->callees, from, std::cref(state_.order)) ? 1 : 0;
   }
   return known == 0 ? -1 : called / known;
+}
+
+/// If the old function was called through pointers, the new one must have the type of such a call.
+/// The fewer other candidates have that type and no direct caller, the more this says.
+float CallGraph::fit_to_pointers(const Neighbourhood& from, const Build::Function& to) const {
+  if (from.prototypes.empty() || to.prototype == 0) return -1;
+  if (!llvm::is_contained(from.prototypes, to.prototype)) return from.callers.empty() ? 0 : -1;
+  const auto alike = uncalled_.find(to.prototype);
+  if (!callers_[to.name].empty() || alike == uncalled_.end()) return -1;
+  return (1 + 1 / static_cast<float>(alike->second.size())) / 2;
 }
 
 void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const {
@@ -317,12 +313,13 @@ void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evide
     });
   }
   evidence.new_callers = share_of_new_callers(from.name, to);
+  evidence.prototype = fit_to_pointers(from, *state_.build.find(to));
   const ProfiledBody* body = state_.old.body(from.name);
   const symbols::LocationTable* locations = state_.build.locations(to);
   if (body == nullptr || locations == nullptr) return;
   evidence.callees = callee_similarity(from.name, to);
   evidence.rare_callees = rarity_of_shared_callees(from.name, to);
-  evidence.body = body_similarity(*body, *locations);
+  evidence.body = body_similarity(state_, *body, *locations);
 }
 
 }  // namespace profpipe::match

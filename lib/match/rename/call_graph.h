@@ -25,12 +25,14 @@ class CallGraph {
 
     Name name;
     llvm::SmallVector<Caller> callers;
+    llvm::SmallVector<uint16_t, 2> prototypes = {};  // Of the calls that go through a pointer.
   };
 
   /// A location where a new function makes calls in place of a call of a missing function.
   struct Site {
     Name missing;
     llvm::SmallVector<Name, 2> callees;
+    uint16_t prototype = 0;  // That of an indirect call.
   };
 
   explicit CallGraph(const MatchState& state);
@@ -82,14 +84,15 @@ class CallGraph {
   void for_each_caller(Name from, llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const;
   float share_of_new_callers(Name from, Name to) const;
   Name shared_callee(Name from, Name to, Name callee) const;
+  float fit_to_pointers(const Neighbourhood& from, const Build::Function& to) const;
   float callee_similarity(Name from, Name to) const;
   float rarity_of_shared_callees(Name from, Name to) const;
-  float body_similarity(const ProfiledBody& body, const symbols::LocationTable& locations) const;
 
   const MatchState& state_;
   Relation callees_;  // Both relations describe the new build.
   Relation callers_;
   std::unordered_map<uint64_t, std::vector<Name>> by_checksum_;
+  std::unordered_map<uint16_t, std::vector<Name>> uncalled_;  // New functions, by prototype.
   /// Indexed like OldProgram::functions(), and then like the function's successors.
   std::vector<std::vector<AlignedCaller>> aligned_;
 };

@@ -37,6 +37,20 @@ const Tuning::Confidence::Model& model_of(Tier tier) {
   return tier == Tier::kBaseName ? kConfidence.same_base_name : kConfidence.other_base_name;
 }
 
+/// The terms that only the model for other base names has.
+float structural_log_odds(const Candidate& candidate) {
+  constexpr const auto& kTerms = kConfidence.structural;
+  const Evidence& e = candidate.evidence;
+  const float agreeing_callers =
+      std::max((e.callers + e.call_sites) / 2, 0.0F) * static_cast<float>(candidate.old_callers);
+  const float odds = kTerms.rare_callees * std::sqrt(std::max(e.rare_callees, 0.0F)) +
+                     kTerms.agreeing_callers * std::log1p(agreeing_callers) +
+                     weighted(e.alignment, kTerms.alignment) +
+                     weighted(e.prototype, kTerms.prototype);
+  if (candidate.has_old_symbols) return odds + kTerms.old_symbols;
+  return candidate.never_ran ? odds + kTerms.never_ran : odds;
+}
+
 float log_odds(const Candidate& candidate) {
   const Evidence& e = candidate.evidence;
   if (candidate.tier <= Tier::kSuffix) return kNoRival;
@@ -45,10 +59,7 @@ float log_odds(const Candidate& candidate) {
                model.name * name_score(e) + model.callers * caller_score(e) +
                model.content * content_score(e);
   if (candidate.tier == Tier::kBaseName && e.call_sites == 1) odds += kConfidence.called_in_place;
-  if (candidate.tier >= Tier::kStructure) {
-    odds += kConfidence.rare_callees * std::max(e.rare_callees, 0.0F);
-    if (candidate.never_ran) odds += kConfidence.never_ran;
-  }
+  if (candidate.tier >= Tier::kStructure) odds += structural_log_odds(candidate);
   if (e.callers > 0) return odds;
   if (candidate.is_other_instance) odds += kConfidence.uncalled_instance;
   if (candidate.tier == Tier::kBaseName && e.scope < kScoring.scope.neutral && e.signature < 1)
@@ -62,33 +73,35 @@ float probability(float log_odds) {
 
 }  // namespace
 
-float score_of(const Evidence& e) {
+float score_of(const Candidate& candidate) {
+  if (candidate.tier >= Tier::kStructure) return log_odds(candidate);
+  const Evidence& e = candidate.evidence;
   return name_score(e) + caller_score(e) + content_score(e) +
          weighted(e.base_name, kScoring.base_name);
 }
 
-bool is_plausible(Tier tier, const Evidence& e) {
-  if (tier < Tier::kTemplateArguments) return true;
-  if (tier < Tier::kStructure) {
+bool is_plausible(Candidate candidate) {
+  Evidence& e = candidate.evidence;
+  if (candidate.tier < Tier::kTemplateArguments) return true;
+  if (candidate.tier < Tier::kStructure) {
     return e.body < 0 ||
            name_score(e) + caller_score(e) + content_score(e) > kScoring.min_with_base_name;
   }
   if (e.definition == 0) return false;
   // Without bodies to compare, every caller must agree and the base names must share a word.
   if (e.body < 0 && e.source < 0) return e.call_sites == 1 && e.base_name > 0;
-  const float content = content_score(e) + weighted(e.base_name, kScoring.structural_base_name);
-  const float total = content + caller_score(e) + name_score(e) * kScoring.structural_name_share;
-  return content > kScoring.min_structural_content && total > kScoring.min_structural_total;
+  if (e.body >= 0 && e.alignment < 0) e.alignment = 1;
+  return confidence_of(candidate) >= kConfidence.structural.minimum;
 }
 
 float confidence_of(const Candidate& candidate, float lead) {
   // Of two candidates that tie, each is right half of the time at best.
-  const float rival = std::exp(-kConfidence.lead * lead);
+  const float rival = std::exp(-model_of(candidate.tier).lead * lead);
   return probability(-std::log(std::exp(-log_odds(candidate)) + rival));
 }
 
 float confidence_of_part(const Candidate& candidate) {
-  return probability(log_odds(candidate) + kConfidence.part);
+  return probability(log_odds(candidate) + model_of(candidate.tier).part);
 }
 
 bool is_stronger(const Candidate& a, const Candidate& b) {

@@ -24,6 +24,10 @@ struct Evidence {
   /// before.
   float definition = -1;
   float rare_callees = -1;  // How far they share callees that few other functions call.
+  float alignment = -1;     // The share of their code that can be aligned.
+  /// 0 if the new function's type suits none of the old one's indirect calls. If it does, this is
+  /// above a half, and 1 if no other candidate has that type.
+  float prototype = -1;
 };
 
 struct Candidate {
@@ -32,16 +36,20 @@ struct Candidate {
   float score = 0;
   Evidence evidence = {};
   bool is_other_instance = false;  // A template argument was replaced, and no rule explains that.
-  bool never_ran = false;          // Nothing is known of the old function but its lines.
+  bool never_ran = false;          // The old function has no samples.
+  bool has_old_symbols = false;    // They show all its calls, and that the new one is really new.
+  size_t old_callers = 0;  // The number of which Evidence::callers is a share.
   float confidence = 0;
 };
 
-/// Returns about 0 for inconclusive evidence, and about 9 if everything agrees.
-float score_of(const Evidence& e);
+/// Ranks the candidates of one tier. It is about 0 for inconclusive evidence, and about 9 if
+/// everything agrees.
+float score_of(const Candidate& candidate);
 
 /// Whether a candidate is worth considering. A shared base name suffices unless the other evidence
-/// contradicts it. Without one, the contents must be similar and the evidence strong overall.
-bool is_plausible(Tier tier, const Evidence& e);
+/// contradicts it. Without one, the evidence must give it a fair chance. An alignment that is still
+/// unknown is assumed to be perfect, so that only plausible candidates need be aligned.
+bool is_plausible(Candidate candidate);
 
 constexpr float kNoRival = 100;
 

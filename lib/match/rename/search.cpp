@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "match/rename/body_evidence.h"
 #include "match/source/changes.h"
 #include "match/tuning.h"
 #include "names/suffix.h"
@@ -34,6 +35,14 @@ bool CandidateSearch::is_new_function(Name name) const {
          names::profile_name(state_.pool.text(name)).size() == state_.pool.text(name).size();
 }
 
+/// Whether the old symbols show that a function did little but call another, whose body it may
+/// since have taken over.
+bool CandidateSearch::was_wrapper(Name name, Name of) const {
+  const symbols::LocationTable* old = state_.old_build.locations(name);
+  return old != nullptr && old->sites.size() <= kTuning.affinity.max_wrapper_size &&
+         std::ranges::count(old->sites, of, &symbols::Site::callee) > 0;
+}
+
 std::vector<Name> CandidateSearch::free_functions() const {
   std::vector<Name> names;
   for (const Build::Function& function : state_.build.functions()) {
@@ -47,7 +56,7 @@ std::vector<Name> CandidateSearch::free_functions() const {
 bool CandidateSearch::may_pair(const MissingFunction& missing, Name to) {
   // Overloads can be merged into one that was there before, which then has its own pair.
   const bool is_merged = state_.pairs.is_taken(to) && state_.pool.has_text(to);
-  if (!(is_merged || is_new_function(to)) || overrides_.forbids(missing.name, to)) return false;
+  if (!(is_merged || is_new_function(to) || was_wrapper(to, missing.name)) || overrides_.forbids(missing.name, to)) return false;
   // A parallel region resembles the function that it came from, but counts other code.
   if (state_.pool.has_text(missing.name) &&
       names::is_parallel_region(state_.pool.text(missing.name)) !=
@@ -108,14 +117,20 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
   if (!may_pair(missing, to)) return std::nullopt;
   Candidate candidate{to, tier_of(missing, to)};
   if (missing.expected) compare_names(missing, candidate);
-  candidate.never_ran = state_.old.body(missing.name) != nullptr &&
-                        state_.old[missing.name].weight == 0 &&
-                        state_.old_build.locations(missing.name) == nullptr;
+  const ProfiledBody* body = state_.old.body(missing.name);
+  const Build::Function& function = *state_.build.find(to);
+  candidate.never_ran = body != nullptr && state_.old[missing.name].weight == 0;
+  candidate.has_old_symbols = state_.old_build.locations(missing.name) != nullptr;
+  candidate.old_callers = neighbourhood.callers.size();
   graph_.add_evidence(neighbourhood, to, candidate.evidence);
   if (state_.changes != nullptr)
-    state_.changes->add_evidence(missing.name, *state_.build.find(to), candidate.evidence);
-  if (!is_plausible(candidate.tier, candidate.evidence)) return std::nullopt;
-  candidate.score = score_of(candidate.evidence);
+    state_.changes->add_evidence(missing.name, function, candidate.evidence);
+  if (!is_plausible(candidate)) return std::nullopt;
+  if (candidate.tier == Tier::kStructure && candidate.evidence.body >= 0) {
+    candidate.evidence.alignment = aligned_share(state_, *body, function);
+    if (!is_plausible(candidate)) return std::nullopt;
+  }
+  candidate.score = score_of(candidate);
   if (candidate.tier == Tier::kSuffix && names::is_fragment(state_.pool.text(missing.name)))
     candidate.score -= kTuning.scoring.fragment_penalty;
   candidate.confidence = confidence_of(candidate);
@@ -134,7 +149,7 @@ void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
 
   std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
   for (const Name to : found) {
-    if (state_.pairs.is_taken(to) || !is_new_function(to)) continue;
+    if (state_.pairs.is_taken(to) || !(is_new_function(to) || was_wrapper(to, missing.name))) continue;
     if (const Tier tier = tier_of(missing, to); tier <= weakest)
       ranked.emplace_back(tier, state_.order.rank(to), to);
   }

@@ -39,6 +39,7 @@ class CandidateSearch {
 
  private:
   bool is_new_function(Name name) const;
+  bool was_wrapper(Name name, Name of) const;
   std::vector<Name> free_functions() const;
   bool may_pair(const MissingFunction& missing, Name to);
   Tier tier_of(const MissingFunction& missing, Name to);
