@@ -42,6 +42,9 @@ struct MatchState {
     return source == Name::kNone || old.body(source) == nullptr ? nullptr : &old[source];
   }
 
+  /// Whether a site's callee is a function that has no counterpart in the profile.
+  bool is_new(Name callee) const { return callee != Name::kNone && !pairs.is_taken(callee); }
+
   /// Whether a profile would show the calls of a new function. It lacks those that leave the
   /// program, as into the C library.
   bool is_visible(Name callee) const { return build.find(callee)->is_defined || old.has(callee); }

@@ -183,8 +183,9 @@ struct Tuning {
   } scoring;
 
   /// The probability that a pair is right, as a logistic function of the parts of its score. The
-  /// model for other base names is a regression on real and seeded renames of whole programs, rounded
-  /// and adjusted by trial. Those have too few wrong pairs of one base name to fit the other models.
+  /// model for other base names is a regression on real and seeded renames of whole programs,
+  /// rounded and adjusted by trial. Those have too few wrong pairs of one base name to fit the
+  /// other models.
   struct Confidence {
     struct Model {
       float bias;
@@ -275,6 +276,7 @@ struct Tuning {
   /// How well a new call explains an old one, where 1 is a call of the paired function. Higher
   /// values keep more changed calls as anchors, and let more unrelated calls attract them.
   struct Affinity {
+    float same_prototype = 0.8F;  // Both calls are indirect, and of one function type.
     float same_base_name = 0.7F;
     float wrapper = 0.5F;         // One of the callees is a small wrapper of the other.
     float indirect_call = 0.4F;   // The new call is indirect, so it may reach any function.
@@ -426,6 +428,10 @@ struct Tuning {
     /// new case of a switch, which often takes over the work of an old one.
     double inserted_branch = 0.2;
     uint8_t likely_percent = 56;
+
+    /// A call through a pointer is divided among the functions that replaced its target, each with
+    /// a weight of 1, and the target itself, whose other uses the diff does not show.
+    double replaced_target = 0.5;
   } inference;
 };
 

@@ -22,7 +22,7 @@ struct Site {
   uint32_t discriminator = 0;  // Only the base discriminator.
   Name callee = Name::kNone;
   uint32_t block = kNoBlock;
-  uint16_t shape = 0;  // A hash of the opcodes and types here, or 0 if they are unknown.
+  uint16_t shape = 0;      // A hash of the opcodes and types here, or 0 if they are unknown.
   uint16_t prototype = 0;  // That of an indirect call, as in Symbol.
   bool calls_indirectly = false;
   bool is_light = false;    // The code only moves data or jumps, so it is often optimized away.
@@ -85,7 +85,7 @@ struct Symbol {
   std::string module;
   std::string file;
   uint32_t line = 0;
-  uint16_t prototype = 0;  // A hash of the function's type in IR, or 0 if that is unknown.
+  uint16_t prototype = 0;     // A hash of the function's type in IR, or 0 if that is unknown.
   bool is_optimized = false;  // Optimization may have removed locations and calls.
   /// Another function has the same name, such as a static function in another file. No locations
   /// are written then, because they could belong to either.

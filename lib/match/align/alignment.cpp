@@ -9,7 +9,6 @@
 #include "match/align/mismatches.h"
 #include "match/align/search.h"
 #include "match/tuning.h"
-#include "/tmp/x/knob.h"
 
 namespace profpipe::match {
 namespace {
@@ -82,7 +81,7 @@ void follow_moved_calls(const Sides& sides, const std::vector<std::optional<uint
   std::map<Name, std::vector<uint32_t>> vacant;
   std::map<uint16_t, std::vector<uint32_t>> vacant_indirect;
   for (auto j = static_cast<uint32_t>(to.size()); j-- > 0;) {
-    if (to[j].prototype != 0 && knob("MI", 1)) vacant_indirect[to[j].prototype].push_back(j);
+    if (to[j].prototype != 0) vacant_indirect[to[j].prototype].push_back(j);
     for (const Name callee : is_found[j] ? llvm::ArrayRef<Name>() : to[j].callees)
       vacant[callee].push_back(j);
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "match/tuning.h"
-#include "/tmp/x/knob.h"
 
 namespace profpipe::match {
 namespace {
@@ -65,8 +64,9 @@ bool Sides::share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) con
 
 bool Sides::share_a_prototype(const Anchor& old_anchor, const Anchor& new_anchor) const {
   return new_anchor.prototype != 0 &&
-         llvm::any_of(llvm::ArrayRef(old_anchor.callees).take_front(kAlignment.callees_compared),
-                      [&](Name callee) { return problem.prototype(callee) == new_anchor.prototype; });
+         llvm::any_of(
+             llvm::ArrayRef(old_anchor.callees).take_front(kAlignment.callees_compared),
+             [&](Name callee) { return problem.prototype(callee) == new_anchor.prototype; });
 }
 
 float Sides::call_score(const Anchor& a, const Anchor& b) const {
@@ -75,7 +75,7 @@ float Sides::call_score(const Anchor& a, const Anchor& b) const {
                                                                          : kAlignment.gained_call;
   if (b.callees.empty() && !b.calls_indirectly) return kAlignment.lost_call;
   float best = b.calls_indirectly ? kTuning.affinity.indirect_call : 0;
-  if (share_a_prototype(a, b)) best = knob("SP", 0.8);
+  if (share_a_prototype(a, b)) best = kTuning.affinity.same_prototype;
   for (const Name from : llvm::ArrayRef(a.callees).take_front(kAlignment.callees_compared)) {
     for (const Name to : llvm::ArrayRef(b.callees).take_front(kAlignment.callees_compared))
       best = std::max(best, problem.affinity(from, to));

@@ -24,7 +24,7 @@ bool is_gained_call(const MatchState& state, const symbols::Site& site, Name old
 }  // namespace
 
 float body_similarity(const MatchState& state, const ProfiledBody& body,
-                                 const symbols::LocationTable& locations) {
+                      const symbols::LocationTable& locations) {
   if (state.has_probes && body.checksum == locations.checksum) return 1;
   const auto line = [&](uint32_t offset) { return signed_offset(offset, state.has_probes); };
   float compared = 0;

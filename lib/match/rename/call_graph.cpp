@@ -258,8 +258,8 @@ float CallGraph::callee_similarity(Name from, Name to) const {
   }
   // The targets that only a pointer reaches count as one callee.
   const float indirect = through_pointers > 0 ? 1 : 0;
-  const auto extra = static_cast<float>(
-      visible - std::min(visible, state_.old[from].callees.size()));
+  const auto extra =
+      static_cast<float>(visible - std::min(visible, state_.old[from].callees.size()));
   return (found + indirect) / (static_cast<float>(old_callees.size() - through_pointers) +
                                indirect + kStructure.extra_callee * extra);
 }

@@ -38,7 +38,7 @@ struct Candidate {
   bool is_other_instance = false;  // A template argument was replaced, and no rule explains that.
   bool never_ran = false;          // The old function has no samples.
   bool has_old_symbols = false;    // They show all its calls, and that the new one is really new.
-  size_t old_callers = 0;  // The number of which Evidence::callers is a share.
+  size_t old_callers = 0;          // The number of which Evidence::callers is a share.
   float confidence = 0;
 };
 

@@ -56,7 +56,9 @@ std::vector<Name> CandidateSearch::free_functions() const {
 bool CandidateSearch::may_pair(const MissingFunction& missing, Name to) {
   // Overloads can be merged into one that was there before, which then has its own pair.
   const bool is_merged = state_.pairs.is_taken(to) && state_.pool.has_text(to);
-  if (!(is_merged || is_new_function(to) || was_wrapper(to, missing.name)) || overrides_.forbids(missing.name, to)) return false;
+  if (!(is_merged || is_new_function(to) || was_wrapper(to, missing.name)) ||
+      overrides_.forbids(missing.name, to))
+    return false;
   // A parallel region resembles the function that it came from, but counts other code.
   if (state_.pool.has_text(missing.name) &&
       names::is_parallel_region(state_.pool.text(missing.name)) !=
@@ -149,7 +151,8 @@ void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
 
   std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
   for (const Name to : found) {
-    if (state_.pairs.is_taken(to) || !(is_new_function(to) || was_wrapper(to, missing.name))) continue;
+    if (state_.pairs.is_taken(to) || !(is_new_function(to) || was_wrapper(to, missing.name)))
+      continue;
     if (const Tier tier = tier_of(missing, to); tier <= weakest)
       ranked.emplace_back(tier, state_.order.rank(to), to);
   }

@@ -1,9 +1,8 @@
 // Estimates counts for code that the profile has never seen.
 //
 // The compiler treats a call without samples as cold, so it would not inline a new helper in a hot
-// loop, nor anything below that helper. Any old line in a block gives the count of the block, and
-// so of each call in it. Inference follows such calls, and distributes a callee's entries over its
-// blocks as its old profile did, or else by static branch probabilities.
+// loop, nor anything below that helper. Inference takes the estimate for each such call, and
+// follows it into the callee.
 //
 // The estimates do not add to the total of the enclosing function. Their errors multiply with each
 // level, so they are also capped in proportion to what was measured there.
@@ -12,12 +11,12 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <map>
-#include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "match/align/location_map.h"
 #include "match/sample/inline_forest.h"
+#include "match/sample/site_estimates.h"
+#include "match/source/references.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -25,25 +24,21 @@ namespace profpipe::match {
 class Inference {
  public:
   Inference(const MatchState& state, sample::Flags flags, const LocationMaps& maps,
-            Name estimate_marker)
-      : state_(state), flags_(flags), maps_(maps), estimate_marker_(estimate_marker) {}
+            const ReferenceChanges& references, Name estimate_marker)
+      : state_(state),
+        flags_(flags),
+        references_(references),
+        estimate_marker_(estimate_marker),
+        estimator_(state, flags, maps) {}
 
   /// Adds estimates to the nodes that have changed, and new nodes below them.
   void fill(InlineForest& forest);
 
- private:
-  /// What the old profile says about each block of a new function.
-  struct BlockModel {
-    /// Runs per entry, in the old function's hottest copy.
-    std::vector<std::optional<double>> per_entry;
-    std::vector<bool> is_old;  // Some profiled copy of the function has a line in the block.
-    std::vector<bool> has_calls;
-    std::vector<bool> is_case;
-    std::vector<bool> has_old_call;    // The block calls one of the old function's callees.
-    std::vector<bool> is_cold;         // The block calls a profiled function that never ran.
-    const LocationMap* map = nullptr;  // Null if the function is new.
-  };
+  /// Returns top-level records for the new functions that fill() has left out of line. Without one,
+  /// the compiler would take every block of such a function to be as hot as its caller.
+  std::vector<sample::Function> records_of_new_functions();
 
+ private:
   /// What a node's counts and inlinees already say about the sites of its function.
   struct Coverage {
     llvm::DenseSet<uint64_t> lines;      // The keys of the locations with a count.
@@ -64,15 +59,10 @@ class Inference {
     uint32_t node;
     const symbols::Site* site;
     uint64_t count;
+    bool needs_line;  // False if the location has a count already.
+    Name target;      // The likely target of an indirect call, if there is one.
   };
 
-  const BlockModel& model_of(Name name, const symbols::LocationTable& locations);
-  std::vector<uint64_t> block_counts(InlineForest& forest, uint32_t index,
-                                     const symbols::LocationTable& locations);
-  std::vector<uint64_t> site_counts(InlineForest& forest, uint32_t index,
-                                    const symbols::LocationTable& locations);
-  std::vector<uint64_t> guess_site_counts(const InlineForest::Node& node,
-                                          const symbols::LocationTable& locations) const;
   Coverage coverage_of(InlineForest& forest, uint32_t index,
                        const symbols::LocationTable& locations) const;
   void fit_to_callees(std::vector<uint64_t>& counts, const Coverage& coverage,
@@ -80,17 +70,19 @@ class Inference {
   void follow_extracted_calls(std::vector<uint64_t>& counts, const InlineForest::Node& node,
                               const Coverage& coverage,
                               const symbols::LocationTable& locations) const;
-  bool is_new(Name callee) const;
-  bool is_cold(Name callee) const;
   bool is_worth_inlining(Name callee) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
-  void add_estimates(InlineForest& forest, const std::vector<double>& measured);
+  void estimate(InlineForest& forest);
+  void cap_estimates(InlineForest& forest, const std::vector<double>& measured);
+  void add_estimates(InlineForest& forest) const;
 
   const MatchState& state_;
   sample::Flags flags_;
-  const LocationMaps& maps_;
+  const ReferenceChanges& references_;
   Name estimate_marker_;
-  std::unordered_map<Name, BlockModel> models_;
+  SiteEstimator estimator_;
+  std::map<Name, uint64_t>
+      calls_of_new_;             // The estimated calls of new functions, apart from inlinees.
   std::vector<Origin> origins_;  // Indexed by node.
   std::vector<Estimate> estimates_;
   size_t max_nodes_ = 0;

@@ -143,6 +143,14 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
 
   if (state_.is_repaired) return at(at_aligned_site(), true);
 
+  // The text of a call may be unchanged although a macro now makes it through a new pointer.
+  const auto has_new_target = [&](const symbols::Site& call) {
+    return references_.target_of(call) != Name::kNone;
+  };
+  if (state_.build.find(name) == nullptr &&
+      llvm::any_of(paths_.sites_at(caller, base), has_new_target))
+    forest_[parent.node].has_changed = true;
+
   const bool parent_is_gone = parent.host != parent.node;
   // Line 0 stands for several calls that were merged, so no one call may take over its inlinee.
   const Build::Function* host = state_.build.find(caller);
@@ -197,6 +205,24 @@ bool SampleRewriter::is_read(uint32_t node) {
   return is_read_[node];
 }
 
+/// Adds a call target. The functions that have replaced it behind a pointer get a part of its
+/// calls.
+void SampleRewriter::add_target(InlineForest::Node& node, sample::Location site, Name callee,
+                                uint64_t calls) {
+  const auto found = references_.replacements.find(callee);
+  if (found != references_.replacements.end() &&
+      std::ranges::any_of(paths_.sites_at(node.body.name, base_of(site, flags_)),
+                          &symbols::Site::calls_indirectly)) {
+    const auto replacements = static_cast<double>(found->second.size());
+    const uint64_t share = scaled(calls, 1 / (replacements + kTuning.inference.replaced_target));
+    for (const Name replacement : found->second) {
+      node.counts.push_back({site, 0, replacement, share});
+      calls -= share;
+    }
+  }
+  node.counts.push_back({site, 0, callee, calls});
+}
+
 void SampleRewriter::move_counts(const sample::Body& body, const Placement& placement,
                                  std::span<const sample::Count> counts,
                                  std::span<const sample::Count> vtables) {
@@ -227,7 +253,7 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
     node.counts.push_back({*to, 0, Name::kNone, line.front().value});
     for (const sample::Count& target : line.subspan(1)) {
       const Name callee = successor_at(target.name, node.body.name, base_of(*to, flags_));
-      node.counts.push_back({*to, 0, callee, target.value});
+      add_target(node, *to, callee, target.value);
       if (state_.pairs.is_split(target.name))
         calls_[{target.name, callee}] += static_cast<double>(target.value);
     }
@@ -325,6 +351,7 @@ void SampleRewriter::rewrite(std::vector<sample::Function> functions,
                  return true;
                });
   }
+  for (const sample::Function& record : inference_.records_of_new_functions()) repaired.add(record);
 }
 
 }  // namespace profpipe::match

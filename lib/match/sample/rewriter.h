@@ -29,7 +29,8 @@ class SampleRewriter {
         estimate_marker_(estimate_marker),
         paths_(state.build),
         maps_(state),
-        inference_(state, flags, maps_, estimate_marker) {}
+        references_(infers ? find_reference_changes(state) : ReferenceChanges()),
+        inference_(state, flags, maps_, references_, estimate_marker) {}
 
   /// Adds the rewritten functions to `repaired`. Each of `functions` must be sorted.
   void rewrite(std::vector<sample::Function> functions, sample::Accumulator& repaired);
@@ -64,6 +65,7 @@ class SampleRewriter {
                                    sample::Location near, uint64_t entries);
   bool is_deleted(Name name) const;
   bool is_read(uint32_t node);
+  void add_target(InlineForest::Node& node, sample::Location site, Name callee, uint64_t calls);
   void move_counts(const sample::Body& body, const Placement& placement,
                    std::span<const sample::Count> counts, std::span<const sample::Count> vtables);
   void rewrite(const sample::Function& function, Name name, sample::Accumulator& repaired);
@@ -75,6 +77,7 @@ class SampleRewriter {
   Name estimate_marker_;
   CallPaths paths_;
   LocationMaps maps_;
+  ReferenceChanges references_;
   Inference inference_;
   InlineForest forest_;
   std::vector<bool> is_read_;  // For the first nodes of the forest, whether the loader finds them.

@@ -44,6 +44,8 @@ class SourceChanges {
   /// Fills in the evidence about the source and the definition, as far as it is known.
   void add_evidence(Name from, const Build::Function& to, Evidence& evidence) const;
 
+  const source::Diff& diff() const { return diff_; }
+
   /// Whether no file of the diff is one of the new build.
   bool empty() const { return new_files_.empty(); }
 

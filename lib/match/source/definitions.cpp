@@ -1,6 +1,7 @@
 #include "match/source/definitions.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "match/source/text_alignment.h"
 #include "match/tuning.h"
@@ -44,6 +45,23 @@ llvm::SmallVector<std::string_view, 2> names_defined(const source::FileVersion& 
     const bool has_parameters =
         rest.starts_with('(') || rest.starts_with('<') || word == "operator";
     if (!word.empty() && has_parameters && opens_body(version, line, rest)) names.push_back(word);
+  }
+  return names;
+}
+
+llvm::SmallVector<std::string_view, 2> names_used_as_values(std::string_view line) {
+  llvm::SmallVector<std::string_view, 2> names;
+  std::string_view rest = code_of(line);
+  if (rest.size() > kDefinitions.max_line_length) return names;
+  for (bool may_start = true; !rest.empty();) {
+    const std::string_view word = leading_identifier(rest);
+    const bool is_operand = std::exchange(
+        may_start, std::string_view("=,({&:").find(rest.front()) != std::string_view::npos);
+    rest = trim_start(rest.substr(std::max<size_t>(word.size(), 1)));
+    // A function may be declared or called with its name in parentheses.
+    const bool is_called = rest.starts_with(')') && trim_start(rest.substr(1)).starts_with('(');
+    const bool may_end = rest.empty() || rest.find_first_of(",;)}") == 0;
+    if (!word.empty() && is_operand && may_end && !is_called) names.push_back(word);
   }
   return names;
 }

@@ -15,6 +15,9 @@ namespace profpipe::match {
 llvm::SmallVector<std::string_view, 2> names_defined(const source::FileVersion& version,
                                                      uint32_t line);
 
+/// The identifiers of a line that stand alone as an initializer, an argument or an assigned value.
+llvm::SmallVector<std::string_view, 2> names_used_as_values(std::string_view line);
+
 /// The number of lines from a definition to its closing brace, or 0 if the diff does not show all.
 uint32_t length_of_definition(const source::FileVersion& version, uint32_t line);
 

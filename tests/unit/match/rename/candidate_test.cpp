@@ -11,6 +11,14 @@ using match::Tier;
 constexpr Evidence kAllAgrees = {1, 1, 1, 1, 1, 1, 1, 1};
 constexpr Evidence kOnlyTheBaseNameAgrees = {1, 0, 0, 0, 0, 0, 0, 0};
 
+float score_of(const Evidence& evidence) {
+  return match::score_of({.tier = Tier::kBaseName, .evidence = evidence});
+}
+
+bool is_plausible(Tier tier, const Evidence& evidence) {
+  return match::is_plausible({.tier = tier, .evidence = evidence});
+}
+
 TEST(Scoring, UnknownEvidenceCountsForNothing) {
   EXPECT_EQ(score_of(Evidence{}), 0);
   EXPECT_LT(score_of(Evidence{.callers = 0}), 0);
@@ -62,6 +70,19 @@ TEST(Scoring, RareCalleesRaiseTheConfidenceAndAFunctionThatNeverRanLowersIt) {
   never_ran.never_ran = true;
   EXPECT_GT(confidence_of(with_rare_callees), confidence_of(plain));
   EXPECT_LT(confidence_of(never_ran), confidence_of(plain));
+}
+
+TEST(Scoring, AlignedCodeAndAFittingTypeCountOnlyForOtherBaseNames) {
+  for (const auto field : {&Evidence::alignment, &Evidence::prototype}) {
+    match::Candidate poor{.evidence = {.callers = 1, .callees = 0.6F, .body = 0.7F}};
+    match::Candidate good = poor;
+    poor.evidence.*field = 0;
+    good.evidence.*field = 1;
+    poor.tier = good.tier = Tier::kStructure;
+    EXPECT_GT(confidence_of(good), confidence_of(poor));
+    poor.tier = good.tier = Tier::kBaseName;
+    EXPECT_EQ(confidence_of(good), confidence_of(poor));
+  }
 }
 
 TEST(Scoring, TheTierOutranksTheScore) {

@@ -1,0 +1,155 @@
+#include "match/sample/site_estimates.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+#include "/tmp/x/knob.h"
+#include "match/program/block_counts.h"
+#include "match/sample/locations.h"
+#include "match/tuning.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kInference = kTuning.inference;
+
+/// How often a block without a count is assumed to run when its parent does.
+double share_of_branch(uint8_t percent, bool is_inserted) {
+  const double share = percent / 100.0;
+  if (percent >= kTuning.control_flow.sure_percent) return share;
+  const bool is_rare = is_inserted && percent < knob("LP", kInference.likely_percent);
+  return share * kInference.discount * (is_rare ? knob("IB", kInference.inserted_branch) : 1);
+}
+
+}  // namespace
+
+uint64_t scaled(uint64_t count, double factor) {
+  return static_cast<uint64_t>(std::min(static_cast<double>(count) * factor, 0x1p63));
+}
+
+/// Whether the profile has a function and shows that it never ran.
+bool SiteEstimator::is_cold(Name callee) const {
+  const OldProgram::Function* old = state_.profiled_as(callee);
+  return old != nullptr && old->entries == 0;
+}
+
+const SiteEstimator::BlockModel& SiteEstimator::model_of(Name name,
+                                                         const symbols::LocationTable& locations) {
+  const auto [entry, is_first] = models_.try_emplace(name);
+  BlockModel& model = entry->second;
+  if (!is_first) return model;
+  model.per_entry.resize(locations.blocks.size());
+  model.is_old.resize(locations.blocks.size());
+  model.has_calls = blocks_with_calls(locations);
+  model.is_case = cases_of_switches(locations);
+  model.has_old_call.resize(locations.blocks.size());
+  model.is_cold.resize(locations.blocks.size());
+  for (const symbols::Site& site : locations.sites) {
+    if (site.block != symbols::kNoBlock && is_cold(site.callee)) model.is_cold[site.block] = true;
+  }
+  const OldProgram::Function* source = state_.profiled_as(name);
+  if (source == nullptr) return model;
+
+  for (const symbols::Site& site : locations.sites) {
+    if (site.block != symbols::kNoBlock && site.callee != Name::kNone &&
+        !state_.is_new(site.callee) &&
+        std::ranges::binary_search(source->callees, state_.pairs.source(site.callee),
+                                   std::cref(state_.order)))
+      model.has_old_call[site.block] = true;
+  }
+  const LocationMap& map = maps_.find(source->bodies.front(), name);
+  model.map = &map;
+  BlockCounts hottest(locations.blocks.size());
+  BlockCounts any(locations.blocks.size());
+  for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
+    const std::optional<sample::Location> to =
+        map_location(map, to_sample(anchor.location), flags_);
+    // That the profile lacks a line of the old symbols does not show that the line was cold.
+    if (to && anchor.is_profiled) record_count(any, locations, from_sample(*to), 0);
+    if (to && anchor.count) record_count(hottest, locations, from_sample(*to), *anchor.count);
+  }
+  for (size_t i = 0; i < any.size(); ++i) {
+    model.is_old[i] = any[i].has_value();
+    if (hottest[i] && hottest.front() > 0)
+      model.per_entry[i] = static_cast<double>(*hottest[i]) / static_cast<double>(*hottest.front());
+  }
+  return model;
+}
+
+std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t index,
+                                                  const symbols::LocationTable& locations) {
+  const InlineForest::Node& node = forest[index];
+  BlockCounts by_lines(locations.blocks.size());
+  BlockCounts by_calls(locations.blocks.size());
+  for (const sample::Count& count : node.counts) {
+    if (count.is_line())
+      record_count(by_lines, locations, base_of(count.location, flags_), count.value);
+  }
+  for (const uint32_t inlinee : node.inlinees) {
+    record_count(by_calls, locations, base_of(forest[inlinee].body.site, flags_),
+                 std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
+  }
+
+  BlockCounts known = by_lines;
+  for (auto [own, of_calls] : llvm::zip(known, by_calls)) own = own ? own : of_calls;
+
+  const BlockModel& model = model_of(node.body.name, locations);
+  const BlockCounts below = least_counts(known, locations, model.is_case);
+  const bool is_estimated = node.counts.empty();
+  std::vector<uint64_t> counts;
+  for (const symbols::Block& block : locations.blocks) {
+    const size_t i = counts.size();
+    const double trips = model.has_calls[i] && !is_estimated ? kInference.inserted_loop_trips
+                                                             : kInference.loop_trips;
+    if (known[i]) {
+      counts.push_back(*known[i]);
+    } else if (block.parent == symbols::kNoBlock) {
+      counts.push_back(std::max(node.entries, node.estimated_entries));
+    } else if (is_estimated && model.per_entry[i]) {
+      counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
+    } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i] || below[i] == 0) {
+      counts.push_back(0);
+    } else if (block.loops && below[i] >= counts[block.parent]) {
+      counts.push_back(*below[i]);
+    } else {
+      const bool is_inserted = !is_estimated && !model.is_case[i] && !model.has_old_call[i];
+      const double factor = block.loops ? trips : share_of_branch(block.percent, is_inserted);
+      counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
+    }
+  }
+  return counts;
+}
+
+std::vector<uint64_t> SiteEstimator::site_counts(InlineForest& forest, uint32_t index,
+                                                 const symbols::LocationTable& locations) {
+  if (locations.blocks.empty()) return guess_site_counts(forest[index], locations);
+  const std::vector<uint64_t> blocks = block_counts(forest, index, locations);
+  std::vector<uint64_t> counts;
+  for (const symbols::Site& site : locations.sites)
+    counts.push_back(site.block == symbols::kNoBlock ? 0 : blocks[site.block]);
+  return counts;
+}
+
+/// Optimized code has no control flow to go by, so this estimates only the entry and the calls of a
+/// node that has no counts at all, such as a new wrapper.
+std::vector<uint64_t> SiteEstimator::guess_site_counts(
+    const InlineForest::Node& node, const symbols::LocationTable& locations) const {
+  std::vector<uint64_t> counts(locations.sites.size());
+  if (!node.counts.empty() || state_.has_probes || !state_.build.find(node.body.name)->is_optimized)
+    return counts;
+  const uint64_t entries = std::max(node.entries, node.estimated_entries);
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    if (signed_offset(site.offset, state_.has_probes) < 0) continue;
+    if (state_.is_new(site.callee)) {
+      count = scaled(entries, kInference.discount);
+    } else if (site.offset == locations.sites.front().offset && site.discriminator == 0) {
+      count = entries;
+    } else if (site.callee != Name::kNone && !is_cold(site.callee)) {
+      count = scaled(entries, kInference.discount / 2);
+    }
+  }
+  return counts;
+}
+
+}  // namespace profpipe::match
