@@ -74,19 +74,23 @@ void Inference::fit_to_callees(std::vector<uint64_t>& counts, const Coverage& co
   const auto is_open = [&](const symbols::Site& site) {
     return site.callee != Name::kNone && !coverage.has(site);
   };
-  std::map<Name, double> guessed;
+  struct Guess {
+    double calls = 0;
+    double sites = 0;
+  };
+  std::map<Name, Guess> guessed;
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     if (!is_open(site)) continue;
-    // A stray call was made somewhere, even if every site seems cold.
-    if (coverage.stray_calls.contains(site.callee)) ++count;
-    guessed[site.callee] += static_cast<double>(count);
+    guessed[site.callee].calls += static_cast<double>(count);
+    guessed[site.callee].sites += 1;
   }
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     if (!is_open(site)) continue;
-    const double total = guessed[site.callee];
+    const auto [total, sites] = guessed[site.callee];
     if (const auto stray = coverage.stray_calls.find(site.callee);
         stray != coverage.stray_calls.end()) {
-      count = scaled(count, stray->second / total);
+      // A stray call was made somewhere, even if every site seems cold.
+      count = total > 0 ? scaled(count, stray->second / total) : scaled(1, stray->second / sites);
     } else if (const OldProgram::Function* old = state_.profiled_as(site.callee);
                old != nullptr && total > static_cast<double>(old->entries)) {
       count = scaled(count, static_cast<double>(old->entries) / total);
@@ -174,7 +178,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
     } else if (is_estimated || site.callee != Name::kNone || target != Name::kNone ||
                is_new_block) {
-      estimates_.push_back({index, &site, count, coverage.lines.insert(key).second, target});
+      estimates_.push_back({index, &site, count, coverage.lines.insert(key).second, !is_estimated && !is_new_block, target});
     }
   }
 }
@@ -211,7 +215,7 @@ void Inference::cap_estimates(InlineForest& forest, const std::vector<double>& m
 }
 
 void Inference::add_estimates(InlineForest& forest) const {
-  for (const auto& [index, site, count, needs_line, target] : estimates_) {
+  for (const auto& [index, site, count, needs_line, has_run, target] : estimates_) {
     InlineForest::Node& node = forest[index];
     const sample::Location location = to_sample(location_of(*site));
     if (target != Name::kNone) node.counts.push_back({location, 0, target, count});
@@ -228,9 +232,9 @@ void Inference::fill(InlineForest& forest) {
   estimate(forest);
   cap_estimates(forest, measured);
   add_estimates(forest);
-  for (const auto& [index, site, count, needs_line, target] : estimates_) {
+  for (const auto& [index, site, count, needs_line, has_run, target] : estimates_) {
     if (needs_line) forest[origins_[index].ancestor].own_total -= count;
-    if (const Name callee = target != Name::kNone ? target : site->callee; state_.is_new(callee))
+    if (const Name callee = target != Name::kNone ? target : site->callee; has_run && state_.is_new(callee))
       calls_of_new_[callee] = llvm::SaturatingAdd(calls_of_new_[callee], count);
   }
 }

@@ -18,8 +18,7 @@ constexpr const auto& kInference = kTuning.inference;
 double share_of_branch(uint8_t percent, bool is_inserted) {
   const double share = percent / 100.0;
   if (percent >= kTuning.control_flow.sure_percent) return share;
-  const bool is_rare = is_inserted && percent < knob("LP", kInference.likely_percent);
-  return share * kInference.discount * (is_rare ? knob("IB", kInference.inserted_branch) : 1);
+  return share * kInference.discount * (is_inserted ? kInference.inserted_branch : 1);
 }
 
 }  // namespace
@@ -97,9 +96,11 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
   const BlockModel& model = model_of(node.body.name, locations);
   const BlockCounts below = least_counts(known, locations, model.is_case);
   const bool is_estimated = node.counts.empty();
+  std::vector<uint64_t> loop_entries(locations.blocks.size());
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
     const size_t i = counts.size();
+    if (block.parent != symbols::kNoBlock) loop_entries[i] = block.loops ? counts[block.parent] : loop_entries[block.parent];
     const double trips = model.has_calls[i] && !is_estimated ? kInference.inserted_loop_trips
                                                              : kInference.loop_trips;
     if (known[i]) {
@@ -112,6 +113,9 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
       counts.push_back(0);
     } else if (block.loops && below[i] >= counts[block.parent]) {
       counts.push_back(*below[i]);
+    } else if (!block.loops && loop_entries[i] > 0 && block.percent == 97 && knob("LE", 1) > is_estimated) {
+      const uint64_t tests = counts[block.parent];
+      counts.push_back(std::max(tests - std::min(tests, loop_entries[i]), below[i].value_or(0)));
     } else {
       const bool is_inserted = !is_estimated && !model.is_case[i] && !model.has_old_call[i];
       const double factor = block.loops ? trips : share_of_branch(block.percent, is_inserted);
