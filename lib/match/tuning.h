@@ -291,6 +291,9 @@ struct Tuning {
     /// A block with this probability is as good as unconditional, like the body of a loop.
     uint8_t sure_percent = 90;
 
+    /// The probability that LLVM gives to staying in a loop, whatever its condition.
+    uint8_t in_loop_percent = 97;
+
     size_t min_cases = 4;  // With fewer, a switch cannot be told from consecutive branches.
   } control_flow;
 
@@ -423,11 +426,10 @@ struct Tuning {
     double loop_trips = 5;
     double inserted_loop_trips = 1.5;
 
-    /// A branch that was inserted into a profiled function is usually a rare special case, unless
-    /// the compiler thinks it likely. Its estimate is multiplied by this. That does not hold for a
-    /// new case of a switch, which often takes over the work of an old one.
+    /// A branch that was inserted into a profiled function is usually a rare special case, so its
+    /// estimate is multiplied by this. That does not hold for a new case of a switch, which often
+    /// takes over the work of an old one.
     double inserted_branch = 0.2;
-    uint8_t likely_percent = 56;
 
     /// A call through a pointer is divided among the functions that replaced its target, each with
     /// a weight of 1, and the target itself, whose other uses the diff does not show.

@@ -117,3 +117,42 @@ inserted_line() {
   ingest stale | match --symbols new.symbols --diff changes |
     jq -c '[.lines[] | select(.estimated) | .offset]' | prints '[4]'
 }
+
+# callbacks TYPE: `fast`, which takes that type, replaces `slow` in a table.
+callbacks() {
+  mkdir old new
+  code='int slow(int n) { return n * 3; }\nint use(int (*f)(int), int n) {\n  return f(n);\n}\nint direct(int n) {\n  return slow(n);\n}'
+  write old/a.c "$code\nvoid *table[] = {\n  slow,\n};"
+  write new/a.c "$code\nint fast($1 n) { return n; }\nvoid *table[] = {\n  fast,\n};"
+  write stale 'use:900:90\n 1: 90 slow:90\ndirect:60:6\n 1: 6 slow:6'
+  changed
+}
+
+@test "a function that replaces another in a table takes over most of its indirect calls" {
+  callbacks int
+  ingest stale | match --symbols new.symbols --diff changes | emit --format text |
+    prints 'use:900:90\n 1: 90 fast:60 slow:30\ndirect:60:6\n 1: 6 slow:6'
+  repair --diff changes | cmp - stale
+}
+
+@test "a function of another type takes over no calls" {
+  callbacks double
+  ingest stale | match --symbols new.symbols --diff changes | emit --format text | cmp - stale
+}
+
+@test "a call that a macro now makes through a pointer gets the only new function of its type" {
+  mkdir old new
+  user='void *make(void) {\n  return get(8);\n}'
+  write old/a.c "void *malloc(long);\nvoid *get(long n) {\n  return malloc(n);\n}\n$user"
+  write new/a.c "void *realloc(void *, long);\nvoid *resize(void *p, long n) {\n  return realloc(p, n);\n}
+void *(*hook)(void *, long) = resize;\n#define get(n) hook(0, n)\n$user"
+  write stale 'make:900:90\n 1: get:900\n  1: 90'
+  changed
+  targets() {
+    ingest stale | match --symbols new.symbols --diff changes --min-confidence 1 | emit --format text | grep -c ' resize:90$'
+  }
+  targets | prints 1
+  write new/b.c 'void *other(void *p, long n) { return p; }\nvoid *spare = other;'
+  changed
+  run -1 targets
+}

@@ -106,3 +106,35 @@ void f() {\n  x++;\n  h();\n  if (x)\n    part();\n}' >new
   write stale 'f:9:1\n 1: 1 _ZN1a1b5parseEPi:1\n_ZN1a1b5parseEPi:9:1\n 1: 1 g:1\n 2: 1\n 3: 1'
   repaired f | prints 'f:9:1\n 1: 1 _Z5parsec:1'
 }
+
+# A function that is too large to become an inlinee, and has one branch.
+LARGE="void large() {\n  g();\n  if (x == 7) {$(printf '\\n    x *= 3;%.0s' {1..30})\n  }\n}"
+
+@test "a large new function that a profiled block calls gets an estimated record" {
+  symbols_of "int x;\nvoid g();\n$LARGE\nvoid f() {\n\n  g();\n  large();\n}" >new
+  write stale 'f:900:100\n 1: 100 g:100'
+  repaired large | sed -n '1s/:.*:/ /p; 2,4p' | prints 'large 100\n 1: 100\n 2: 100\n 3: 35'
+  ingest stale | match --symbols new | jq 'select(.function == "large") | all(.lines[]; .estimated == .count)' | prints true
+  repaired large --no-infer | wc -l | prints 0
+}
+
+@test "a function that only a guessed branch calls gets no record, since it may never have run" {
+  symbols_of "int x;\nvoid g();\n$LARGE\nvoid f() {\n  if (x == 1)\n    large();\n  g();\n}" >new
+  write stale 'f:9000:1000\n 1: 1000 g:1000'
+  repaired f | grep '^ 2' | prints ' 2: 69'
+  repaired large | wc -l | prints 0
+}
+
+@test "an inserted loop repeats only as often as its test outruns its entry" {
+  symbols_of 'bool more();\nvoid g(), h(), step();
+void f() {\n  h();\n  while (more())\n    step();\n  g();\n}' >new
+  write stale 'f:9000:100\n 1: 100 h:100\n 2: 100 g:100'
+  repaired f | grep -E '^ [23]' | prints ' 2.1: 150\n 3: 50'
+}
+
+@test "merged calls are not given to a site in a block that never ran" {
+  symbols_of 'int x;\nvoid g(int), h(), first(), never();
+void f() {\n  first();\n  h();\n  if (x == 1) {\n    never();\n    g(1);\n  }\n  g(2);\n}' >new
+  write stale 'f:9000:3\n 1: 3 h:3\n 2: 3\n 3: 0 never:0\n 65532: 30 g:30'
+  repaired f | grep -E '^ [57]:' | prints ' 7: 30'
+}

@@ -151,6 +151,34 @@ END
   done
 }
 
+@test "a line that only gives a variable a constant first value is ignored in a binary too" {
+  # The directive stands for the optimizer, which can give the copies of a variable its first line.
+  cat >a.cpp <<'END'
+extern "C" int next(int);
+extern "C" int f(int n) {
+  int sum = 0;
+  int step = n ^ 7;
+  while (const int more = next(step))
+#line 3
+    sum = (sum ^ more) * 31;
+#line 8
+  return sum;
+}
+END
+  clang++ -O2 -g -fPIC -shared a.cpp -o app
+  symbols app | field f '[.locations[] | select(.offset == (1, 2)) | [.offset, .ignored]]' | prints '[[1,true],[2,null]]'
+}
+
+@test "functions and indirect calls of one type have one prototype" {
+  write a.cpp 'extern "C" {\nint one(int n) { return n; }\nint two(int n) { return -n; }
+int other(double n) { return n; }\nint use(int (*f)(int)) { return f(1); }\n}'
+  front_end a.cpp -o - | symbols >all
+  type=$(field one .prototype <all)
+  field two .prototype <all | prints "$type"
+  field use '.locations[0].prototype' <all | prints "$type"
+  field other ".prototype == $type" <all | prints false
+}
+
 @test "functions that the linker folded each keep their own lines" {
   cat >a.cpp <<'END'
 volatile int v;

@@ -178,7 +178,8 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
       origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
     } else if (is_estimated || site.callee != Name::kNone || target != Name::kNone ||
                is_new_block) {
-      estimates_.push_back({index, &site, count, coverage.lines.insert(key).second, !is_estimated && !is_new_block, target});
+      estimates_.push_back({index, &site, count, coverage.lines.insert(key).second,
+                            !is_estimated && !is_new_block, target});
     }
   }
 }
@@ -234,7 +235,10 @@ void Inference::fill(InlineForest& forest) {
   add_estimates(forest);
   for (const auto& [index, site, count, needs_line, has_run, target] : estimates_) {
     if (needs_line) forest[origins_[index].ancestor].own_total -= count;
-    if (const Name callee = target != Name::kNone ? target : site->callee; has_run && state_.is_new(callee))
+    // A function that is not in the profile may just never have run. It is surely new only if it is
+    // called from a block that did.
+    if (const Name callee = target != Name::kNone ? target : site->callee;
+        has_run && state_.is_new(callee))
       calls_of_new_[callee] = llvm::SaturatingAdd(calls_of_new_[callee], count);
   }
 }

@@ -60,7 +60,7 @@ class Inference {
     const symbols::Site* site;
     uint64_t count;
     bool needs_line;  // False if the location has a count already.
-    bool has_run;     // The profile shows that its block ran.
+    bool has_run;     // Its block is known from the profile, and not only estimated.
     Name target;      // The likely target of an indirect call, if there is one.
   };
 

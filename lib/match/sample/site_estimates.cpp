@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "/tmp/x/knob.h"
 #include "match/program/block_counts.h"
 #include "match/sample/locations.h"
 #include "match/tuning.h"
@@ -19,6 +18,23 @@ double share_of_branch(uint8_t percent, bool is_inserted) {
   const double share = percent / 100.0;
   if (percent >= kTuning.control_flow.sure_percent) return share;
   return share * kInference.discount * (is_inserted ? kInference.inserted_branch : 1);
+}
+
+/// The counts of a node's blocks, as far as its lines or else its inlinees give them.
+BlockCounts known_counts(InlineForest& forest, uint32_t index,
+                         const symbols::LocationTable& locations, sample::Flags flags) {
+  BlockCounts by_lines(locations.blocks.size());
+  BlockCounts by_calls(locations.blocks.size());
+  for (const sample::Count& count : forest[index].counts) {
+    if (count.is_line())
+      record_count(by_lines, locations, base_of(count.location, flags), count.value);
+  }
+  for (const uint32_t inlinee : forest[index].inlinees) {
+    record_count(by_calls, locations, base_of(forest[inlinee].body.site, flags),
+                 std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
+  }
+  for (auto [own, of_calls] : llvm::zip(by_lines, by_calls)) own = own ? own : of_calls;
+  return by_lines;
 }
 
 }  // namespace
@@ -79,28 +95,16 @@ const SiteEstimator::BlockModel& SiteEstimator::model_of(Name name,
 std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t index,
                                                   const symbols::LocationTable& locations) {
   const InlineForest::Node& node = forest[index];
-  BlockCounts by_lines(locations.blocks.size());
-  BlockCounts by_calls(locations.blocks.size());
-  for (const sample::Count& count : node.counts) {
-    if (count.is_line())
-      record_count(by_lines, locations, base_of(count.location, flags_), count.value);
-  }
-  for (const uint32_t inlinee : node.inlinees) {
-    record_count(by_calls, locations, base_of(forest[inlinee].body.site, flags_),
-                 std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
-  }
-
-  BlockCounts known = by_lines;
-  for (auto [own, of_calls] : llvm::zip(known, by_calls)) own = own ? own : of_calls;
-
+  const BlockCounts known = known_counts(forest, index, locations, flags_);
   const BlockModel& model = model_of(node.body.name, locations);
   const BlockCounts below = least_counts(known, locations, model.is_case);
   const bool is_estimated = node.counts.empty();
-  std::vector<uint64_t> loop_entries(locations.blocks.size());
+  std::vector<uint64_t> loop_entries(locations.blocks.size());  // Of the innermost loop around it.
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
     const size_t i = counts.size();
-    if (block.parent != symbols::kNoBlock) loop_entries[i] = block.loops ? counts[block.parent] : loop_entries[block.parent];
+    if (block.parent != symbols::kNoBlock)
+      loop_entries[i] = block.loops ? counts[block.parent] : loop_entries[block.parent];
     const double trips = model.has_calls[i] && !is_estimated ? kInference.inserted_loop_trips
                                                              : kInference.loop_trips;
     if (known[i]) {
@@ -113,7 +117,9 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
       counts.push_back(0);
     } else if (block.loops && below[i] >= counts[block.parent]) {
       counts.push_back(*below[i]);
-    } else if (!block.loops && loop_entries[i] > 0 && block.percent == 97 && knob("LE", 1) > is_estimated) {
+    } else if (!is_estimated && loop_entries[i] > 0 &&
+               block.percent == kTuning.control_flow.in_loop_percent) {
+      // The loop is left once for each time that it is entered.
       const uint64_t tests = counts[block.parent];
       counts.push_back(std::max(tests - std::min(tests, loop_entries[i]), below[i].value_or(0)));
     } else {

@@ -152,8 +152,15 @@ void FunctionCode::add_children(DWARFDie parent) {
     if (tag == dwarf::DW_TAG_inlined_subroutine || tag == dwarf::DW_TAG_call_site ||
         tag == dwarf::DW_TAG_GNU_call_site)
       calls_.push_back(die);
+    if (tag == dwarf::DW_TAG_variable && die.find(dwarf::DW_AT_location)) variables_.push_back(die);
     add_children(die);
   }
+}
+
+DWARFDie enclosing_subroutine(DWARFDie die) {
+  DWARFDie scope = die.getParent();
+  while (scope && !scope.isSubroutineDIE()) scope = scope.getParent();
+  return scope;
 }
 
 void for_each_function(llvm::DWARFUnit& unit, const LineTable& table, bool is_linked,

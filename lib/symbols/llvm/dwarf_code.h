@@ -32,6 +32,9 @@ class FunctionCode {
   /// The call sites and the inlined subroutines, at any depth, in preorder.
   const std::vector<llvm::DWARFDie>& calls() const { return calls_; }
 
+  /// The local variables that have a location, at any depth.
+  const std::vector<llvm::DWARFDie>& variables() const { return variables_; }
+
   /// The row that covers an address, or null.
   const LineRow* row_at(Address address) const;
 
@@ -46,7 +49,11 @@ class FunctionCode {
   std::map<Address, const LineRow*> rows_;
   std::map<Address, llvm::DWARFDie> scopes_;  // Each extends to the next.
   std::vector<llvm::DWARFDie> calls_;
+  std::vector<llvm::DWARFDie> variables_;
 };
+
+/// The innermost inlined subroutine or subprogram around an entry. It is invalid if there is none.
+llvm::DWARFDie enclosing_subroutine(llvm::DWARFDie die);
 
 /// Visits each subprogram that has code. One that the linker discarded has no rows.
 void for_each_function(llvm::DWARFUnit& unit, const LineTable& table, bool is_linked,

@@ -8,6 +8,7 @@
 
 #include "support/llvm/guard.h"
 #include "symbols/llvm/dwarf_code.h"
+#include "symbols/llvm/dwarf_constants.h"
 #include "symbols/llvm/dwarf_source.h"
 
 namespace profpipe::symbols {
@@ -158,8 +159,12 @@ class DwarfReader {
   }
 
   void read_function(const FunctionCode& code) {
-    for (const auto& [address, row] : code.rows())
-      add(code.scope_at(address), row->Line, row->Discriminator);
+    ConstantDeclarations constants(code);
+    for (const auto& [address, row] : code.rows()) {
+      const DWARFDie scope = code.scope_at(address);
+      add(scope, row->Line, row->Discriminator,
+          {.is_ignored = row->Discriminator == 0 && constants.contains(scope, row->Line)});
+    }
     for (const DWARFDie call : code.calls()) {
       if (call.getTag() == dwarf::DW_TAG_inlined_subroutine) {
         read_inlined_call(call);
@@ -177,9 +182,7 @@ class DwarfReader {
     uint32_t column = 0;
     uint32_t discriminator = 0;
     die.getCallerFrame(file, line, column, discriminator);
-    DWARFDie caller = die.getParent();
-    while (caller && !caller.isSubroutineDIE()) caller = caller.getParent();
-    add(caller, line, discriminator, {.callee = callee->name});
+    add(enclosing_subroutine(die), line, discriminator, {.callee = callee->name});
   }
 
   void read_call(DWARFDie die, const FunctionCode& code) {
