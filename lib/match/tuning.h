@@ -368,6 +368,10 @@ struct Tuning {
     size_t min_anchors_for_doubt = 60;
     uint32_t max_lines_from_call = 2;
 
+    /// A run of lines is trusted too if it has kept this many steps that are not to the next line.
+    /// Fewer keep more counts of lightly edited functions, and more wrong ones in rewritten code.
+    size_t min_irregular_steps = 2;
+
     /// In such a function, a line that is this many times as hot as the median of its new block is
     /// dropped too. A lower ratio also drops lines whose neighbours were merely optimized away.
     uint64_t outlier_ratio = 2;

@@ -83,7 +83,8 @@ class Doubts {
     }
   }
 
-  /// Doubts a line unless the diff or a call has placed it, a line nearby, or both ends of its run.
+  /// Doubts a line unless the diff, a call or its spacing has placed it, a line nearby, or both
+  /// ends of its run.
   void add_unplaced(const MatchState& state) {
     std::vector<bool> is_placed(old_.size());
     std::vector<uint32_t> placed_lines = {0};
@@ -95,6 +96,7 @@ class Doubts {
                      (target != kUnaligned && llvm::any_of(anchor.callees, is_called));
       if (is_placed[i]) placed_lines.push_back(anchor.location.offset);
     }
+    flag_same_spacing(is_placed);
     is_placed = with_runs(std::move(is_placed));
     const uint32_t reach = kAlignment.max_lines_from_call;
     for (const auto& [i, anchor] : llvm::enumerate(old_)) {
@@ -109,6 +111,33 @@ class Doubts {
 
  private:
   uint32_t block_of(size_t i) const { return new_[alignment_.targets[i]].block; }
+
+  /// Whether an old anchor and the one before it have become neighbours at the same distance.
+  bool keeps_spacing(size_t i) const {
+    const uint32_t before = alignment_.targets[i - 1];
+    const uint32_t target = alignment_.targets[i];
+    return before != kUnaligned && target == before + 1 &&
+           new_[target].location.offset - new_[before].location.offset ==
+               old_[i].location.offset - old_[i - 1].location.offset &&
+           new_[target].location.discriminator == old_[i].location.discriminator;
+  }
+
+  /// Flags the runs of anchors that have kept an irregular spacing. Consecutive lines match by
+  /// chance, but gaps and discriminators seldom do.
+  void flag_same_spacing(std::vector<bool>& flags) const {
+    size_t start = 0;
+    size_t irregular = 0;
+    for (size_t i = 1; i < old_.size(); ++i) {
+      if (!keeps_spacing(i)) {
+        start = i;
+        irregular = 0;
+        continue;
+      }
+      if (old_[i].location.offset != old_[i - 1].location.offset + 1) ++irregular;
+      if (irregular < kAlignment.min_irregular_steps) continue;
+      for (; start <= i; ++start) flags[start] = true;
+    }
+  }
 
   /// Also flags the anchors between two flagged ones, if they all moved by the same distance. The
   /// start of the function counts as a flagged anchor that did not move.
