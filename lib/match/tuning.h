@@ -390,6 +390,17 @@ struct Tuning {
     size_t min_band_width = 16;   // which is never narrower than this.
   } alignment;
 
+  /// Finding how far a stretch of a large function has moved, by the spacing of its lines.
+  struct Band {
+    /// The anchors that are compared, and how many of them may lack a counterpart. A shorter window
+    /// fits between closer edits, and more often by chance.
+    size_t window = 48;
+    size_t max_misses = 3;
+
+    size_t stride = 12;      // The anchors from one window to the next.
+    int32_t max_jump = 512;  // The lines by which the shift may change there. Time grows with it.
+  } band;
+
   /// Moving an inlinee whose call site is gone.
   struct Reattachment {
     /// How far it may move: down through new wrappers, and up to its callers. Longer moves follow

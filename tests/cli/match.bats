@@ -305,3 +305,14 @@ END
   repair stale >once
   repair once | cmp - once
 }
+
+@test "a large optimized function keeps the lines whose spacing is intact, and drops the others" {
+  # The function has 70 lines without calls, first with gaps and then without.
+  for step in '. * 2 + (. / 3 | floor)' '.'; do
+    jq -nc "[range(10; 80) | $step]" >lines
+    jq -c '{kind: "symbol", function: "f", line: 10, optimized: true,
+      locations: ([{offset: 0}, {offset: 1, calls: [{function: "g"}]}] + map({offset: (. + 30)}))}' lines >new
+    { printf 'f:9000:9\n 3: 9 g:9\n'; jq -r '.[] | " \(.): 9"' lines; } >stale
+    ingest stale | match --symbols new --no-infer | jq '.lines | length > 60'
+  done | prints 'true\nfalse'
+}

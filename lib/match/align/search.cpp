@@ -1,13 +1,10 @@
 #include "match/align/search.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
-#include <map>
 
+#include "match/align/band.h"
 #include "match/program/block_counts.h"
 #include "match/tuning.h"
 
@@ -21,26 +18,6 @@ constexpr float kBestStep =
     kAlignment.counts_agree + kAlignment.same_discriminator - kAlignment.other_discriminator;
 
 constexpr float kImpossible = -1e30F;
-
-/// The longest subsequence of `pairs` whose second members increase.
-Path longest_increasing(const Path& pairs) {
-  std::vector<size_t> ends;
-  std::vector<size_t> before(pairs.size());
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    const auto end = std::ranges::lower_bound(ends, pairs[i].second, {},
-                                              [&](size_t k) { return pairs[k].second; });
-    before[i] = end == ends.begin() ? 0 : end[-1];
-    if (end == ends.end()) {
-      ends.push_back(i);
-    } else {
-      *end = i;
-    }
-  }
-  Path run(ends.size());
-  size_t at = ends.empty() ? 0 : ends.back();
-  for (size_t k = run.size(); k-- > 0; at = before[at]) run[k] = pairs[at];
-  return run;
-}
 
 float discriminator_score(uint32_t a, uint32_t b) {
   return a != b ? kAlignment.other_discriminator : a != 0 ? kAlignment.same_discriminator : 0;
@@ -81,7 +58,7 @@ class Search {
   }
 
   Path best_path() {
-    lay_out_band();
+    band_starts_ = band_starts(sides_, band_width_);
     cells_.assign(old_.size() * band_width_, {});
     // These track the best cell so far in each column, left of the band, and overall. In them,
     // `before` is the index of that cell itself.
@@ -172,43 +149,6 @@ class Search {
                discriminator_score(old_[i].discriminator, new_[j].discriminator);
     }
     return std::max<float>(score, kAlignment.far_jump);
-  }
-
-  /// The pairs of items that hold the only call of some function on each side, reduced to the
-  /// longest subsequence that preserves order.
-  Path unique_calls() const {
-    std::map<Name, std::array<std::vector<size_t>, 2>> indexes;
-    for (const int side : {0, 1}) {
-      for (const auto& [index, item] : llvm::enumerate(side == 0 ? old_ : new_)) {
-        if (item.anchor == nullptr) continue;
-        for (const Name callee : item.anchor->callees)
-          indexes[side == 0 ? problem_.rename(callee) : callee][side].push_back(index);
-      }
-    }
-    Path pairs;
-    for (const auto& [callee, sides] : indexes) {
-      if (sides[0].size() == 1 && sides[1].size() == 1)
-        pairs.emplace_back(sides[0][0], sides[1][0]);
-    }
-    std::ranges::sort(pairs);
-    return longest_increasing(pairs);
-  }
-
-  /// Centres the band of each old item on where the preceding unique call would shift it.
-  void lay_out_band() {
-    band_starts_.assign(old_.size(), 0);
-    if (band_width_ == new_.size()) return;
-    const Path calls = unique_calls();
-    auto call = calls.begin();
-    int32_t shift = 0;
-    for (size_t i = 0; i < old_.size(); ++i) {
-      for (; call != calls.end() && call->first <= i; ++call)
-        shift = new_[call->second].line - old_[call->first].line;
-      const size_t middle = sides_.shifted(i, shift);
-      band_starts_[i] =
-          std::min(middle - std::min(middle, band_width_ / 2), new_.size() - band_width_);
-      if (i > 0) band_starts_[i] = std::max(band_starts_[i], band_starts_[i - 1]);
-    }
   }
 
   /// The best way to reach (i, j): by a step from a nearby cell, by a jump from `far`, which is the

@@ -1,7 +1,9 @@
 #include "match/align/alignment.h"
 
+#include <random>
 #include <vector>
 
+#include "match/tuning.h"
 #include "support.h"
 
 namespace profpipe::testing {
@@ -120,6 +122,30 @@ TEST(Alignment, TheBandOfALargeFunctionFollowsItsUniqueCalls) {
     problem.to.back().location.offset += kInserted;
   }
   EXPECT_EQ(problem.align().targets, expected);
+}
+
+TEST(Alignment, TheBandOfALargeFunctionWithoutCallsFollowsTheSpacingOfItsLines) {
+  constexpr uint32_t kLines = 3000;
+  constexpr uint32_t kInserted = 400;
+  std::mt19937 random(1);
+  Problem problem;
+  std::vector<uint32_t> expected;
+  uint32_t offset = 0;
+  uint32_t shift = 0;
+  for (uint32_t i = 0; i < kLines; ++i) {
+    // The inserted lines have no place that an old one could take.
+    for (; i == kLines / 2 && shift < kInserted; ++shift)
+      problem.to.push_back({.location = {offset + shift + 1, 7}});
+    offset += 1 + random() % 3;
+    problem.from.push_back(line(offset));
+    expected.push_back(problem.to.size());
+    problem.to.push_back(line(offset + shift));
+  }
+  // A few lines next to the insertion are outside the band.
+  const std::vector<uint32_t> targets = problem.align().targets;
+  size_t wrong = 0;
+  for (size_t i = 0; i < kLines; ++i) wrong += targets[i] == expected[i] ? 0 : 1;
+  EXPECT_LE(wrong, match::kTuning.band.stride);
 }
 
 }  // namespace
