@@ -216,7 +216,7 @@ void SampleRewriter::add_target(InlineForest::Node& node, sample::Location site,
     const auto replacements = static_cast<double>(found->second.size());
     const uint64_t share = scaled(calls, 1 / (replacements + kTuning.inference.replaced_target));
     for (const Name replacement : found->second) {
-      node.counts.push_back({site, 0, replacement, share});
+      if (share > 0) node.counts.push_back({site, 0, replacement, share});
       calls -= share;
     }
   }
