@@ -446,6 +446,10 @@ struct Tuning {
     /// takes over the work of an old one.
     double inserted_branch = 0.2;
 
+    /// Nor does it hold for a block that several paths lead to. This limit is above the 63% that
+    /// LLVM gives to any test for a pointer or a number that is not zero.
+    uint8_t likely_percent = 70;
+
     /// A call through a pointer is divided among the functions that replaced its target, each with
     /// a weight of 1, and the target itself, whose other uses the diff does not show.
     double replaced_target = 0.5;

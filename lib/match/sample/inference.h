@@ -35,7 +35,7 @@ class Inference {
   void fill(InlineForest& forest);
 
   /// Returns top-level records for the new functions that fill() has left out of line. Without one,
-  /// the compiler would take every block of such a function to be as hot as its caller.
+  /// the compiler has no counts by which to tell the function's hot path from the rest.
   std::vector<sample::Function> records_of_new_functions();
 
  private:
@@ -82,9 +82,8 @@ class Inference {
   const ReferenceChanges& references_;
   Name estimate_marker_;
   SiteEstimator estimator_;
-  std::map<Name, uint64_t>
-      calls_of_new_;             // The estimated calls of new functions, apart from inlinees.
-  std::vector<Origin> origins_;  // Indexed by node.
+  std::map<Name, uint64_t> calls_of_new_;  // Apart from those that became inlinees.
+  std::vector<Origin> origins_;            // Indexed by node.
   std::vector<Estimate> estimates_;
   size_t max_nodes_ = 0;
 };

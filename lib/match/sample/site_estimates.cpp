@@ -17,7 +17,8 @@ constexpr const auto& kInference = kTuning.inference;
 double share_of_branch(uint8_t percent, bool is_inserted) {
   const double share = percent / 100.0;
   if (percent >= kTuning.control_flow.sure_percent) return share;
-  return share * kInference.discount * (is_inserted ? kInference.inserted_branch : 1);
+  const bool is_rare = is_inserted && percent < kInference.likely_percent;
+  return share * kInference.discount * (is_rare ? kInference.inserted_branch : 1);
 }
 
 /// The counts of a node's blocks, as far as its lines or else its inlinees give them.
