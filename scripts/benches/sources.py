@@ -34,7 +34,7 @@ PROGRAMS = {
                     "CC=clang ./configure; make; for file in rexp*.c; do mv $file $file.h; done; "
                     "sed -i 's/include .rexp.*[.]c/&.h/' regexp.c"),
 }
-# No rule or weight is tuned on this program, so it shows what to expect elsewhere.
+# No rule or weight for repairs is tuned on this program.
 HELD_OUT = "mawk"
 
 
