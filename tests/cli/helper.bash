@@ -48,3 +48,9 @@ compile() {
 front_end() {
   compile -c -emit-llvm -Xclang -disable-llvm-passes "$@"
 }
+
+# symbols_of SOURCE: those of the front end, for functions with C names.
+symbols_of() {
+  write a.cpp "extern \"C\" {\n$1\n}"
+  front_end a.cpp -o - | symbols
+}

@@ -3,12 +3,6 @@
 
 load helper
 
-# symbols_of SOURCE: those of the front end, for functions with C names.
-symbols_of() {
-  write a.cpp "extern \"C\" {\n$1\n}"
-  front_end a.cpp -o - | symbols
-}
-
 # repaired FUNCTION FLAG...: its record in the file "stale", repaired against the file "new".
 repaired() {
   ingest stale | match --symbols new "${@:2}" | emit --format text |

@@ -3,12 +3,6 @@
 
 load helper
 
-# symbols_of SOURCE: those of the front end, for functions with C names.
-symbols_of() {
-  write a.cpp "extern \"C\" {\n$1\n}"
-  front_end a.cpp -o - | symbols
-}
-
 # renames FLAG...: the pairs for the file "stale" against the file "new".
 renames() {
   ingest stale | match --symbols new --report why -o /dev/null "$@"
