@@ -1,6 +1,8 @@
 // What the stages of the matcher share: both programs, and the pairs of functions found so far.
 #pragma once
 
+#include <algorithm>
+
 #include "match/program/build.h"
 #include "match/program/old_program.h"
 #include "match/rename/pairs.h"
@@ -44,6 +46,12 @@ struct MatchState {
 
   /// Whether a site's callee is a function that has no counterpart in the profile.
   bool is_new(Name callee) const { return callee != Name::kNone && !pairs.is_taken(callee); }
+
+  /// Whether an old function called the counterpart of a site's callee.
+  bool used_to_call(Name caller, Name callee) const {
+    return callee != Name::kNone && pairs.is_taken(callee) &&
+           std::ranges::binary_search(old[caller].callees, pairs.source(callee), std::cref(order));
+  }
 
   /// Whether a profile would show the calls of a new function. It lacks those that leave the
   /// program, as into the C library.

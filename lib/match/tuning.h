@@ -276,7 +276,7 @@ struct Tuning {
   /// How well a new call explains an old one, where 1 is a call of the paired function. Higher
   /// values keep more changed calls as anchors, and let more unrelated calls attract them.
   struct Affinity {
-    float same_prototype = 0.8F;  // Both calls are indirect, and of one function type.
+    float same_prototype = 0.8F;  // The new call is indirect, and has the old callee's type.
     float same_base_name = 0.7F;
     float wrapper = 0.5F;         // One of the callees is a small wrapper of the other.
     float indirect_call = 0.4F;   // The new call is indirect, so it may reach any function.

@@ -16,9 +16,8 @@ constexpr const auto& kStructure = kTuning.structure;
 bool is_gained_call(const MatchState& state, const symbols::Site& site, Name old_function,
                     const Anchor* source) {
   if (site.callee == Name::kNone || !state.is_visible(site.callee)) return false;
-  if (!state.pairs.is_taken(site.callee)) return source == nullptr || source->callees.empty();
-  return !std::ranges::binary_search(state.old[old_function].callees,
-                                     state.pairs.source(site.callee), std::cref(state.order));
+  if (state.is_new(site.callee)) return source == nullptr || source->callees.empty();
+  return !state.used_to_call(old_function, site.callee);
 }
 
 }  // namespace

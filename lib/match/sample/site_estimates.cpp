@@ -68,10 +68,7 @@ const SiteEstimator::BlockModel& SiteEstimator::model_of(Name name,
   if (source == nullptr) return model;
 
   for (const symbols::Site& site : locations.sites) {
-    if (site.block != symbols::kNoBlock && site.callee != Name::kNone &&
-        !state_.is_new(site.callee) &&
-        std::ranges::binary_search(source->callees, state_.pairs.source(site.callee),
-                                   std::cref(state_.order)))
+    if (site.block != symbols::kNoBlock && state_.used_to_call(source->name, site.callee))
       model.has_old_call[site.block] = true;
   }
   const LocationMap& map = maps_.find(source->bodies.front(), name);

@@ -26,8 +26,8 @@ class ConstantDeclarations {
     std::optional<bool> answer;  // Reading locations is slow, so this is set on demand.
   };
 
-  llvm::DenseMap<std::pair<uint64_t, uint64_t>, Line>
-      lines_;  // By the scope's offset and the line.
+  /// The key is the offset of the scope's entry, and the line number.
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, Line> lines_;
 };
 
 }  // namespace profpipe::symbols
