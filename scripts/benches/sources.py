@@ -16,8 +16,10 @@ class Program(NamedTuple):
     directory: str
     left_out: str  # The files of other programs in that directory.
     flags: tuple[str, ...]
-    arguments: str  # The last is a file in tests/data/programs.
+    arguments: str  # The last is the workload.
     prepare: str = ":"  # A command that generates sources, or edits them to make the runs repeatable.
+    libraries: str = "-lm"
+    generator: str = ""  # An awk script that prints the workload. It, or else the workload, is in tests/data/programs.
 
 
 PROGRAMS = {
@@ -33,9 +35,12 @@ PROGRAMS = {
                     ("-I.", "-DHAVE_CONFIG_H", "-DLOCAL_REGEXP", "-D_DEFAULT_SOURCE"), "-f workload.awk",
                     "CC=clang ./configure; make; for file in rexp*.c; do mv $file $file.h; done; "
                     "sed -i 's/include .rexp.*[.]c/&.h/' regexp.c"),
+    "ninja": Program("ninja-build/bookworm", "ninja-build/trixie", "src",
+                     "*test.cc *bench.cc *.in.cc *-win32.cc browse.cc getopt.[ch]", ("-DNDEBUG",),
+                     "-n -j8 -f workload.ninja", libraries="-lstdc++ -lm", generator="manifest.awk"),
 }
-# No rule or weight for repairs is tuned on this program.
-HELD_OUT = "mawk"
+# No rule or weight is tuned on this program.
+HELD_OUT = "ninja"
 
 
 def unpack(bench: Bench, package: str) -> str:
@@ -55,13 +60,14 @@ def unpack(bench: Bench, package: str) -> str:
 def make_pair(bench: Bench, name: str) -> str:
     program = PROGRAMS[name]
     workload = program.arguments.split()[-1]
-    steps = [f'mkdir -p $OUT/workload; cp "$ROOT"/tests/data/programs/{workload} $OUT/workload',
-             f"echo {program.arguments} >$OUT/arguments; echo -lm >$OUT/link-flags"]
+    printer = f"awk -f {program.generator}" if program.generator else f"cat {workload}"
+    steps = [f'mkdir -p $OUT/workload; (cd "$ROOT"/tests/data/programs; {printer}) >$OUT/workload/{workload}',
+             f"echo {program.arguments} >$OUT/arguments; echo {program.libraries} >$OUT/link-flags"]
     flags = " ".join(f"'{flag}'" for flag in program.flags)
     for version, package in ("old", program.old), ("new", program.new):
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
                      f"cd {unpack(bench, package)}/{program.directory}; {program.prepare}; "
                      f"rm -f {program.left_out}; printf '%s\\n' {flags} >compile_flags.txt; "
-                     'tar -caf "$archive" -- *.[ch] compile_flags.txt)')
+                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc compile_flags.txt)')
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
