@@ -62,7 +62,7 @@ def make_pair(bench: Bench, name: str) -> str:
     workload = program.arguments.split()[-1]
     printer = f"awk -f {program.generator}" if program.generator else f"cat {workload}"
     steps = [f'mkdir -p $OUT/workload; (cd "$ROOT"/tests/data/programs; {printer}) >$OUT/workload/{workload}',
-             f"echo {program.arguments} >$OUT/arguments; echo {program.libraries} >$OUT/link-flags"]
+             f"echo '{program.arguments}' >$OUT/arguments; echo {program.libraries} >$OUT/link-flags"]
     flags = " ".join(f"'{flag}'" for flag in program.flags)
     for version, package in ("old", program.old), ("new", program.new):
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
