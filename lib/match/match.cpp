@@ -8,6 +8,7 @@
 #include "match/instr/repair.h"
 #include "match/memprof/repair.h"
 #include "match/rename/pairing.h"
+#include "match/rename/tuning.h"
 #include "match/sample/repair.h"
 #include "match/source/changes.h"
 
@@ -74,7 +75,7 @@ struct Matching {
                    " is not used, because it fits no source file that the symbols name");
     }
     pair_functions(state, versions.overrides, context.warn,
-                   context.options.min_confidence.value_or(kTuning.confidence.minimum));
+                   context.options.min_confidence.value_or(kRenameTuning.confidence.minimum));
   }
 
   names::Order order;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iomanip>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "stream/function_field.h"
 
 namespace profpipe::match {
@@ -12,14 +12,17 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 14> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 19> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
     {"signature", &Evidence::signature},
     {"callers", &Evidence::callers},
     {"call_sites", &Evidence::call_sites},
+    {"other_call_sites", &Evidence::other_call_sites},
+    {"distant_callers", &Evidence::distant_callers},
     {"callees", &Evidence::callees},
+    {"kept_callees", &Evidence::kept_callees},
     {"rare_callees", &Evidence::rare_callees},
     {"body", &Evidence::body},
     {"alignment", &Evidence::alignment},
@@ -27,6 +30,8 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 14> kEviden
     {"new_callers", &Evidence::new_callers},
     {"source", &Evidence::source},
     {"definition", &Evidence::definition},
+    {"mentions", &Evidence::mentions},
+    {"position", &Evidence::position},
 }};
 
 void write_evidence(JsonWriter& json, const Evidence& evidence) {
@@ -165,9 +170,9 @@ std::string summarize(const MatchState& state, const Outcome& outcome) {
                   share(fit[tier].before), share(fit[tier].after));
   }
   if (sum.doubtful > 0) {
-    text +=
-        concat("\n  ", share(sum.doubtful), " of the ", outcome.unit,
-               " fit through doubtful pairs, with a confidence below ", kTuning.confidence.sure);
+    text += concat("\n  ", share(sum.doubtful), " of the ", outcome.unit,
+                   " fit through doubtful pairs, with a confidence below ",
+                   kRenameTuning.confidence.sure);
   }
   if (ambiguous > 0)
     text += concat("\n  ", ambiguous, " of the unmatched ", ambiguous == 1 ? "is" : "are",

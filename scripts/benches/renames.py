@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import programs, sources
 from .harness import ROOT, Bench
-from .seeded import Mutant
+from .seeded import Mutant, extracted_bodies
 
 SEEDS = range(3)
 MODES = {"with the diff": "--diff diff", "without it": ""}
@@ -68,7 +68,11 @@ def mutate(bench: Bench, program: str, seed: int) -> dict[str, set[str]]:
     shutil.rmtree(bench.work / "mutant", ignore_errors=True)
     mutant.write(bench.work / "mutant" / "new", bench.work / "mutant" / "bitcode")
     bench.shell(f"cd mutant; cp -r ../{program}/old ../{program}/stale .; diff -ruN old new >diff || [ $? = 1 ]")
-    return mutant.successors
+    # A helper that has the function's old body is a successor too, under whatever name it has now.
+    # If such a function is deleted, its body is still there, so no answer is known.
+    helpers = extracted_bodies(bench.work / program)
+    return {name: successors.union(*(mutant.successors.get(helper, {helper}) for helper in helpers.get(name, ())))
+            for name, successors in mutant.successors.items() if successors or not helpers.get(name)}
 
 
 def print_calibration(title: str, pairs: list[tuple[float, bool]]) -> None:

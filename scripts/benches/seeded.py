@@ -4,6 +4,8 @@ The changes are made to the new version of a whole-program pair, in its sources 
 records alike. The profile is still that of the old version, so the bodies have real edits too.
 """
 
+import difflib
+import functools
 import json
 import random
 import re
@@ -48,6 +50,15 @@ def calls_of(record: Record) -> list[Record]:
     return [call for site in record.get("locations", []) for call in site.get("calls", [])]
 
 
+def file_of(record: Record) -> str:
+    return str(record.get("file", "")).removeprefix("./")
+
+
+def read_sources(directory: Path) -> dict[str, list[Line]]:
+    return {str(path.relative_to(directory)): [*map(Line, path.read_text("latin-1").split("\n"))]
+            for path in sorted(directory.rglob("*")) if path.is_file()}
+
+
 def body_at(lines: list[Line], first: int) -> list[Line]:
     depth = 0
     for last in range(first, len(lines)):
@@ -57,18 +68,39 @@ def body_at(lines: list[Line], first: int) -> list[Line]:
     return []
 
 
+@functools.cache
+def extracted_bodies(program: Path) -> dict[str, set[str]]:
+    """Return, for each function, the new helpers into which the real upgrade moved its body.
+
+    The text of such a helper is at least half the same as the old text of its caller, and more so
+    than the caller's new text is.
+    """
+    def read(version: str, symbols: str) -> dict[str, tuple[Record, list[str]]]:
+        files = read_sources(program / version)
+        records = map(json.loads, (program / symbols).read_text().splitlines())
+        return {record["function"]: (record, [word for line in body_at(files[file], record["line"] - 1)
+                                              for word in re.findall(r"\w+", line.text)])
+                for record in records if (file := file_of(record)) in files and "line" in record}
+
+    def kept(name: str, function: str) -> float:
+        return difflib.SequenceMatcher(None, old[name][1], new[function][1], autojunk=False).ratio()
+
+    old, new = read("old", "old.symbols"), read("new", "bitcode")
+    return {name: {helper for helper in {call["function"] for call in calls_of(new[name][0])}
+                   if helper in new and helper not in old and kept(name, helper) > max(kept(name, name), 0.5)}
+            for name in old.keys() & new.keys()}
+
+
 class Mutant:
     """A changed copy of a program. `successors` has the right answer for each name that is gone."""
 
     def __init__(self, sources: Path, symbols: Path, profiled: set[str], seed: int) -> None:
         self.successors: dict[str, set[str]] = {}
         self._draw = random.Random(seed)
-        self._files = {str(path.relative_to(sources)): [*map(Line, path.read_text("latin-1").split("\n"))]
-                       for path in sorted(sources.rglob("*")) if path.is_file()}
+        self._files = read_sources(sources)
         self._records: list[Record] = [json.loads(line) for line in symbols.read_text().splitlines()]
         self._first_lines = {id(record): self._files[file][record["line"] - 1] for record in self._records
-                             if (file := record.get("file", "").removeprefix("./")) in self._files
-                             and "line" in record}
+                             if (file := file_of(record)) in self._files and "line" in record}
         self._words = {word for lines in self._files.values() for line in lines
                        for word in re.findall(r"\w+", line.text)}
 
@@ -93,7 +125,7 @@ class Mutant:
         names = {each["function"] for record in self._records for each in (record, *calls_of(record))}
         definitions = []
         for line, records in by_line.items():
-            file = records[0]["file"].removeprefix("./")
+            file = file_of(records[0])
             body = body_at(self._files[file], records[0]["line"] - 1)
             if body and (found := re.search(r"(\w+) ?\(", line.text)):
                 definition = Definition(found[1], file, body, records)

@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <utility>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 
 namespace profpipe::match {
 namespace {
@@ -183,7 +183,8 @@ Outcome InstrRewriter::outcome() const {
     fit.total += count;
     fit.before += applied ? count : 0;
     fit.after += kept;
-    if (state_.pairs.confidence(symbol, state_.pairs.target(symbol)) < kTuning.confidence.sure)
+    if (state_.pairs.confidence(symbol, state_.pairs.target(symbol)) <
+        kRenameTuning.confidence.sure)
       fit.doubtful += kept;
     total += count;
     lost += count - kept;

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "match/memprof/frame_map.h"
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "memprof/records.h"
 #include "support/sort_unique.h"
 #include "symbols/records.h"
@@ -175,7 +175,8 @@ class MemProfRepair : public Repair {
       caller = frames.move(from, site, caller ? &*caller : nullptr);
       fit.before &= frames.fits(from, site);
       fit.after &= caller->fits;
-      fit.is_doubtful |= state.pairs.confidence(from, caller->function) < kTuning.confidence.sure;
+      fit.is_doubtful |=
+          state.pairs.confidence(from, caller->function) < kRenameTuning.confidence.sure;
       frame.function = state.pool.guid(caller->function);
       std::tie(frame.offset, frame.column) = caller->site;
       function = state.build.find(caller->function);

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "support/parallel.h"
 #include "support/sort_unique.h"
 
 namespace profpipe::match {
 
-constexpr const auto& kIndex = kTuning.index;
+constexpr const auto& kIndex = kRenameTuning.index;
 
 NameFeatures::NameFeatures(const TokenizedName& tokenized) {
   Tokens path = tokenized.path();

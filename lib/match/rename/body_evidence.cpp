@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "match/align/body_alignment.h"
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 
 namespace profpipe::match {
 namespace {
 
-constexpr const auto& kStructure = kTuning.structure;
+constexpr const auto& kStructure = kRenameTuning.structure;
 
 /// Whether a site makes a call that the old function lacks. `source` is aligned with the site.
 bool is_gained_call(const MatchState& state, const symbols::Site& site, Name old_function,
@@ -54,8 +54,8 @@ float body_similarity(const MatchState& state, const ProfiledBody& body,
          2;
 }
 
-float aligned_share(const MatchState& state, const ProfiledBody& body,
-                    const Build::Function& function) {
+void add_alignment(const MatchState& state, const ProfiledBody& body,
+                   const Build::Function& function, Candidate& candidate) {
   const Anchors anchors = anchors_of(function.locations);
   const std::vector<uint32_t> targets = align_body(state, body, function, anchors).targets;
   std::vector<const Anchor*> sources(anchors.size());
@@ -77,13 +77,17 @@ float aligned_share(const MatchState& state, const ProfiledBody& body,
   for (const symbols::Site& site : function.locations.sites) {
     if (anchors[index].location != location_of(site)) ++index;
     const bool has_block = site.block != symbols::kNoBlock;
-    if (site.is_light || (has_block && site.block != 0 && !has_run[site.block])) continue;
+    if (site.is_light) continue;
     const float weight = has_block ? 1 : kStructure.site_without_block;
+    if (sources[index] == nullptr && !site.is_ignored) candidate.added_code += weight;
+    if (has_block && site.block != 0 && !has_run[site.block]) continue;
     if (sources[index] == nullptr) unexplained += weight;
     if (is_gained_call(state, site, body.name, sources[index]))
       unexplained += weight * kStructure.gained_call;
   }
-  return (aligned + kStructure.location_prior) / (aligned + unexplained + 1);
+  candidate.aligned_code = aligned;
+  candidate.evidence.alignment =
+      (aligned + kStructure.location_prior) / (aligned + unexplained + 1);
 }
 
 }  // namespace profpipe::match

@@ -10,9 +10,10 @@ namespace profpipe::match {
 float body_similarity(const MatchState& state, const ProfiledBody& body,
                       const symbols::LocationTable& locations);
 
-/// Aligns the bodies, and returns the share of their code that has a counterpart. New code is
-/// counted only in blocks that the old counts say have run, since a profile may lack the rest.
-float aligned_share(const MatchState& state, const ProfiledBody& body,
-                    const Build::Function& function);
+/// Aligns the bodies, and fills in how much of their code has a counterpart. In
+/// Evidence::alignment, new code counts only in blocks that the old counts say have run, since a
+/// profile may lack the rest.
+void add_alignment(const MatchState& state, const ProfiledBody& body,
+                   const Build::Function& function, Candidate& candidate);
 
 }  // namespace profpipe::match

@@ -4,17 +4,17 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "match/align/body_alignment.h"
 #include "match/rename/body_evidence.h"
-#include "match/tuning.h"
+#include "match/rename/callee_evidence.h"
+#include "match/rename/tuning.h"
 #include "support/parallel.h"
 
 namespace profpipe::match {
 namespace {
 
-constexpr const auto& kStructure = kTuning.structure;
+constexpr const auto& kStructure = kRenameTuning.structure;
 
 /// Whether a probe checksum describes enough edges to identify a function. Bits 32 to 47 hold the
 /// size of the edge list, at four bytes for each edge.
@@ -26,49 +26,24 @@ bool is_missing(const MatchState& state, Name name) {
   return state.old.has(name) && state.build.find(name) == nullptr;
 }
 
-}  // namespace
-
-CallGraph::Relation::Relation(const std::vector<std::pair<Name, Name>>& entries,
-                              const MatchState& state)
-    : starts_(state.pool.size() + 2), values_(entries.size()) {
-  for (const auto& [key, value] : entries) ++starts_[names::index(key) + 2];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (const auto& [key, value] : entries) values_[starts_[names::index(key) + 1]++] = value;
-  for (size_t i = 0; i < state.pool.size(); ++i) {
-    std::sort(values_.begin() + starts_[i], values_.begin() + starts_[i + 1],
-              std::cref(state.order));
-  }
+float share_of(const CallGraph::Neighbourhood& from, const auto& predicate) {
+  return static_cast<float>(llvm::count_if(from.callers, predicate)) /
+         static_cast<float>(from.callers.size());
 }
 
+}  // namespace
+
 CallGraph::CallGraph(const MatchState& state)
-    : state_(state), aligned_(state.old.functions().size()) {
-  std::vector<std::pair<Name, Name>> calls;
+    : state_(state),
+      calls_(state.build, state.pool, state.order),
+      aligned_(state.old.functions().size()) {
   for (const Build::Function& function : state.build.functions()) {
-    if (function.has_name_collision) continue;
-    const size_t first = calls.size();
-    for (const symbols::Site& site : function.locations.sites) {
-      if (site.callee != Name::kNone) calls.emplace_back(function.name, site.callee);
-    }
-    std::sort(calls.begin() + first, calls.end());
-    calls.erase(std::unique(calls.begin() + first, calls.end()), calls.end());
-    if (is_distinctive(function.locations.checksum))
+    if (!function.has_name_collision && is_distinctive(function.locations.checksum))
       by_checksum_[function.locations.checksum].push_back(function.name);
-  }
-  callees_ = Relation(calls, state);
-  for (auto& [caller, callee] : calls) std::swap(caller, callee);
-  callers_ = Relation(calls, state);
-  for (const Build::Function& function : state.build.functions()) {
-    if (function.prototype != 0 && callers_[function.name].empty() &&
+    if (function.prototype != 0 && calls_.callers(function.name).empty() &&
         !state.pairs.is_taken(function.name))
       uncalled_[function.prototype].push_back(function.name);
   }
-}
-
-bool CallGraph::calls(Name caller, Name callee) const {
-  const llvm::ArrayRef<Name> callees = callees_[caller];
-  return callees.size() <= kStructure.max_compared
-             ? llvm::is_contained(callees, callee)
-             : std::ranges::binary_search(callees, callee, std::cref(state_.order));
 }
 
 /// The number of an old caller's calls that its successor does not account for: those of unpaired
@@ -94,7 +69,7 @@ size_t CallGraph::count_open_calls(const OldProgram::Function& caller, Name succ
 llvm::SmallVector<Name, 2> CallGraph::new_namesakes(Name from, Name caller) const {
   const Token base = state_.tokenizer.base(from);
   llvm::SmallVector<Name, 2> found;
-  for (const Name callee : callees_[caller].take_front(kStructure.max_compared)) {
+  for (const Name callee : calls_.callees(caller).take_front(kStructure.max_compared)) {
     if (base != kNoToken && !state_.pairs.is_taken(callee) && state_.tokenizer.base(callee) == base)
       found.push_back(callee);
   }
@@ -207,12 +182,20 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
   }
   for (const Neighbourhood::Caller& caller : from.callers) {
     offer(caller.replacements);
-    offer(callees_[caller.new_name]);
+    offer(calls_.callees(caller.new_name));
+    for (const Name wrapper : caller.replacements) {
+      if (calls_.callees(wrapper).size() <= kStructure.max_wrapper_callees)
+        offer(calls_.callees(wrapper));
+    }
   }
   for (const Name callee :
        llvm::ArrayRef(state_.old[from.name].callees).take_front(kStructure.max_relatives)) {
-    if (const Name target = state_.counterpart(callee); target != Name::kNone)
-      offer(callers_[target]);
+    const Name target = state_.counterpart(callee);
+    if (target == Name::kNone) continue;
+    offer(calls_.callers(target));
+    // The only call of a function may have moved into a helper.
+    if (calls_.callers(target).size() == 1 && state_.is_new(calls_.callers(target).front()))
+      offer(calls_.callers(calls_.callers(target).front()));
   }
   const ProfiledBody* body = state_.old.body(from.name);
   if (const auto same_checksum = by_checksum_.find(body != nullptr ? body->checksum : 0);
@@ -220,68 +203,11 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
     offer(same_checksum->second);
 }
 
-/// The successor of a callee of `from` that `to` calls, or Name::kNone.
-Name CallGraph::shared_callee(Name from, Name to, Name callee) const {
-  if (callee == from) return calls(to, to) ? to : Name::kNone;
-  for (const Name target : state_.counterparts(callee))
-    if (calls(to, target)) return target;
-  return Name::kNone;
-}
-
-/// The share of the old callees that the new function calls. Additional new callees count for
-/// little, because a profile lacks the calls that never ran or were optimized away.
-float CallGraph::callee_similarity(Name from, Name to) const {
-  const auto old_callees =
-      llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives);
-  const auto new_callees = callees_[to];
-  const size_t visible = llvm::count_if(new_callees.take_front(kStructure.max_compared),
-                                        [&](Name callee) { return state_.is_visible(callee); });
-  if (old_callees.empty())
-    return visible == 0 ? kStructure.both_are_leaves : kStructure.only_old_is_leaf;
-  const bool calls_indirectly = llvm::any_of(
-      llvm::ArrayRef(state_.build.locations(to)->sites).take_front(kStructure.max_compared),
-      [](const symbols::Site& site) { return site.calls_indirectly; });
-  float found = 0;
-  size_t through_pointers = 0;
-  for (const Name callee : old_callees) {
-    const Token base = state_.tokenizer.base(callee);
-    if (shared_callee(from, to, callee) != Name::kNone) {
-      found += 1;
-    } else if (base != kNoToken &&
-               llvm::any_of(new_callees.take_front(kStructure.max_compared),
-                            [&](Name other) { return state_.tokenizer.base(other) == base; })) {
-      found += kStructure.callee_with_same_base;
-    } else if (const Name target = state_.counterpart(callee);
-               calls_indirectly && target != Name::kNone && callers_[target].empty()) {
-      ++through_pointers;
-    }
-  }
-  // The targets that only a pointer reaches count as one callee.
-  const float indirect = through_pointers > 0 ? 1 : 0;
-  const auto extra =
-      static_cast<float>(visible - std::min(visible, state_.old[from].callees.size()));
-  return (found + indirect) / (static_cast<float>(old_callees.size() - through_pointers) +
-                               indirect + kStructure.extra_callee * extra);
-}
-
-/// This is for the few calls that a profile shows. Old symbols list all of them, and so many
-/// instances of templates have one caller that the evidence would count twice.
-float CallGraph::rarity_of_shared_callees(Name from, Name to) const {
-  if (state_.old[from].callees.empty() || state_.old_build.locations(from) != nullptr) return -1;
-  float rarity = 0;
-  for (const Name callee :
-       llvm::ArrayRef(state_.old[from].callees).take_front(kStructure.max_relatives)) {
-    if (const Name shared = shared_callee(from, to, callee); shared != Name::kNone)
-      rarity += 1 / static_cast<float>(callers_[shared].size());
-  }
-  return std::min(1.0F, rarity / kStructure.full_rarity);
-}
-
 /// A function that was there before has callers of its own, which never called the old function.
 float CallGraph::share_of_new_callers(Name from, Name to) const {
   float known = 0;
   float called = 0;
-  for (const Name caller : callers_[to].take_front(kStructure.max_compared)) {
+  for (const Name caller : calls_.callers(to).take_front(kStructure.max_compared)) {
     const OldProgram::Function* old = state_.profiled_as(caller);
     if (old == nullptr) continue;
     known += 1;
@@ -296,19 +222,16 @@ float CallGraph::fit_to_pointers(const Neighbourhood& from, const Build::Functio
   if (from.prototypes.empty() || to.prototype == 0) return -1;
   if (!llvm::is_contained(from.prototypes, to.prototype)) return from.callers.empty() ? 0 : -1;
   const auto alike = uncalled_.find(to.prototype);
-  if (!callers_[to.name].empty() || alike == uncalled_.end()) return -1;
+  if (!calls_.callers(to.name).empty() || alike == uncalled_.end()) return -1;
   return (1 + 1 / static_cast<float>(alike->second.size())) / 2;
 }
 
 void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const {
   if (!from.callers.empty()) {
-    const auto share = [&](const auto& predicate) {
-      return static_cast<float>(llvm::count_if(from.callers, predicate)) /
-             static_cast<float>(from.callers.size());
-    };
-    evidence.callers =
-        share([&](const Neighbourhood::Caller& caller) { return calls(caller.new_name, to); });
-    evidence.call_sites = share([&](const Neighbourhood::Caller& caller) {
+    evidence.callers = share_of(from, [&](const Neighbourhood::Caller& caller) {
+      return calls_.calls(caller.new_name, to);
+    });
+    evidence.call_sites = share_of(from, [&](const Neighbourhood::Caller& caller) {
       return llvm::is_contained(caller.replacements, to);
     });
   }
@@ -317,9 +240,23 @@ void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evide
   const ProfiledBody* body = state_.old.body(from.name);
   const symbols::LocationTable* locations = state_.build.locations(to);
   if (body == nullptr || locations == nullptr) return;
-  evidence.callees = callee_similarity(from.name, to);
-  evidence.rare_callees = rarity_of_shared_callees(from.name, to);
+  evidence.callees = callee_similarity(state_, calls_, from.name, to);
+  add_shared_callees(state_, calls_, from.name, to, evidence);
   evidence.body = body_similarity(state_, *body, *locations);
+}
+
+void CallGraph::add_distant_callers(const Neighbourhood& from, Name to, Evidence& evidence) const {
+  if (from.callers.empty()) return;
+  const llvm::ArrayRef<Name> between = calls_.callers(to).take_front(kStructure.max_relatives);
+  evidence.other_call_sites = share_of(from, [&](const Neighbourhood::Caller& caller) {
+    return !caller.replacements.empty() && llvm::none_of(caller.replacements, [&](Name callee) {
+      return callee == to || calls_.calls(callee, to);
+    });
+  });
+  evidence.distant_callers = share_of(from, [&](const Neighbourhood::Caller& caller) {
+    return !calls_.calls(caller.new_name, to) &&
+           llvm::any_of(between, [&](Name other) { return calls_.calls(caller.new_name, other); });
+  });
 }
 
 }  // namespace profpipe::match

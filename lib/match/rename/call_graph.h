@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "match/program/call_index.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -54,43 +55,28 @@ class CallGraph {
   /// Fills in the evidence about callers, call sites, callees and body, as far as it is known.
   void add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const;
 
+  /// Adds the evidence about callers that looks two calls away, which only Tier::kStructure needs.
+  void add_distant_callers(const Neighbourhood& from, Name to, Evidence& evidence) const;
+
+  /// The calls of the new build.
+  const CallIndex& calls() const { return calls_; }
+
  private:
-  /// An adjacency list in compressed form. The neighbours of each name are sorted by name.
-  class Relation {
-   public:
-    Relation() = default;
-    Relation(const std::vector<std::pair<Name, Name>>& entries, const MatchState& state);
-
-    llvm::ArrayRef<Name> operator[](Name key) const {
-      return {values_.data() + starts_[names::index(key)],
-              values_.data() + starts_[names::index(key) + 1]};
-    }
-
-   private:
-    std::vector<uint32_t> starts_;
-    std::vector<Name> values_;
-  };
-
   /// The last alignment of an old caller with one of its successors.
   struct AlignedCaller {
     size_t open_calls = 0;    // What count_open_calls() gave then.
     std::vector<Site> sites;  // Sorted by the missing function.
   };
 
-  bool calls(Name caller, Name callee) const;
   size_t count_open_calls(const OldProgram::Function& caller, Name successor) const;
   llvm::SmallVector<Name, 2> new_namesakes(Name from, Name caller) const;
   std::vector<Site> align_caller(Name caller, Name successor) const;
   void for_each_caller(Name from, llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const;
   float share_of_new_callers(Name from, Name to) const;
-  Name shared_callee(Name from, Name to, Name callee) const;
   float fit_to_pointers(const Neighbourhood& from, const Build::Function& to) const;
-  float callee_similarity(Name from, Name to) const;
-  float rarity_of_shared_callees(Name from, Name to) const;
 
   const MatchState& state_;
-  Relation callees_;  // Both relations describe the new build.
-  Relation callers_;
+  CallIndex calls_;
   std::unordered_map<uint64_t, std::vector<Name>> by_checksum_;
   std::unordered_map<uint16_t, std::vector<Name>> uncalled_;  // New functions, by prototype.
   /// Indexed like OldProgram::functions(), and then like the function's successors.

@@ -16,13 +16,18 @@ struct Evidence {
   float signature = -1;
   float callers = -1;     // The share of the old function's callers that now call the new one.
   float call_sites = -1;  // The share that call it at the aligned call site.
+  float other_call_sites = -1;  // The share that call only other functions there.
+  float distant_callers = -1;   // The share that call it only through another function.
   float callees = -1;
+  float kept_callees = -1;  // The share of the surviving callees that it or a new helper calls.
   float body = -1;
   float new_callers = -1;  // The share of the new function's old callers that called the old one.
   float source = -1;       // The share of their source text that is the same.
   /// 1 if the diff replaces the old definition by the new one, and 0 if the new one was there
   /// before.
   float definition = -1;
+  float mentions = -1;  // How far the diff adds the new identifier where it removes the old one.
+  float position = -1;  // How well it has kept its distance from a neighbour in its file.
   float rare_callees = -1;  // How far they share callees that few other functions call.
   float alignment = -1;     // The share of their code that can be aligned.
   /// 0 if the new function's type suits none of the old one's indirect calls. If it does, this is
@@ -39,6 +44,9 @@ struct Candidate {
   bool never_ran = false;          // The old function has no samples.
   bool has_old_symbols = false;    // They show all its calls, and that the new one is really new.
   size_t old_callers = 0;          // The number of which Evidence::callers is a share.
+  size_t old_callees = 0;
+  float aligned_code = 0;  // The old locations that have a counterpart, or all until that is known.
+  float added_code = 0;    // The new ones that have none, even if they never ran.
   float confidence = 0;
 };
 

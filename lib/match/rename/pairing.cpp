@@ -11,14 +11,15 @@
 #include "match/rename/prefixes.h"
 #include "match/rename/search.h"
 #include "match/rename/substitutions.h"
+#include "match/rename/tuning.h"
 #include "support/parallel.h"
 
 namespace profpipe::match {
 namespace {
 
-constexpr const auto& kPairing = kTuning.pairing;
+constexpr const auto& kPairing = kRenameTuning.pairing;
 
-using Phase = Tuning::Pairing::Phase;
+using Phase = RenameTuning::Pairing::Phase;
 
 class Pairer {
  public:
@@ -216,7 +217,24 @@ class Pairer {
       if (best->confidence >= min_confidence_) parts.push_back(*best);
     }
     std::ranges::stable_sort(parts, is_stronger);
-    return parts;
+    return parts.empty() && !pairs_.is_paired(missing.name) ? distant_parts(missing) : parts;
+  }
+
+  /// The sure candidates that the old callers reach through different functions, if there are
+  /// several. The optimizer merges the calls of such functions, so the profile has no site for
+  /// each.
+  std::vector<Candidate> distant_parts(const MissingFunction& missing) const {
+    std::vector<Candidate> parts;
+    std::set<Name> between;
+    for (Candidate part : missing.candidates) {
+      part.confidence = confidence_of_part(part);
+      if (part.evidence.distant_callers <= 0 || part.confidence < kRenameTuning.confidence.sure)
+        continue;
+      for (const Name caller : graph_.calls().callers(part.to))
+        if (!between.insert(caller).second) return {};
+      parts.push_back(part);
+    }
+    return parts.size() > 1 ? parts : std::vector<Candidate>();
   }
 
   /// Accepts a candidate that only a close rival had held back, if it alone is called in place of
@@ -255,14 +273,16 @@ class Pairer {
     return added;
   }
 
-  /// Pairs an old function with an already paired function of the same base name if its callers now
-  /// call that instead, as when two overloads were merged. Returns how many pairs that adds.
+  /// Pairs an old function with an already paired one if its callers now call that instead, as when
+  /// two functions were merged. That one must have the same base name, or a new name. Returns how
+  /// many pairs this adds.
   size_t fold() {
     size_t added = 0;
     for (const MissingFunction* missing : unpaired_) {
       if (pairs_.is_paired(missing->name)) continue;
       std::optional<Candidate> best = best_replacement(*missing, [&](Name to) {
-        return pairs_.is_taken(to) && search_.shares_base_name(*missing, to);
+        return pairs_.is_taken(to) &&
+               (search_.shares_base_name(*missing, to) || pairs_.source(to) != to);
       });
       if (!best || best->evidence.call_sites < kPairing.min_folded_call_sites ||
           best->confidence < min_confidence_)
@@ -339,7 +359,9 @@ void add_prefixed_pairs(MatchState& state, const Overrides& overrides, std::vect
         continue;
       state.pairs.add(from, to, Tier::kPrefix);
       state.pairs.explanations[from] = {
-          .chosen = {{.to = to, .tier = Tier::kPrefix, .confidence = kTuning.confidence.ceiling}},
+          .chosen = {{.to = to,
+                      .tier = Tier::kPrefix,
+                      .confidence = kRenameTuning.confidence.ceiling}},
           .substitutions = {concat(rule.from, "* -> ", rule.to, "*")}};
     }
   }
@@ -387,7 +409,8 @@ void pair_functions(MatchState& state, const Overrides& overrides, const Warn& w
   // Pairs are evidence for each other, so a stricter limit is applied only at the end. It then
   // leaves exactly those pairs of the default result that reach it.
   if (!unpaired.empty())
-    Pairer(state, overrides, unpaired, std::min(min_confidence, kTuning.confidence.minimum)).run();
+    Pairer(state, overrides, unpaired, std::min(min_confidence, kRenameTuning.confidence.minimum))
+        .run();
   remove_doubtful_pairs(state.pairs, missing, min_confidence);
 }
 

@@ -8,15 +8,15 @@
 #pragma once
 
 #include "match/rename/overrides.h"
+#include "match/rename/tuning.h"
 #include "match/state.h"
-#include "match/tuning.h"
 #include "support/error.h"
 
 namespace profpipe::match {
 
 /// Fills in `state.pairs`, with no inferred pair below `min_confidence`.
 void pair_functions(MatchState& state, const Overrides& overrides, const Warn& warn,
-                    float min_confidence = kTuning.confidence.minimum);
+                    float min_confidence = kRenameTuning.confidence.minimum);
 
 /// The first step of that alone: pairs the unpaired functions whose names the new build has.
 void pair_same_names(MatchState& state);

@@ -7,14 +7,14 @@
 #include <algorithm>
 #include <map>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 
 namespace profpipe::match {
 namespace {
 
 using names::Name;
 
-constexpr const auto& kPrefixes = kTuning.prefixes;
+constexpr const auto& kPrefixes = kRenameTuning.prefixes;
 
 bool starts_mangled_name(std::string_view text) {
   return text.starts_with("_Z") || text.starts_with("_R");

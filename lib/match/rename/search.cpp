@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "match/rename/body_evidence.h"
+#include "match/rename/tuning.h"
 #include "match/source/changes.h"
 #include "match/tuning.h"
 #include "names/suffix.h"
@@ -12,7 +13,7 @@ namespace profpipe::match {
 namespace {
 
 float similarity(bool is_same, const FeatureSet& a, const FeatureSet& b) {
-  return is_same ? 1 : kTuning.names.shared_tokens * dice_coefficient(a, b);
+  return is_same ? 1 : kRenameTuning.names.shared_tokens * dice_coefficient(a, b);
 }
 
 /// Whether each list of template arguments has a word that the other lacks. Otherwise a parameter
@@ -26,7 +27,11 @@ bool replaces_arguments(const NameFeatures& a, const NameFeatures& b) {
 
 CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overrides,
                                  const CallGraph& graph)
-    : state_(state), overrides_(overrides), graph_(graph), index_(state, free_functions()) {}
+    : state_(state),
+      overrides_(overrides),
+      graph_(graph),
+      index_(state, free_functions()),
+      positions_(state) {}
 
 /// Whether a function exists only in the new build, under a name that a profile can use.
 bool CandidateSearch::is_new_function(Name name) const {
@@ -102,8 +107,8 @@ void CandidateSearch::compare_names(const MissingFunction& missing, Candidate& c
   evidence.base_name =
       candidate.tier == Tier::kStructure ? spelling(expected.base, features.base) : 1;
   evidence.scope =
-      kTuning.names.inner_scope * spelling(expected.inner_scope, features.inner_scope) +
-      kTuning.names.all_scopes * dice_coefficient(expected.scope, features.scope);
+      kRenameTuning.names.inner_scope * spelling(expected.inner_scope, features.inner_scope) +
+      kRenameTuning.names.all_scopes * dice_coefficient(expected.scope, features.scope);
   evidence.arguments = similarity(expected.arguments_hash == features.arguments_hash,
                                   expected.arguments, features.arguments);
   evidence.signature = similarity(expected.signature_hash == features.signature_hash,
@@ -118,25 +123,50 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
                                                    Name to) {
   if (!may_pair(missing, to)) return std::nullopt;
   Candidate candidate{to, tier_of(missing, to)};
+  const Build::Function& function = *state_.build.find(to);
+  // A profile lacks the functions of the C library, so such a one only seems to be new.
+  if (candidate.tier == Tier::kStructure && !function.is_defined) return std::nullopt;
   if (missing.expected) compare_names(missing, candidate);
   const ProfiledBody* body = state_.old.body(missing.name);
-  const Build::Function& function = *state_.build.find(to);
   candidate.never_ran = body != nullptr && state_.old[missing.name].weight == 0;
   candidate.has_old_symbols = state_.old_build.locations(missing.name) != nullptr;
   candidate.old_callers = neighbourhood.callers.size();
   graph_.add_evidence(neighbourhood, to, candidate.evidence);
   if (state_.changes != nullptr)
     state_.changes->add_evidence(missing.name, function, candidate.evidence);
+  if (candidate.tier == Tier::kStructure) {
+    candidate.old_callees = state_.old[missing.name].callees.size();
+    candidate.aligned_code = body == nullptr ? 0 : static_cast<float>(body->anchors.size());
+    graph_.add_distant_callers(neighbourhood, to, candidate.evidence);
+    candidate.evidence.position = positions_.compare(missing.name, function);
+  }
   if (!is_plausible(candidate)) return std::nullopt;
   if (candidate.tier == Tier::kStructure && candidate.evidence.body >= 0) {
-    candidate.evidence.alignment = aligned_share(state_, *body, function);
+    add_alignment(state_, *body, function, candidate);
     if (!is_plausible(candidate)) return std::nullopt;
   }
   candidate.score = score_of(candidate);
   if (candidate.tier == Tier::kSuffix && names::is_fragment(state_.pool.text(missing.name)))
-    candidate.score -= kTuning.scoring.fragment_penalty;
+    candidate.score -= kRenameTuning.scoring.fragment_penalty;
   candidate.confidence = confidence_of(candidate);
   return candidate;
+}
+
+/// A function and a helper that only it calls are two parts of one successor, and not rivals. The
+/// outer one stands for both, as it would if it had kept its name, unless it is a doubtful
+/// candidate and the helper a better one.
+void CandidateSearch::drop_helpers(std::vector<Candidate>& candidates) const {
+  llvm::SmallVector<Name> dropped;
+  for (const Candidate& helper : candidates) {
+    const llvm::ArrayRef<Name> callers = graph_.calls().callers(helper.to);
+    if (helper.tier != Tier::kStructure || callers.size() != 1 || callers[0] == helper.to) continue;
+    const auto outer = std::ranges::find(candidates, callers[0], &Candidate::to);
+    if (outer == candidates.end() || outer->tier != Tier::kStructure) continue;
+    const float enough = std::min(helper.confidence, kRenameTuning.confidence.sure);
+    dropped.push_back(outer->confidence >= enough ? helper.to : outer->to);
+  }
+  std::erase_if(candidates,
+                [&](const Candidate& one) { return llvm::is_contained(dropped, one.to); });
 }
 
 void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
@@ -159,13 +189,14 @@ void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
   sort_unique(ranked);
 
   // Scoring is the costly part, so a weaker tier is scored only while there are few candidates.
-  const size_t kept = kTuning.pairing.candidates_kept;
+  const size_t kept = kRenameTuning.pairing.candidates_kept;
   std::vector<Candidate> candidates;
   for (const auto& [tier, rank, to] : ranked) {
     if (candidates.size() >= kept && tier != candidates.back().tier) break;
     if (const std::optional<Candidate> scored = evaluate(missing, neighbourhood, to))
       candidates.push_back(*scored);
   }
+  drop_helpers(candidates);
   std::ranges::stable_sort(candidates, is_stronger);
   missing.candidates.assign(candidates.begin(),
                             candidates.begin() + std::min(candidates.size(), kept));

@@ -8,6 +8,7 @@
 #include "match/rename/base_name_index.h"
 #include "match/rename/call_graph.h"
 #include "match/rename/overrides.h"
+#include "match/rename/positions.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -44,11 +45,13 @@ class CandidateSearch {
   bool may_pair(const MissingFunction& missing, Name to);
   Tier tier_of(const MissingFunction& missing, Name to);
   void compare_names(const MissingFunction& missing, Candidate& candidate);
+  void drop_helpers(std::vector<Candidate>& candidates) const;
 
   const MatchState& state_;
   const Overrides& overrides_;
   const CallGraph& graph_;
   BaseNameIndex index_;
+  Positions positions_;
 };
 
 }  // namespace profpipe::match

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "support/error.h"
 
 namespace profpipe::match {
 namespace {
 
-constexpr const auto& kSubstitution = kTuning.substitution;
+constexpr const auto& kSubstitution = kRenameTuning.substitution;
 
 /// A range in which two lists differ: [from, from_end) became [to, to_end).
 struct Hunk {

@@ -20,7 +20,7 @@ enum class Tier : uint8_t {
   kBaseName,           // The base name is the same.
   kStructure,          // The base names differ, but calls and bodies agree.
   kSplit,              // Its callers now call several functions in its place.
-  kFolded,             // Its callers now call a paired function with the same base name.
+  kFolded,             // Its callers now call a paired function with its base name or a new name.
   kNone,
 };
 

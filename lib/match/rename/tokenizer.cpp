@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "names/demangle/structure.h"
 #include "support/sort_unique.h"
 
@@ -30,7 +30,7 @@ bool is_word_character(char c) {
 /// Splits an identifier into words, and reduces each to its first few letters so that plurals and
 /// abbreviations compare equal.
 FeatureSet words_of(std::string_view identifier) {
-  static_assert(kTuning.names.word_prefix <= sizeof(uint32_t));
+  static_assert(kRenameTuning.names.word_prefix <= sizeof(uint32_t));
   FeatureSet words;
   size_t length = 0;
   char before = 0;
@@ -39,7 +39,7 @@ FeatureSet words_of(std::string_view identifier) {
     before = c;
     if (!llvm::isAlnum(c)) continue;
     if (length++ == 0) words.push_back(0);
-    if (length <= kTuning.names.word_prefix)
+    if (length <= kRenameTuning.names.word_prefix)
       words.back() = words.back() << 8 | static_cast<uint8_t>(llvm::toLower(c));
   }
   sort_unique(words);
@@ -137,8 +137,9 @@ std::string NameTokenizer::spell(std::span<const Token> tokens) const {
 float NameTokenizer::similarity(Token a, Token b) const {
   if (a == b) return 1;
   const FeatureSet first = words_of(text(a));
-  return first.empty() ? 0
-                       : kTuning.names.shared_words * dice_coefficient(first, words_of(text(b)));
+  return first.empty()
+             ? 0
+             : kRenameTuning.names.shared_words * dice_coefficient(first, words_of(text(b)));
 }
 
 uint64_t hash_of(std::span<const Token> tokens) {

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "match/tuning.h"
+#include "match/rename/tuning.h"
 #include "support/hash_index.h"
 
 namespace profpipe::match {
@@ -28,7 +28,7 @@ uint64_t digest_of(const sample::Profile& profile, const names::Pool& pool) {
 }
 
 uint64_t digest_of_repair(uint64_t profile, const Build& build, const Options& options) {
-  const float confidence = options.min_confidence.value_or(kTuning.confidence.minimum);
+  const float confidence = options.min_confidence.value_or(kRenameTuning.confidence.minimum);
   return mix(mix(profile, build.digest()),
              mix(std::bit_cast<uint32_t>(confidence), options.infers ? 1 : 0));
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "match/rename/tuning.h"
 #include "match/sample/description.h"
 #include "match/sample/loader.h"
 #include "match/sample/locations.h"
@@ -205,6 +206,17 @@ bool SampleRewriter::is_read(uint32_t node) {
   return is_read_[node];
 }
 
+/// Notes the calls that a successor of the split function `from` has taken over. If the caller does
+/// not call it, as when the call was merged from several inlinees, all successors share them.
+void SampleRewriter::count_calls(Name caller, Name from, Name successor, uint64_t calls) {
+  const symbols::LocationTable* locations = state_.build.locations(caller);
+  const bool is_known = locations != nullptr &&
+                        std::ranges::count(locations->sites, successor, &symbols::Site::callee) > 0;
+  const llvm::ArrayRef<Name> takers = is_known ? successor : state_.pairs.successors(from);
+  for (const Name to : takers)
+    calls_[{from, to}] += static_cast<double>(calls) / static_cast<double>(takers.size());
+}
+
 /// Adds a call target. The functions that have replaced it behind a pointer get a part of its
 /// calls.
 void SampleRewriter::add_target(InlineForest::Node& node, sample::Location site, Name callee,
@@ -255,7 +267,7 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
       const Name callee = successor_at(target.name, node.body.name, base_of(*to, flags_));
       add_target(node, *to, callee, target.value);
       if (state_.pairs.is_split(target.name))
-        calls_[{target.name, callee}] += static_cast<double>(target.value);
+        count_calls(node.body.name, target.name, callee, target.value);
     }
   }
   for (const sample::Count& count : vtables) {
@@ -293,7 +305,7 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
     placement.map = &maps_.find(state_.old.body_index(body.name, body.checksum), node.body.name);
     placement.is_doubtful =
         (i > 0 && placements[body.parent].is_doubtful) ||
-        state_.pairs.confidence(body.name, node.body.name) < kTuning.confidence.sure;
+        state_.pairs.confidence(body.name, node.body.name) < kRenameTuning.confidence.sure;
     placement.was_reached &= node.body.name == body.name && node.body.checksum == body.checksum;
     node.own_total += body.total;
     node.body.attributes |= body.attributes;

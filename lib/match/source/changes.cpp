@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "match/rename/tuning.h"
 #include "match/source/definitions.h"
 #include "match/state.h"
 #include "match/tuning.h"
@@ -28,7 +29,8 @@ SourceChanges::SourceChanges(const source::Diff& diff, const MatchState& state, 
     : diff_(diff),
       state_(state),
       old_files_(diff, &source::FileDiff::before, state.old_build, state.tokenizer, warn),
-      new_files_(diff, &source::FileDiff::after, state.build, state.tokenizer, warn) {
+      new_files_(diff, &source::FileDiff::after, state.build, state.tokenizer, warn),
+      mentions_(diff) {
   for (const source::FileDiff& file : diff.files) index(file);
   for (const Build::Function& function : state.build.functions()) {
     if (const source::FileDiff* file = new_files_.find(function))
@@ -178,7 +180,8 @@ void SourceChanges::add_functions_around(Place place, size_t before, size_t afte
   size_t count = after;
   for (; before > 0 && first != new_functions_.begin(); --before, ++count) --first;
   for (; count > 0 && first != new_functions_.end(); --count, ++first) {
-    if (first->first.file == place.file && first->second.size() <= kTuning.structure.max_neighbours)
+    if (first->first.file == place.file &&
+        first->second.size() <= kRenameTuning.structure.max_neighbours)
       llvm::append_range(found, first->second);
   }
 }
@@ -199,12 +202,34 @@ void SourceChanges::find_successors(Name from, std::vector<Name>& found) const {
   }
 }
 
+/// Whether a new definition replaces that of another function, and has nearly its text. The old
+/// function `from` has the given similarity to it.
+bool SourceChanges::has_other_origin(Name from, const Build::Function& to, float similarity) const {
+  const Place place{new_files_.find(to), to.line};
+  if (place.file == nullptr || !place.file->after[place.line].is_changed) return false;
+  const source::FileVersion& before = place.file->before;
+  const uint32_t first = place.file->after[place.line].other;
+  for (uint32_t line = first;
+       line < first + kDefinitions.max_declaration_lines && before[line].is_changed; ++line) {
+    const auto names = names_defined(before, line);
+    if (names.empty() || llvm::is_contained(names, identifier(from))) continue;
+    const Excerpt excerpt = new_excerpt(to, place);
+    const uint32_t length = length_of_definition(before, line);
+    const float other =
+        aligned({place.file, line, length > 0 ? length : excerpt.length}, excerpt).similarity;
+    if (other > similarity + kDefinitions.other_origin_lead) return true;
+  }
+  return false;
+}
+
 void SourceChanges::add_evidence(Name from, const Build::Function& to, Evidence& evidence) const {
+  if (identifier(from) != identifier(to.name))
+    evidence.mentions = mentions_.compare(identifier(from), identifier(to.name));
   const std::optional<Comparison> comparison = compare(from, to);
   // The new function's own past has the right identifier too. If the class differs, only the
   // profile can show that this past is the old function.
   const bool may_be_namesake =
-      identifier(from) == identifier(to.name) && evidence.scope < kTuning.names.inner_scope;
+      identifier(from) == identifier(to.name) && evidence.scope < kRenameTuning.names.inner_scope;
   if (comparison && (comparison->is_confirmed || !may_be_namesake)) {
     evidence.source = comparison->text->similarity;
     if (comparison->is_in_place) evidence.definition = 1;
@@ -220,7 +245,9 @@ void SourceChanges::add_evidence(Name from, const Build::Function& to, Evidence&
                           removed_definitions_.contains(identifier(to.name));
   const bool was_there =
       file == nullptr ? !diff_.omits_files : !file->after[to.line].is_changed || was_edited;
-  if (was_there && !removed_definitions(from, nullptr).empty()) evidence.definition = 0;
+  if ((was_there || (evidence.source >= 0 && has_other_origin(from, to, evidence.source))) &&
+      !removed_definitions(from, nullptr).empty())
+    evidence.definition = 0;
 }
 
 }  // namespace profpipe::match

@@ -16,6 +16,7 @@
 #include "match/program/old_program.h"
 #include "match/rename/candidate.h"
 #include "match/source/changed_files.h"
+#include "match/source/mentions.h"
 #include "match/source/text_alignment.h"
 
 namespace profpipe::match {
@@ -41,7 +42,8 @@ class SourceChanges {
   /// or that have some of its removed lines.
   void find_successors(Name from, std::vector<Name>& found) const;
 
-  /// Fills in the evidence about the source and the definition, as far as it is known.
+  /// Fills in the evidence about the source, the definition and the mentions, as far as it is
+  /// known.
   void add_evidence(Name from, const Build::Function& to, Evidence& evidence) const;
 
   const source::Diff& diff() const { return diff_; }
@@ -63,6 +65,7 @@ class SourceChanges {
   std::string_view identifier(Name function) const;
   Places removed_definitions(Name from, const source::FileDiff* preferred) const;
   Places origins(Name from, const Build::Function& to, Place place) const;
+  bool has_other_origin(Name from, const Build::Function& to, float similarity) const;
   float agreement(Name from, Place place) const;
   Excerpt old_excerpt(Name from, Place place) const;
   Excerpt new_excerpt(const Build::Function& function, Place place) const;
@@ -74,6 +77,7 @@ class SourceChanges {
   const MatchState& state_;
   ChangedFiles old_files_;
   ChangedFiles new_files_;
+  Mentions mentions_;
   llvm::StringMap<Places> removed_definitions_;  // By the identifier that a line may define.
   llvm::StringMap<Places> added_lines_;          // By their code.
   std::map<Place, std::vector<Name>> new_functions_;

@@ -85,13 +85,18 @@ std::string_view identifier_of(std::string_view base_name) {
   return leading_identifier(base_name);
 }
 
-bool mentions(std::string_view text, std::string_view identifier) {
+llvm::SmallVector<std::string_view> identifiers_of(std::string_view text) {
+  llvm::SmallVector<std::string_view> words;
   while (!text.empty()) {
     const std::string_view word = leading_identifier(text);
-    if (!word.empty() && word == identifier) return true;
+    if (!word.empty()) words.push_back(word);
     text.remove_prefix(std::max<size_t>(word.size(), 1));
   }
-  return false;
+  return words;
+}
+
+bool mentions(std::string_view text, std::string_view identifier) {
+  return std::ranges::count(identifiers_of(text), identifier) > 0;
 }
 
 }  // namespace profpipe::match

@@ -25,6 +25,9 @@ uint32_t length_of_definition(const source::FileVersion& version, uint32_t line)
 /// "operator<". It is empty for a name that does not appear, such as that of a lambda.
 std::string_view identifier_of(std::string_view base_name);
 
+/// The identifiers and numbers of a text, in their order.
+llvm::SmallVector<std::string_view> identifiers_of(std::string_view text);
+
 /// Whether `text` has `identifier` as a whole word.
 bool mentions(std::string_view text, std::string_view identifier);
 

@@ -77,7 +77,8 @@ TEST(Pairing, TheTargetsOfAnIndirectCallAreNotMissingCallees) {
       R"({"kind":"symbol","function":"dispatch","locations":[)"
       R"({"offset":1,"calls":[{"function":"find"}]},{"offset":2,"indirect":true}]})"
       "\n";
-  EXPECT_THAT(Repair(profile, build).report, HasSubstr(R"("callees":1,"rare_callees":0.5)"));
+  EXPECT_THAT(Repair(profile, build).report,
+              HasSubstr(R"("callees":1,"kept_callees":1,"rare_callees":0.5)"));
 }
 
 TEST(Pairing, AChangedSignatureNeedsNoCaller) {

@@ -8,8 +8,19 @@ namespace {
 using match::Evidence;
 using match::Tier;
 
-constexpr Evidence kAllAgrees = {1, 1, 1, 1, 1, 1, 1, 1};
-constexpr Evidence kOnlyTheBaseNameAgrees = {1, 0, 0, 0, 0, 0, 0, 0};
+constexpr Evidence with_the_base_name(float rest) {
+  return {.base_name = 1,
+          .scope = rest,
+          .arguments = rest,
+          .signature = rest,
+          .callers = rest,
+          .call_sites = rest,
+          .callees = rest,
+          .body = rest};
+}
+
+constexpr Evidence kAllAgrees = with_the_base_name(1);
+constexpr Evidence kOnlyTheBaseNameAgrees = with_the_base_name(0);
 
 float score_of(const Evidence& evidence) {
   return match::score_of({.tier = Tier::kBaseName, .evidence = evidence});
@@ -72,9 +83,11 @@ TEST(Scoring, RareCalleesRaiseTheConfidenceAndAFunctionThatNeverRanLowersIt) {
   EXPECT_LT(confidence_of(never_ran), confidence_of(plain));
 }
 
-TEST(Scoring, AlignedCodeAndAFittingTypeCountOnlyForOtherBaseNames) {
-  for (const auto field : {&Evidence::alignment, &Evidence::prototype}) {
-    match::Candidate poor{.evidence = {.callers = 1, .callees = 0.6F, .body = 0.7F}};
+TEST(Scoring, StructuralEvidenceCountsOnlyForOtherBaseNames) {
+  for (const auto field : {&Evidence::alignment, &Evidence::prototype, &Evidence::distant_callers,
+                           &Evidence::kept_callees, &Evidence::mentions, &Evidence::position}) {
+    match::Candidate poor{.evidence = {.callers = 1, .callees = 0.6F, .body = 0.7F},
+                          .old_callees = 1};
     match::Candidate good = poor;
     poor.evidence.*field = 0;
     good.evidence.*field = 1;

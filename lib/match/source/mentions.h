@@ -1,0 +1,34 @@
+// Evidence for a rename from the uses of two identifiers in a diff.
+//
+// A rename changes every line that uses the function, also in code that never ran and in tables of
+// callbacks. So the runs of changes that remove the old identifier are those that add the new one.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringMap.h>
+
+#include <string_view>
+
+#include "source/diff.h"
+
+namespace profpipe::match {
+
+class Mentions {
+ public:
+  explicit Mentions(const source::Diff& diff);
+
+  /// The Dice coefficient of the runs that remove `from` and of those that add `to`. It is -1
+  /// unless several runs remove `from`, since one alone may be merely its definition.
+  float compare(std::string_view from, std::string_view to) const;
+
+ private:
+  /// For each identifier, the sorted numbers of the runs that have it.
+  using Index = llvm::StringMap<llvm::SmallVector<uint32_t, 2>>;
+
+  static void add(std::string_view line, uint32_t run, Index& index);
+
+  Index removed_;
+  Index added_;
+};
+
+}  // namespace profpipe::match
