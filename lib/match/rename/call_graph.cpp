@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -154,6 +155,16 @@ CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) c
       result.callers.push_back(std::move(caller));
   });
   return result;
+}
+
+llvm::SmallVector<Name> CallGraph::replacements(const Neighbourhood& from) const {
+  llvm::SmallSetVector<Name, 8> found;
+  for (const Neighbourhood::Caller& caller : from.callers) found.insert_range(caller.replacements);
+  for (const uint16_t prototype : from.prototypes) {
+    const auto same = uncalled_.find(prototype);
+    if (same != uncalled_.end() && same->second.size() == 1) found.insert(same->second.front());
+  }
+  return {found.begin(), found.end()};
 }
 
 std::vector<CallGraph::Site> CallGraph::unexplained_sites(Name from) const {

@@ -45,6 +45,10 @@ class CallGraph {
   /// If `replacement` is given, only the callers that call it in place of `from` are included.
   Neighbourhood neighbourhood(Name from, Name replacement = Name::kNone) const;
 
+  /// The functions that are now called at the old function's call sites, without repeats. For a
+  /// call through a pointer, that is a new function if it alone has the type and no direct caller.
+  llvm::SmallVector<Name> replacements(const Neighbourhood& from) const;
+
   /// The sites that called `from` and now call none of its successors.
   std::vector<Site> unexplained_sites(Name from) const;
 

@@ -21,6 +21,13 @@ constexpr const auto& kPairing = kRenameTuning.pairing;
 
 using Phase = RenameTuning::Pairing::Phase;
 
+/// Whether a candidate is now called in place of the old function, directly or as the only function
+/// that the pointers there can reach.
+bool has_taken_calls(const Candidate& candidate) {
+  return candidate.evidence.call_sites >= kPairing.min_folded_call_sites ||
+         candidate.evidence.prototype == 1;
+}
+
 class Pairer {
  public:
   /// `missing` is sorted by name. A candidate below `min_confidence` is not accepted.
@@ -93,12 +100,10 @@ class Pairer {
   std::optional<Candidate> best_replacement(const MissingFunction& missing, const auto& is_wanted) {
     const CallGraph::Neighbourhood neighbourhood = graph_.neighbourhood(missing.name);
     std::optional<Candidate> best;
-    for (const CallGraph::Neighbourhood::Caller& caller : neighbourhood.callers) {
-      for (const Name to : caller.replacements) {
-        const std::optional<Candidate> scored =
-            is_wanted(to) ? search_.evaluate(missing, neighbourhood, to) : std::nullopt;
-        if (scored && (!best || scored->score > best->score)) best = scored;
-      }
+    for (const Name to : graph_.replacements(neighbourhood)) {
+      const std::optional<Candidate> scored =
+          is_wanted(to) ? search_.evaluate(missing, neighbourhood, to) : std::nullopt;
+      if (scored && (!best || scored->score > best->score)) best = scored;
     }
     return best;
   }
@@ -133,7 +138,10 @@ class Pairer {
       if (!pairs_.is_taken(other.to)) compare(other);
     }
     for (const Edge& other : same_target) {
-      if (!pairs_.is_paired(other.missing->name)) compare(*other.candidate);
+      // If both old functions can be folded into the new one, they do not compete for it.
+      const bool is_merge = edge.candidate->tier == Tier::kStructure &&
+                            has_taken_calls(*edge.candidate) && has_taken_calls(*other.candidate);
+      if (!pairs_.is_paired(other.missing->name) && !is_merge) compare(*other.candidate);
     }
     return lead;
   }
@@ -284,9 +292,7 @@ class Pairer {
         return pairs_.is_taken(to) &&
                (search_.shares_base_name(*missing, to) || pairs_.source(to) != to);
       });
-      if (!best || best->evidence.call_sites < kPairing.min_folded_call_sites ||
-          best->confidence < min_confidence_)
-        continue;
+      if (!best || !has_taken_calls(*best) || best->confidence < min_confidence_) continue;
       best->tier = Tier::kFolded;
       accept(*missing, *best);
       ++added;
