@@ -38,9 +38,17 @@ PROGRAMS = {
     "ninja": Program("ninja-build/bookworm", "ninja-build/trixie", "src",
                      "*test.cc *bench.cc *.in.cc *-win32.cc browse.cc getopt.[ch]", ("-DNDEBUG",),
                      "-n -j8 -f workload.ninja", libraries="-lstdc++ -lm", generator="manifest.awk"),
+    # Make 4.3 comes without its configure script, and names one file twice in the source for it.
+    "make": Program("make-dfsg/bookworm", "make-dfsg/trixie", "src", "amiga.c vms*.c remote-cstms.c",
+                    ("-I.", "-DHAVE_CONFIG_H", *(f'-D{name}DIR=\\"/none\\"' for name in ("INCLUDE", "LIB", "LOCALE"))),
+                    "-n -f workload.mk",
+                    "(cd ..; [ -f configure ] || { sed -i 's/in Makefile /in /' configure.ac; aclocal -I m4; autoconf; }; "
+                    "CC=clang ./configure --no-create --disable-nls --disable-load --disable-posix-spawn "
+                    "--without-guile; ./config.status src/config.h; cp lib/{filename,intprops*}.h src); "
+                    "sed -i 's,[.][.]/src/,,' config.h"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "ninja"
+HELD_OUT = "make"
 
 
 def unpack(bench: Bench, package: str) -> str:
