@@ -25,6 +25,10 @@ struct Tuning {
     size_t max_line_length = 1000;
     uint32_t max_length = 20'000;
 
+    /// How far code may lie past the brace that seems to close its function, as it does if the
+    /// branches of an #if each close a block. A higher value takes in more of the next functions.
+    uint32_t max_overhang = 50;
+
     /// The lines that are compared if neither the diff nor the locations show where a function
     /// ends.
     uint32_t assumed_length = 8;

@@ -14,13 +14,16 @@ namespace {
 
 constexpr const auto& kDefinitions = kTuning.definitions;
 
-/// The number of lines up to the last of these offsets that lies within the function.
-uint32_t lines_spanned(const auto& offsets) {
-  uint32_t length = 1;
+/// Extends the length of a definition, which is 0 if unknown, to the last of these ascending
+/// offsets. One that lies far beyond a known end is of code that the optimizer moved in from
+/// elsewhere.
+uint32_t extended(uint32_t length, const auto& offsets) {
+  const bool is_known = length > 0;
   for (const uint32_t offset : offsets) {
-    if (offset < kDefinitions.max_length) length = std::max(length, offset + 1);
+    if (offset >= (is_known ? length + kDefinitions.max_overhang : kDefinitions.max_length)) break;
+    length = std::max(length, offset + 1);
   }
-  return length;
+  return std::max(length, 1U);
 }
 
 }  // namespace
@@ -118,9 +121,8 @@ float SourceChanges::agreement(Name from, Place place) const {
 Excerpt SourceChanges::old_excerpt(Name from, Place place) const {
   uint32_t length = length_of_definition(place.file->before, place.line);
   if (const ProfiledBody* body = state_.old.body(from); body != nullptr && !state_.has_probes) {
-    length = std::max(length, lines_spanned(llvm::map_range(body->anchors, [](const Anchor& at) {
-                        return at.location.offset;
-                      })));
+    length = extended(length, llvm::map_range(body->anchors,
+                                              [](const Anchor& at) { return at.location.offset; }));
   }
   return {place.file, place.line, length > 0 ? length : kDefinitions.assumed_length};
 }
@@ -128,9 +130,8 @@ Excerpt SourceChanges::old_excerpt(Name from, Place place) const {
 Excerpt SourceChanges::new_excerpt(const Build::Function& function, Place place) const {
   uint32_t length = length_of_definition(place.file->after, place.line);
   if (!state_.has_probes && !function.locations.sites.empty()) {
-    length = std::max(
-        length, lines_spanned(llvm::map_range(function.locations.sites,
-                                              [](const symbols::Site& at) { return at.offset; })));
+    length = extended(length, llvm::map_range(function.locations.sites,
+                                              [](const symbols::Site& at) { return at.offset; }));
   }
   return {place.file, place.line, length > 0 ? length : kDefinitions.assumed_length};
 }

@@ -71,6 +71,10 @@ class TextAligner {
 
   TextAlignment run() {
     pair(0, 0, similarity(old_[0], new_[0]));
+    // The brace that closes a function must not be taken for one that closes a new block.
+    if (old_.size() > 1 && new_.size() > 1 && old_.back().is_shown && new_.back().is_shown &&
+        old_.back().hash == new_.back().hash)
+      pair(static_cast<int32_t>(old_.size() - 1), static_cast<int32_t>(new_.size() - 1), 1);
     pin_distinctive_lines();
     for (const int32_t direction : {1, -1}) {
       for (int32_t i = 0; i < std::ssize(old_); ++i) {
@@ -115,7 +119,7 @@ class TextAligner {
       if (const auto found = by_text.find(old_[i].hash);
           found != by_text.end() && found->second[0].size() == 1 && found->second[1].size() == 1)
         j = found->second[1].front();
-      if (j != kNoLine && new_[j].partner == kNoLine) pair(i, j, 1);
+      if (j != kNoLine && old_[i].partner == kNoLine && new_[j].partner == kNoLine) pair(i, j, 1);
     }
   }
 
