@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
   command.option("diff", "FILE", "A unified diff from the profiled sources to the new ones.",
                  options.diffs);
   command.option("min-confidence", "P",
-                 "Rename a function only if that is this likely to be right. The default is 0.75.",
+                 "Rename a function only if that is this likely to be right. The default is 0.65.",
                  [&](const std::string& text) { options.min_confidence = probability(text); });
   command.option("renames", "FILE",
                  "Force pairs with lines of 'OLD NEW'; forbid them with '!OLD NEW' or '!OLD'.",

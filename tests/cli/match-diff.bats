@@ -78,6 +78,45 @@ inserted_line() {
   jq -e '.evidence.source > .rivals[0].evidence.source' why
 }
 
+@test "of two equal functions, the one whose name replaces the old name's uses is chosen" {
+  mkdir old new
+  body='(int n) {\n  total += n * n;\n  seen++;\n}'
+  write old/a.c "int total, seen;\nvoid tally$body"
+  write new/a.c 'int total, seen;'
+  write new/b.c "extern int total, seen;\nvoid count$body\nvoid record$body"
+  write stale 'tally:18:9\n 1: 9\n 2: 9'
+  table='void NAME(int);\nint size = 1;\nvoid (*table[])(int) = {NAME};'
+  write old/c.c "${table//NAME/tally}"
+  for name in count record; do
+    write new/c.c "${table//NAME/$name}"
+    changed
+    repair --diff changes | head -1
+  done | prints 'count:18:9\nrecord:18:9'
+}
+
+@test "the new name of a function without samples is not taken for that of a deleted one" {
+  mkdir old new
+  body='(int n) {\n  limit = n + 1;\n  state = limit ^ n;\n}'
+  rest='int total, seen, limit, state;\nvoid NAME(int);\nvoid run(void) {\n  NAME(1);\n}'
+  write old/a.c "${rest//NAME/tally}\nvoid tally(int n) {\n  total += n;\n  seen++;\n}"
+  write new/a.c "${rest//NAME/restart}"
+  write old/b.c "extern int limit, state;\nvoid reset$body"
+  write new/b.c "extern int limit, state;\nvoid restart$body"
+  write stale 'run:9:9\n 1: 9 tally:9\ntally:18:9\n 1: 9\n 2: 9'
+  changed
+  repair | head -1 | prints restart:18:9
+  repair --diff changes | head -1 | prints tally:18:9
+}
+
+@test "neither a closing brace nor a stray line makes the diff seem wrong" {
+  mkdir old new
+  write old/a.c 'volatile int x, y, z;\nvoid f(void) {\n  x = 1;\n}'
+  write new/a.c 'volatile int x, y, z;\nvoid f(void) {\n  y = 2;\n  if (z) {\n    x = 1;\n  }\n  z = 3;\n}'
+  changed
+  write stale 'f:18:9\n 1: 8\n 2: 9\n 900: 1'
+  repair --diff changes | head -3 | prints 'f:18:9\n 3: 8\n 6: 9'
+}
+
 @test "a function that was there before is not the new name of one that was removed" {
   mkdir old new
   write old/a.c 'void g(void);\nvoid fail(void) {\n  g();\n}\nvoid check(void) {\n  g();\n}\nvoid run(void) {\n  check();\n}'

@@ -30,3 +30,53 @@ int use(int (*f)(int)) {\n  return f(1);\n}" >new
   write stale 'f:9:9\n 1: 9 work:9\nwork:27:9\n 1: 9 g:9\n 2: 9\n 3: 9 h:9'
   renames --old-symbols old | prints 'work front'
 }
+
+@test "a function whose calls moved into a new helper is paired, and not the helper" {
+  rest='int x;\nvoid g(int), h(int);'
+  symbols_of "$rest\nvoid part(int n) {\n  g(n);\n  x *= n;\n  h(x);\n}
+void outer(int n) {\n  x += n;\n  part(n);\n}\nvoid f() {\n  outer(1);\n}" >new
+  write stale 'f:9:9\n 1: 9 work:9\nwork:36:9\n 1: 9\n 2: 9 g:9\n 3: 9\n 4: 9 h:9'
+  renames | prints 'work outer'
+  jq -c '.evidence | [.callees, .kept_callees]' why | prints '[0,1]'
+}
+
+@test "the calls of a wrapper that is now bypassed count as those of its caller" {
+  symbols_of 'int x;\nvoid g(int);\nvoid step(int n) {\n  x += n;\n  g(n);\n}\nvoid f() {\n  step(1);\n}' >new
+  write stale 'f:9:9\n 1: 9 work:9\nwork:18:9\n 1: 9\n 2: wrapper:9\n  1: 9 g:9'
+  renames | prints 'work step'
+  jq -c '.evidence // empty | [.callees, .kept_callees]' why | prints '[0,1]'
+}
+
+@test "of two equal functions, the one that kept its place in the file is chosen" {
+  body='(int n) {\n  g(n);\n  x *= n;\n}'
+  gap=$(printf '\\n%.0s' {1..40})
+  symbols_of "int x;\nvoid g(int);${gap}void kept() {\n  x++;\n}\nvoid near$body${gap}void far$body" >new
+  # The offsets of line 0 say that kept started on line 36, and work on line 39 or 82.
+  for offset in 65497 65454; do
+    write stale "kept:18:9\n 1: 9\n 65500: 9\nwork:27:9\n 1: 9 g:9\n 2: 9\n $offset: 9"
+    renames
+  done | prints 'work near\nwork far'
+}
+
+@test "two functions that were merged into a new one both become it" {
+  symbols_of 'int x;\nvoid g(int);\nvoid both(int n) {\n  x += n;\n  g(n);\n}
+void a() {\n  both(1);\n}\nvoid b() {\n  both(2);\n}' >new
+  write stale 'a:9:9\n 1: 9 one:9\nb:5:5\n 1: 5 two:5\none:18:9\n 1: 9\n 2: 9 g:9\ntwo:10:5\n 1: 5\n 2: 5 g:5'
+  renames | prints 'one both\ntwo both'
+  ingest stale | match --symbols new | emit --format text | head -3 | prints 'both:28:14\n 1: 14\n 2: 14 g:14'
+}
+
+@test "a function of the C library is not the new name of one that was removed" {
+  symbols_of 'int strlen(const char *);\nint f(const char *s) {\n  return strlen(s);\n}' >new
+  write stale 'f:9:9\n 1: 9 utf8_strlen:9\nutf8_strlen:18:9\n 1: 9\n 2: 9'
+  renames | wc -l | prints 0
+}
+
+@test "a function is split evenly if its calls were merged and now lead to two copies" {
+  body='(int n) {\n  g(n);\n  x *= n;\n\n  h(x);\n}'
+  symbols_of "int x;\nvoid g(int), h(int);\nvoid run_a$body\nvoid run_b$body
+void a() {\n  run_a(1);\n}\nvoid b() {\n  run_b(2);\n}\nvoid f(int n) {\n  if (n)\n    a();\n  else\n    b();\n}" >new
+  write stale 'f:16:8\n 1: 8\n 65510: 8 run:8\nrun:24:8\n 1: 8 g:8\n 2: 8\n 4: 8 h:8'
+  renames | prints 'run run_a\nrun run_b'
+  ingest stale | match --symbols new --no-infer | emit --format text | grep '^run' | prints 'run_a:12:4\nrun_b:12:4'
+}
