@@ -200,7 +200,7 @@ struct RenameTuning {
     };
 
     Model same_qualified_name = {3, 0.3F, 0.3F, 0.3F};
-    Model same_arguments = {1.3F, 0.7F, 0.5F, 0.7F};
+    Model same_arguments = {1.8F, 0.7F, 0.5F, 0.7F};
     Model same_base_name = {0.3F, 0.7F, 0.5F, 0.7F};
 
     struct Competition {
