@@ -16,10 +16,10 @@ class Program(NamedTuple):
     directory: str
     left_out: str  # The files of other programs in that directory.
     flags: tuple[str, ...]
-    arguments: str  # The last is the workload.
+    arguments: str  # The last is the workload, a file in tests/data/programs unless it is generated.
     prepare: str = ":"  # A command that generates sources, or edits them to make the runs repeatable.
     libraries: str = "-lm"
-    generator: str = ""  # An awk script that prints the workload. It, or else the workload, is in tests/data/programs.
+    generator: str = ""  # An awk script in tests/data/programs that prints the workload.
 
 
 PROGRAMS = {

@@ -117,6 +117,18 @@ inserted_line() {
   repair --diff changes | head -3 | prints 'f:18:9\n 3: 8\n 6: 9'
 }
 
+@test "a block's closing brace is not taken for the function's if the diff hides the end" {
+  mkdir old new
+  start='volatile int x;\nvoid done(int *);\nvoid f(void) {'
+  lines=$(printf '\\n  x = %d;' {1..12})
+  loop='\n  while (x) {\n    __attribute__((cleanup(done))) int i = x;\n  }'
+  write old/a.c "$start$lines$loop\n  x = 20;\n}"
+  write new/a.c "$start\n  x = 0;$lines$loop\n  x = 21;\n}"
+  write stale 'f:909:9\n 1: 9\n 15: 900 done:900'
+  changed
+  repair --diff changes | prints 'f:909:9\n 2: 9\n 16: 900 done:900'
+}
+
 @test "a function that was there before is not the new name of one that was removed" {
   mkdir old new
   write old/a.c 'void g(void);\nvoid fail(void) {\n  g();\n}\nvoid check(void) {\n  g();\n}\nvoid run(void) {\n  check();\n}'

@@ -66,6 +66,20 @@ void a() {\n  both(1);\n}\nvoid b() {\n  both(2);\n}' >new
   ingest stale | match --symbols new | emit --format text | head -3 | prints 'both:28:14\n 1: 14\n 2: 14 g:14'
 }
 
+@test "callbacks that were deleted are not merged into the one that was renamed" {
+  symbols_of 'int x;\nint scale(int n) {\n  x *= n;\n  x ^= 5;\n\n  return x;\n}
+int use(int (*f)(int)) {\n  return f(1);\n}' >new
+  write stale 'use:99:99\n 1: 99 weigh:9 gone:90\nweigh:27:9\n 1: 9\n 2: 9\n 4: 9\ngone:90:90\n 1: 90'
+  renames | prints 'weigh scale'
+}
+
+@test "functions whose direct calls now go through one pointer are merged into its target" {
+  symbols_of 'int x;\nvoid change(int n) {\n  x += n;\n}\nvoid (*hook)(int) = change;
+void a() {\n  hook(1);\n}\nvoid b() {\n  hook(-1);\n}' >new
+  write stale 'a:9:9\n 1: 9 up:9\nb:5:5\n 1: 5 down:5\nup:9:9\n 1: 9\ndown:5:5\n 1: 5'
+  renames | prints 'up change\ndown change'
+}
+
 @test "a function of the C library is not the new name of one that was removed" {
   symbols_of 'int strlen(const char *);\nint f(const char *s) {\n  return strlen(s);\n}' >new
   write stale 'f:9:9\n 1: 9 utf8_strlen:9\nutf8_strlen:18:9\n 1: 9\n 2: 9'
@@ -79,4 +93,11 @@ void a() {\n  run_a(1);\n}\nvoid b() {\n  run_b(2);\n}\nvoid f(int n) {\n  if (n
   write stale 'f:16:8\n 1: 8\n 65510: 8 run:8\nrun:24:8\n 1: 8 g:8\n 2: 8\n 4: 8 h:8'
   renames | prints 'run run_a\nrun run_b'
   ingest stale | match --symbols new --no-infer | emit --format text | grep '^run' | prints 'run_a:12:4\nrun_b:12:4'
+}
+
+@test "the calls on line 0 are shared by the successors that the caller calls" {
+  symbols_of 'void run_a(int), run_b(int);\nvoid f(int n) {\n  if (n)\n    run_a(1);\n  else\n    run_b(2);\n}' >new
+  write stale 'f:16:8\n 1: 8\n 65510: 8 run:8\nrun:8:8\n 1: 8'
+  write pairs 'run run_a\nrun run_b'
+  ingest stale | match --symbols new --renames pairs | emit --format text | grep '^run' | prints 'run_a:4:4\nrun_b:4:4'
 }

@@ -87,7 +87,9 @@ std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor
   for (size_t i = 0; i < aligned.size(); ++i) {
     for (const Name callee : body.anchors[i].callees) {
       if (!is_missing(state_, callee)) continue;
-      Site site{callee, {}};
+      Site site{.missing = callee,
+                .callees = {},
+                .had_other_callees = body.anchors[i].callees.size() > 1};
       if (aligned[i] != kUnaligned) site.callees = anchors[aligned[i]].callees;
       const bool is_indirect = aligned[i] != kUnaligned && anchors[aligned[i]].calls_indirectly;
       if (is_indirect) site.prototype = anchors[aligned[i]].prototype;
@@ -136,6 +138,7 @@ CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) c
   for_each_caller(from, [&](Name new_name, llvm::ArrayRef<Site> sites) {
     if (result.callers.size() == kStructure.max_relatives) return;
     for (const Site& site : sites) {
+      result.shared_a_pointer |= site.prototype != 0 && site.had_other_callees;
       if (site.prototype != 0 && !llvm::is_contained(result.prototypes, site.prototype))
         result.prototypes.push_back(site.prototype);
     }

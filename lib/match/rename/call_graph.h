@@ -27,6 +27,7 @@ class CallGraph {
     Name name;
     llvm::SmallVector<Caller> callers;
     llvm::SmallVector<uint16_t, 2> prototypes = {};  // Of the calls that go through a pointer.
+    bool shared_a_pointer = false;                   // One of those calls had other targets too.
   };
 
   /// A location where a new function makes calls in place of a call of a missing function.
@@ -34,6 +35,7 @@ class CallGraph {
     Name missing;
     llvm::SmallVector<Name, 2> callees;
     uint16_t prototype = 0;  // That of an indirect call.
+    bool had_other_callees = false;
   };
 
   explicit CallGraph(const MatchState& state);

@@ -1,6 +1,7 @@
 #include "match/rename/callee_evidence.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -87,6 +88,7 @@ void add_shared_callees(const MatchState& state, const CallIndex& calls, Name fr
   float surviving = 0;
   float kept = 0;
   float rarity = 0;
+  llvm::SmallSetVector<Name, 8> counted;  // Several wrappers may lead to one function.
   for (const Name callee : callees.take_front(kStructure.max_relatives)) {
     Name shared = find(callee);
     for (const Name wrapped : wrapped_by(state, callee)) {
@@ -96,7 +98,7 @@ void add_shared_callees(const MatchState& state, const CallIndex& calls, Name fr
     if (shared != Name::kNone) {
       surviving += 1;
       kept += 1;
-      rarity += 1 / static_cast<float>(calls.callers(shared).size());
+      if (counted.insert(shared)) rarity += 1 / static_cast<float>(calls.callers(shared).size());
     } else if (const Name target = callee == from ? to : state.counterpart(callee);
                target != Name::kNone && !calls.callers(target).empty()) {
       // A function that only pointers reach is left out, since it cannot show who calls it.

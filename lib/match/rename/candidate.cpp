@@ -113,8 +113,7 @@ float probability(float log_odds) {
 float score_of(const Candidate& candidate) {
   if (candidate.tier >= Tier::kStructure) return log_odds(candidate);
   const Evidence& e = candidate.evidence;
-  return name_score(e) + caller_score(e) + content_score(e) +
-         weighted(e.base_name, kScoring.base_name);
+  return name_score(e) + caller_score(e) + content_score(e);
 }
 
 bool is_plausible(Candidate candidate) {

@@ -43,15 +43,20 @@ struct Candidate {
   bool is_other_instance = false;  // A template argument was replaced, and no rule explains that.
   bool never_ran = false;          // The old function has no samples.
   bool has_old_symbols = false;    // They show all its calls, and that the new one is really new.
-  size_t old_callers = 0;          // The number of which Evidence::callers is a share.
+  bool shared_a_pointer = false;   // An indirect call of the old function had other targets too.
+  size_t old_callers = 0;          // Evidence::callers is a share of these.
   size_t old_callees = 0;
-  float aligned_code = 0;  // The old locations that have a counterpart, or all until that is known.
-  float added_code = 0;    // The new ones that have none, even if they never ran.
+
+  /// The numbers of old locations with a counterpart, and of new ones without. Until the bodies are
+  /// aligned, these assume a perfect alignment.
+  float aligned_code = 0;
+  float added_code = 0;
+
   float confidence = 0;
 };
 
-/// Ranks the candidates of one tier. It is about 0 for inconclusive evidence, and about 9 if
-/// everything agrees.
+/// Ranks the candidates of one tier, and is about 0 for inconclusive evidence. Within one base name
+/// it is about 9 if everything agrees. From Tier::kStructure down it is the log odds.
 float score_of(const Candidate& candidate);
 
 /// Whether a candidate is worth considering. A shared base name suffices unless the other evidence

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "match/rename/prefixes.h"
+#include "match/rename/replacements.h"
 #include "match/rename/search.h"
 #include "match/rename/substitutions.h"
 #include "match/rename/tuning.h"
@@ -21,13 +22,6 @@ constexpr const auto& kPairing = kRenameTuning.pairing;
 
 using Phase = RenameTuning::Pairing::Phase;
 
-/// Whether a candidate is now called in place of the old function, directly or as the only function
-/// that the pointers there can reach.
-bool has_taken_calls(const Candidate& candidate) {
-  return candidate.evidence.call_sites >= kPairing.min_folded_call_sites ||
-         candidate.evidence.prototype == 1;
-}
-
 class Pairer {
  public:
   /// `missing` is sorted by name. A candidate below `min_confidence` is not accepted.
@@ -37,7 +31,8 @@ class Pairer {
         pairs_(state.pairs),
         min_confidence_(min_confidence),
         graph_(state),
-        search_(state, overrides, graph_) {
+        search_(state, overrides, graph_),
+        replacements_(state, graph_, search_, min_confidence) {
     for (const Name name : missing) functions_.push_back({name});
     for_each_index(functions_.size(), state.threads, [&](size_t i, unsigned) {
       MissingFunction& function = functions_[i];
@@ -93,19 +88,6 @@ class Pairer {
         missing.expected.emplace(substitutions_.apply(*missing.tokenized, state_.tokenizer));
       search_.collect(missing, weakest);
     });
-  }
-
-  /// The best candidate that satisfies `is_wanted` among the functions that are now called where
-  /// the old function was.
-  std::optional<Candidate> best_replacement(const MissingFunction& missing, const auto& is_wanted) {
-    const CallGraph::Neighbourhood neighbourhood = graph_.neighbourhood(missing.name);
-    std::optional<Candidate> best;
-    for (const Name to : graph_.replacements(neighbourhood)) {
-      const std::optional<Candidate> scored =
-          is_wanted(to) ? search_.evaluate(missing, neighbourhood, to) : std::nullopt;
-      if (scored && (!best || scored->score > best->score)) best = scored;
-    }
-    return best;
   }
 
   struct Edge {
@@ -194,7 +176,7 @@ class Pairer {
     const auto is_unlisted = [&](Name to) {
       return to != candidate.to && std::ranges::count(explanation.rivals, to, &Candidate::to) == 0;
     };
-    if (const std::optional<Candidate> rival = best_replacement(missing, is_unlisted))
+    if (const std::optional<Candidate> rival = replacements_.best(missing, is_unlisted))
       explanation.rivals.push_back(*rival);
     if (!missing.tokenized || candidate.tier >= Tier::kSplit) return;
     std::set<std::string> used;
@@ -202,47 +184,6 @@ class Pairer {
       substitutions_.apply(*missing.tokenized, state_.tokenizer, &used);
     explanation.substitutions.assign(used.begin(), used.end());
     learn(*missing.tokenized, candidate.to);
-  }
-
-  /// The free functions that some callers now call in place of an old one. Each is judged by those
-  /// callers alone, since the others are expected to call its siblings.
-  std::vector<Candidate> find_parts(const MissingFunction& missing) {
-    // A weaker tier never overrules a stronger one, or a new wrapper could take a function's
-    // samples.
-    const Tier weakest = std::max(pairs_.tier(missing.name), Tier::kSubstitution);
-    std::vector<Candidate> parts;
-    for (const CallGraph::Site& site : graph_.unexplained_sites(missing.name)) {
-      std::optional<Candidate> best;
-      for (const Name to : site.callees) {
-        if (pairs_.is_taken(to)) continue;
-        const std::optional<Candidate> scored =
-            search_.evaluate(missing, graph_.neighbourhood(missing.name, to), to);
-        if (scored && scored->tier <= weakest && (!best || is_stronger(*scored, *best)))
-          best = scored;
-      }
-      if (!best || std::ranges::count(parts, best->to, &Candidate::to) > 0) continue;
-      best->confidence = confidence_of_part(*best);
-      if (best->confidence >= min_confidence_) parts.push_back(*best);
-    }
-    std::ranges::stable_sort(parts, is_stronger);
-    return parts.empty() && !pairs_.is_paired(missing.name) ? distant_parts(missing) : parts;
-  }
-
-  /// The sure candidates that the old callers reach through different functions, if there are
-  /// several. The optimizer merges the calls of such functions, so the profile has no site for
-  /// each.
-  std::vector<Candidate> distant_parts(const MissingFunction& missing) const {
-    std::vector<Candidate> parts;
-    std::set<Name> between;
-    for (Candidate part : missing.candidates) {
-      part.confidence = confidence_of_part(part);
-      if (part.evidence.distant_callers <= 0 || part.confidence < kRenameTuning.confidence.sure)
-        continue;
-      for (const Name caller : graph_.calls().callers(part.to))
-        if (!between.insert(caller).second) return {};
-      parts.push_back(part);
-    }
-    return parts.size() > 1 ? parts : std::vector<Candidate>();
   }
 
   /// Accepts a candidate that only a close rival had held back, if it alone is called in place of
@@ -264,7 +205,7 @@ class Pairer {
     graph_.refresh();
     std::vector<std::vector<Candidate>> parts(functions_.size());
     for_each_index(functions_.size(), state_.threads,
-                   [&](size_t i, unsigned) { parts[i] = find_parts(functions_[i]); });
+                   [&](size_t i, unsigned) { parts[i] = replacements_.parts(functions_[i]); });
     size_t added = 0;
     for (const auto& [missing, found] : llvm::zip(functions_, parts)) {
       if (found.size() + pairs_.successors(missing.name).size() < 2) {
@@ -281,18 +222,13 @@ class Pairer {
     return added;
   }
 
-  /// Pairs an old function with an already paired one if its callers now call that instead, as when
-  /// two functions were merged. That one must have the same base name, or a new name. Returns how
-  /// many pairs this adds.
+  /// Pairs the old functions that were merged into others. Returns how many pairs that adds.
   size_t fold() {
     size_t added = 0;
     for (const MissingFunction* missing : unpaired_) {
       if (pairs_.is_paired(missing->name)) continue;
-      std::optional<Candidate> best = best_replacement(*missing, [&](Name to) {
-        return pairs_.is_taken(to) &&
-               (search_.shares_base_name(*missing, to) || pairs_.source(to) != to);
-      });
-      if (!best || !has_taken_calls(*best) || best->confidence < min_confidence_) continue;
+      std::optional<Candidate> best = replacements_.merged_into(*missing);
+      if (!best) continue;
       best->tier = Tier::kFolded;
       accept(*missing, *best);
       ++added;
@@ -326,6 +262,7 @@ class Pairer {
   float min_confidence_;
   CallGraph graph_;
   CandidateSearch search_;
+  Replacements replacements_;
   Substitutions substitutions_;
   std::vector<MissingFunction> functions_;
   std::vector<MissingFunction*> unpaired_;  // As of the last collection of candidates.

@@ -36,7 +36,7 @@ float Positions::compare(Name from, const Build::Function& to) const {
     --nearest;
   const float before = static_cast<float>(*line) - static_cast<float>(nearest->old_line);
   const float after = static_cast<float>(to.line) - static_cast<float>(nearest->new_line);
-  if (before * after <= 0) return 0;
+  if (before * after < 0) return 0;
   constexpr const auto& kStructure = kRenameTuning.structure;
   const float drift = kStructure.drift_lines + kStructure.drift_per_line * std::abs(before);
   return drift / (drift + std::abs(after - before));

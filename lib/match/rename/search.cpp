@@ -130,6 +130,7 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
   const ProfiledBody* body = state_.old.body(missing.name);
   candidate.never_ran = body != nullptr && state_.old[missing.name].weight == 0;
   candidate.has_old_symbols = state_.old_build.locations(missing.name) != nullptr;
+  candidate.shared_a_pointer = neighbourhood.shared_a_pointer;
   candidate.old_callers = neighbourhood.callers.size();
   graph_.add_evidence(neighbourhood, to, candidate.evidence);
   if (state_.changes != nullptr)
@@ -159,7 +160,9 @@ void CandidateSearch::drop_helpers(std::vector<Candidate>& candidates) const {
   llvm::SmallVector<Name> dropped;
   for (const Candidate& helper : candidates) {
     const llvm::ArrayRef<Name> callers = graph_.calls().callers(helper.to);
-    if (helper.tier != Tier::kStructure || callers.size() != 1 || callers[0] == helper.to) continue;
+    if (helper.tier != Tier::kStructure || callers.size() != 1 ||
+        graph_.calls().calls(helper.to, callers[0]))
+      continue;
     const auto outer = std::ranges::find(candidates, callers[0], &Candidate::to);
     if (outer == candidates.end() || outer->tier != Tier::kStructure) continue;
     const float enough = std::min(helper.confidence, kRenameTuning.confidence.sure);

@@ -125,7 +125,6 @@ struct RenameTuning {
       float neutral;
     };
 
-    Term base_name = {2, 1};  // Only a penalty, since most candidates share the base name.
     Term scope = {2, 0.4F};
     Term arguments = {2, 0.5F};
     Term signature = {1.5F, 0.5F};
@@ -148,7 +147,7 @@ struct RenameTuning {
 
   /// The log odds that a pair with different base names is right, which also serve as its score.
   /// The weights are a regression on real and seeded renames of whole programs, in which each old
-  /// function has one of its candidates or none. A count enters as the logarithm of one more.
+  /// function has one of its candidates or none. A count n enters as log(1 + n).
   struct Structural {
     using Term = Scoring::Term;
 

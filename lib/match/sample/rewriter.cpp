@@ -206,13 +206,21 @@ bool SampleRewriter::is_read(uint32_t node) {
   return is_read_[node];
 }
 
-/// Notes the calls that a successor of the split function `from` has taken over. If the caller does
-/// not call it, as when the call was merged from several inlinees, all successors share them.
-void SampleRewriter::count_calls(Name caller, Name from, Name successor, uint64_t calls) {
-  const symbols::LocationTable* locations = state_.build.locations(caller);
-  const bool is_known = locations != nullptr &&
-                        std::ranges::count(locations->sites, successor, &symbols::Site::callee) > 0;
-  const llvm::ArrayRef<Name> takers = is_known ? successor : state_.pairs.successors(from);
+/// Notes the calls that the successors of a split function have taken over at `site`. Those on line
+/// 0 were merged from several sites, so they are shared by the successors that the caller calls. If
+/// it calls none, they are shared by all.
+void SampleRewriter::count_calls(Name from, Name caller, Location site, uint64_t calls) {
+  llvm::SmallVector<Name, 2> takers(state_.pairs.successors(from));
+  if (const symbols::LocationTable* locations = state_.build.locations(caller)) {
+    const auto is_uncalled = [&](Name to) {
+      return std::ranges::count(locations->sites, to, &symbols::Site::callee) == 0;
+    };
+    if (!llvm::all_of(takers, is_uncalled)) {
+      llvm::erase_if(takers, is_uncalled);
+      if (!state_.is_line_zero(*state_.build.find(caller), site))
+        takers = {successor_at(from, caller, site)};
+    }
+  }
   for (const Name to : takers)
     calls_[{from, to}] += static_cast<double>(calls) / static_cast<double>(takers.size());
 }
@@ -267,7 +275,7 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
       const Name callee = successor_at(target.name, node.body.name, base_of(*to, flags_));
       add_target(node, *to, callee, target.value);
       if (state_.pairs.is_split(target.name))
-        count_calls(node.body.name, target.name, callee, target.value);
+        count_calls(target.name, node.body.name, base_of(*to, flags_), target.value);
     }
   }
   for (const sample::Count& count : vtables) {

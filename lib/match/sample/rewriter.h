@@ -65,7 +65,7 @@ class SampleRewriter {
                                    sample::Location near, uint64_t entries);
   bool is_deleted(Name name) const;
   bool is_read(uint32_t node);
-  void count_calls(Name caller, Name from, Name successor, uint64_t calls);
+  void count_calls(Name from, Name caller, Location site, uint64_t calls);
   void add_target(InlineForest::Node& node, sample::Location site, Name callee, uint64_t calls);
   void move_counts(const sample::Body& body, const Placement& placement,
                    std::span<const sample::Count> counts, std::span<const sample::Count> vtables);

@@ -45,12 +45,13 @@ float Mentions::compare(std::string_view from, std::string_view to) const {
   const auto added = added_.find(to);
   if (removed == removed_.end() || removed->second.size() == 1) return -1;
   if (added == added_.end()) return 0;
-  const llvm::ArrayRef<uint32_t> runs = removed->second;
-  const llvm::ArrayRef<uint32_t> sample = runs.take_front(kRenameTuning.structure.max_compared);
-  const size_t shared = llvm::count_if(
-      sample, [&](uint32_t run) { return std::ranges::binary_search(added->second, run); });
-  return static_cast<float>(2 * shared * runs.size()) /
-         static_cast<float>(sample.size() * (runs.size() + added->second.size()));
+  llvm::ArrayRef<uint32_t> fewer = removed->second;
+  llvm::ArrayRef<uint32_t> more = added->second;
+  if (fewer.size() > more.size()) std::swap(fewer, more);
+  if (fewer.size() > kRenameTuning.structure.max_compared) return -1;
+  const auto shared =
+      llvm::count_if(fewer, [&](uint32_t run) { return std::ranges::binary_search(more, run); });
+  return 2 * static_cast<float>(shared) / static_cast<float>(fewer.size() + more.size());
 }
 
 }  // namespace profpipe::match

@@ -18,7 +18,8 @@ class Mentions {
   explicit Mentions(const source::Diff& diff);
 
   /// The Dice coefficient of the runs that remove `from` and of those that add `to`. It is -1
-  /// unless several runs remove `from`, since one alone may be merely its definition.
+  /// unless several runs remove `from`, since one alone may be merely its definition. It is also -1
+  /// if both identifiers are too common to be compared quickly.
   float compare(std::string_view from, std::string_view to) const;
 
  private:

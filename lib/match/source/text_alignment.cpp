@@ -8,6 +8,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "match/source/definitions.h"
 #include "match/tuning.h"
 #include "names/guid.h"
 #include "support/hash_index.h"
@@ -56,6 +57,11 @@ Lines lines_of(const source::FileVersion& version, const Excerpt& own, const Exc
   return lines;
 }
 
+/// Whether an excerpt of several lines is known to end where its function does.
+bool is_whole(const source::FileVersion& version, const Excerpt& excerpt) {
+  return excerpt.length > 1 && length_of_definition(version, excerpt.first) == excerpt.length;
+}
+
 class TextAligner {
  public:
   TextAligner(const Excerpt& from, const Excerpt& to)
@@ -67,14 +73,14 @@ class TextAligner {
       line.weight = line.is_shown ? kText.bare_line : kText.hidden_line;
       for (const uint64_t word : line.words) line.weight += weight_of(word);
     }
+    // The brace that closes a function must not be taken for one that closes a new block.
+    if (is_whole(from.file->before, from) && is_whole(to.file->after, to) &&
+        old_.back().hash == new_.back().hash)
+      pair(static_cast<int32_t>(from.length - 1), static_cast<int32_t>(to.length - 1), 1);
   }
 
   TextAlignment run() {
     pair(0, 0, similarity(old_[0], new_[0]));
-    // The brace that closes a function must not be taken for one that closes a new block.
-    if (old_.size() > 1 && new_.size() > 1 && old_.back().is_shown && new_.back().is_shown &&
-        old_.back().hash == new_.back().hash)
-      pair(static_cast<int32_t>(old_.size() - 1), static_cast<int32_t>(new_.size() - 1), 1);
     pin_distinctive_lines();
     for (const int32_t direction : {1, -1}) {
       for (int32_t i = 0; i < std::ssize(old_); ++i) {

@@ -39,8 +39,8 @@ TEST(Scoring, UnknownEvidenceCountsForNothing) {
 TEST(Scoring, EveryKindOfEvidenceAffectsTheScore) {
   EXPECT_NEAR(score_of(kAllAgrees), 9, 0.5);
   for (const auto field :
-       {&Evidence::base_name, &Evidence::scope, &Evidence::arguments, &Evidence::signature,
-        &Evidence::callers, &Evidence::call_sites, &Evidence::callees, &Evidence::body}) {
+       {&Evidence::scope, &Evidence::arguments, &Evidence::signature, &Evidence::callers,
+        &Evidence::call_sites, &Evidence::callees, &Evidence::body}) {
     Evidence weaker = kAllAgrees;
     weaker.*field = 0.5F;
     EXPECT_LT(score_of(weaker), score_of(kAllAgrees));
