@@ -136,6 +136,11 @@ struct Tuning {
     /// never to run, such as one that throws.
     float hot_in_unlikely_block = -2;
 
+    /// The penalty for putting a line that ran more than this many times for each entry outside all
+    /// loops. It is less than the reward for a call, since the loop may have moved to the caller.
+    float repeated_outside_loop = -2;
+    uint64_t min_repeats = 2;
+
     /// Counts agree below this relative gap, and the penalty for disagreeing grows with the gap at
     /// this slope. A wider tolerance or a gentler slope suits noisier profiles, and says less.
     float count_tolerance = 0.02F;
@@ -232,12 +237,15 @@ struct Tuning {
     double inserted_loop_trips = 1.5;
 
     /// A branch that was inserted into a profiled function is usually a rare special case, so its
-    /// estimate is multiplied by this. That does not hold for a new case of a switch, which often
-    /// takes over the work of an old one.
-    double inserted_branch = 0.2;
+    /// estimate is multiplied by one of these. It is less rare in a function that has lost more
+    /// than this share of its samples, since it may do the work of the lines that are gone.
+    double inserted_branch = 0.02;
+    double rewritten_branch = 0.2;
+    double max_lost_share = 0.03;
 
-    /// Nor does it hold for a block that several paths lead to. This limit is above the 63% that
-    /// LLVM gives to any test for a pointer or a number that is not zero.
+    /// Neither holds for a new case of a switch, which often takes over the work of an old one, or
+    /// for a block that several paths lead to. This limit is above the 63% that LLVM gives to any
+    /// test for a pointer or a number that is not zero.
     uint8_t likely_percent = 70;
 
     /// A call through a pointer is divided among the functions that replaced its target, each with

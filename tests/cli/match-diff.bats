@@ -203,6 +203,10 @@ void *(*hook)(void *, long) = resize;\n#define get(n) hook(0, n)\n$user"
     ingest stale | match --symbols new.symbols --diff changes --min-confidence 1 | emit --format text | grep -c ' resize:90$'
   }
   targets | prints 1
+  # A location with several direct callees still gets the target once.
+  jq -c '(.locations[]? | select(.indirect)).calls = [{function: "a"}, {function: "b"}]' new.symbols >several
+  mv several new.symbols
+  targets | prints 1
   write new/b.c 'void *other(void *p, long n) { return p; }\nvoid *spare = other;'
   changed
   run -1 targets

@@ -39,6 +39,13 @@ void f() {\n\n  g();\n  drain();\n}' >new
   symbols_of 'int x;\nvoid g(), special();
 void f() {\n  if (x == 7)\n    special();\n  g();\n}' >new
   write stale 'f:9000:1000\n 1: 1000 g:1000'
+  repaired f | grep '^ 2' | prints ' 2: 6'
+}
+
+@test "an inserted branch is less rare if it may do the work of lines that are gone" {
+  symbols_of 'int x;\nvoid g(), special();
+void f() {\n  if (x == 7)\n    special();\n  g();\n}' >new
+  write stale 'f:9000:1000\n 1: 1000 g:1000\n 8: 700\n 9: 700'
   repaired f | grep '^ 2' | prints ' 2: 69'
 }
 
@@ -54,8 +61,8 @@ case 4: d(); break;\ndefault: return;\n}}}' >new
 @test "the count of a jump, which clang does not read, does not make a call hot" {
   symbols_of 'int x;\nvoid g(), h();\nvoid trap() {\n  x *= 3;\n}
 void f() {\n  h();\n  g();\n  while (x) {\n    if (x == 7) {\n      trap();\n      break;\n    }\n    x--;\n  }\n}' >new
-  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 100\n 5: 90\n 7: 100'
-  repaired f | grep -E '^ [56]' | prints ' 6: 90\n 5: trap:8'
+  write stale 'f:90000:1000\n 1: 1000 g:1000\n 2: 1000\n 3: 1000\n 5: 900\n 7: 1000'
+  repaired f | grep -E '^ [56]' | prints ' 6: 900\n 5: trap:8'
 }
 
 @test "a deleted line does not make an inserted branch always taken" {
@@ -66,6 +73,15 @@ void f() {\n  g();\n  if (x) {\n    y *= 3;\n  }\n  h();\n}' >new
   # A count that differs from those around it is that of an old branch.
   write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 40\n 4: 100 h:100'
   repaired f --no-infer | grep '^ 3' | prints ' 3: 40'
+}
+
+@test "a line that ran many times for each entry is not put outside the loops" {
+  symbols_of 'int x, y, n;\nvoid g(), h();
+void f() {\n  h();\n  g();\n  if (n)\n    y *= 5;\n  while (n--)\n    x *= 3;\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 3: 800'
+  repaired f --no-infer | prints 'f:9000:100\n 2: 100 g:100'
+  write stale 'f:9000:100\n 1: 100 g:100\n 3: 80'
+  repaired f --no-infer | prints 'f:9000:100\n 2: 100 g:100\n 4: 80'
 }
 
 @test "a new loop runs as often as the old lines in it" {
@@ -115,7 +131,7 @@ LARGE="void large() {\n  g();\n  if (x == 7) {$(printf '\\n    x *= 3;%.0s' {1..
 @test "a function that only a guessed branch calls gets no record, since it may never have run" {
   symbols_of "int x;\nvoid g();\n$LARGE\nvoid f() {\n  if (x == 1)\n    large();\n  g();\n}" >new
   write stale 'f:9000:1000\n 1: 1000 g:1000'
-  repaired f | grep '^ 2' | prints ' 2: 69'
+  repaired f | grep '^ 2' | prints ' 2: 6'
   repaired large | wc -l | prints 0
 }
 

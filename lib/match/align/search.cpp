@@ -1,5 +1,7 @@
 #include "match/align/search.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -42,6 +44,8 @@ class Search {
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
     if (is_hot(*a) && is_unlikely(*b) && !old_[i].is_pinned())
       score += kAlignment.hot_in_unlikely_block;
+    if (is_repeated(*a) && is_outside_loops(*b) && !old_[i].is_pinned())
+      score += kAlignment.repeated_outside_loop;
     if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
     const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
     return score + kAlignment.distance * static_cast<float>(std::bit_width(distance));
@@ -102,6 +106,16 @@ class Search {
   bool is_hot(const Anchor& anchor) const {
     const std::optional<uint64_t> first = problem_.old_anchors.front().count;
     return first > 0 && anchor.count > *first / 2;
+  }
+
+  /// Whether an old anchor ran so much more often than the first that it must have been in a loop.
+  bool is_repeated(const Anchor& anchor) const {
+    const std::optional<uint64_t> first = problem_.old_anchors.front().count;
+    return first > 0 && anchor.count > llvm::SaturatingMultiply(*first, kAlignment.min_repeats);
+  }
+
+  bool is_outside_loops(const Anchor& anchor) const {
+    return anchor.block != symbols::kNoBlock && !sides_.is_in_loop[anchor.block];
   }
 
   bool is_unlikely(const Anchor& anchor) const {

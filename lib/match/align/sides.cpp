@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "match/program/block_counts.h"
 #include "match/tuning.h"
 
 namespace profpipe::match {
@@ -31,7 +32,8 @@ Sides::Sides(const AlignmentProblem& given, const LineMap& line_map)
     : problem(given),
       lines(line_map),
       old_items(in_source_order(given.old_anchors, given.of_probes, line_map)),
-      new_items(in_source_order(given.new_anchors, given.of_probes, {})) {
+      new_items(in_source_order(given.new_anchors, given.of_probes, {})),
+      is_in_loop(blocks_in_loops(given.blocks)) {
   std::erase_if(old_items, [&](const Item& item) {
     return item.anchor != nullptr && problem.is_ignored(item.anchor->location);
   });

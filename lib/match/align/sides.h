@@ -50,6 +50,7 @@ struct Sides {
   const LineMap& lines;
   std::vector<Item> old_items;
   std::vector<Item> new_items;
+  std::vector<bool> is_in_loop;  // For each new block.
 };
 
 }  // namespace profpipe::match

@@ -37,6 +37,14 @@ std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations) {
   return calls;
 }
 
+std::vector<bool> blocks_in_loops(llvm::ArrayRef<symbols::Block> blocks) {
+  std::vector<bool> result;
+  result.reserve(blocks.size());
+  for (const symbols::Block& block : blocks)
+    result.push_back(block.loops || (block.parent != symbols::kNoBlock && result[block.parent]));
+  return result;
+}
+
 std::vector<bool> cases_of_switches(const symbols::LocationTable& locations) {
   constexpr size_t kMinCases = kTuning.control_flow.min_cases;
   const auto may_be_case = [](const symbols::Block& block) {

@@ -1,6 +1,8 @@
 // What the control flow of a new function implies about the counts of its blocks.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <optional>
 #include <vector>
 
@@ -21,6 +23,9 @@ void record_count(BlockCounts& counts, const symbols::LocationTable& locations, 
 
 /// For each block, whether it or a block that it dominates contains a call.
 std::vector<bool> blocks_with_calls(const symbols::LocationTable& locations);
+
+/// For each block, whether it can run more than once for each entry of the function.
+std::vector<bool> blocks_in_loops(llvm::ArrayRef<symbols::Block> blocks);
 
 /// For each block, whether it appears to be a case of a switch: it is one of many children of its
 /// parent that each have a small probability.

@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -158,7 +159,9 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
     const bool has_block = site.block != symbols::kNoBlock;
     const uint64_t key = site.key();
     if (count == 0 || coverage.calls.contains(key)) continue;
-    const Name target = references_.target_of(site);
+    // A location has one site for each of its direct callees, and each lists its indirect call.
+    const bool is_repeat = &site != locations.sites.data() && std::prev(&site)->key() == key;
+    const Name target = is_repeat ? Name::kNone : references_.target_of(site);
     // Code that was there before and left no samples never ran or was optimized away, and that will
     // happen again. But in a block that the profile knows, the same text may call a new overload.
     const bool is_new_block = has_block && !model.is_old[site.block];

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <set>
 
 #include "match/program/block_counts.h"
 #include "match/sample/locations.h"
@@ -14,11 +15,33 @@ namespace {
 constexpr const auto& kInference = kTuning.inference;
 
 /// How often a block without a count is assumed to run when its parent does.
-double share_of_branch(uint8_t percent, bool is_inserted) {
+double share_of_branch(uint8_t percent, double rarity) {
   const double share = percent / 100.0;
   if (percent >= kTuning.control_flow.sure_percent) return share;
-  const bool is_rare = is_inserted && percent < kInference.likely_percent;
-  return share * kInference.discount * (is_rare ? kInference.inserted_branch : 1);
+  return share * kInference.discount * (percent < kInference.likely_percent ? rarity : 1);
+}
+
+/// The factor by which a block that was inserted into a profiled function is rarer than it looks.
+double rarity_of(const SiteEstimator::BlockModel& model, size_t block) {
+  if (model.is_case[block] || model.has_moved_call[block]) return 1;
+  return model.is_rewritten ? kInference.rewritten_branch : kInference.inserted_branch;
+}
+
+/// Whether too many of the samples in an old function's body are on lines that no longer have code.
+bool is_rewritten(const Anchors& anchors, const LocationMap& map,
+                  const symbols::LocationTable& locations, bool of_probes) {
+  double all = 0;
+  double lost = 0;
+  for (const Anchor& anchor : anchors) {
+    if (!anchor.count || signed_offset(anchor.location.offset, of_probes) <= 0) continue;
+    const std::optional<Location> to = map(anchor.location);
+    const bool is_kept =
+        to && (map.has_old_text(to->offset) ||
+               std::ranges::binary_search(locations.sites, to->offset, {}, &symbols::Site::offset));
+    all += static_cast<double>(*anchor.count);
+    lost += is_kept ? 0 : static_cast<double>(*anchor.count);
+  }
+  return lost > all * kInference.max_lost_share;
 }
 
 /// The counts of a node's blocks, as far as its lines or else its inlinees give them.
@@ -59,7 +82,7 @@ const SiteEstimator::BlockModel& SiteEstimator::model_of(Name name,
   model.is_old.resize(locations.blocks.size());
   model.has_calls = blocks_with_calls(locations);
   model.is_case = cases_of_switches(locations);
-  model.has_old_call.resize(locations.blocks.size());
+  model.has_moved_call.resize(locations.blocks.size());
   model.is_cold.resize(locations.blocks.size());
   for (const symbols::Site& site : locations.sites) {
     if (site.block != symbols::kNoBlock && is_cold(site.callee)) model.is_cold[site.block] = true;
@@ -67,15 +90,23 @@ const SiteEstimator::BlockModel& SiteEstimator::model_of(Name name,
   const OldProgram::Function* source = state_.profiled_as(name);
   if (source == nullptr) return model;
 
-  for (const symbols::Site& site : locations.sites) {
-    if (site.block != symbols::kNoBlock && state_.used_to_call(source->name, site.callee))
-      model.has_old_call[site.block] = true;
-  }
   const LocationMap& map = maps_.find(source->bodies.front(), name);
+  const Anchors& anchors = state_.old.body(source->name)->anchors;
   model.map = &map;
+  model.is_rewritten = is_rewritten(anchors, map, locations, state_.has_probes);
+  std::set<Name> merged;  // The callees on line 0.
+  for (const Anchor& anchor : anchors) {
+    if (signed_offset(anchor.location.offset, state_.has_probes) < 0)
+      merged.insert(anchor.callees.begin(), anchor.callees.end());
+  }
+  for (const symbols::Site& site : locations.sites) {
+    if (site.block != symbols::kNoBlock && state_.used_to_call(source->name, site.callee) &&
+        (model.is_rewritten || merged.contains(state_.pairs.source(site.callee))))
+      model.has_moved_call[site.block] = true;
+  }
   BlockCounts hottest(locations.blocks.size());
   BlockCounts any(locations.blocks.size());
-  for (const Anchor& anchor : state_.old.body(source->name)->anchors) {
+  for (const Anchor& anchor : anchors) {
     const std::optional<sample::Location> to =
         map_location(map, to_sample(anchor.location), flags_);
     // That the profile lacks a line of the old symbols does not show that the line was cold.
@@ -121,8 +152,8 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
       const uint64_t tests = counts[block.parent];
       counts.push_back(std::max(tests - std::min(tests, loop_entries[i]), below[i].value_or(0)));
     } else {
-      const bool is_inserted = !is_estimated && !model.is_case[i] && !model.has_old_call[i];
-      const double factor = block.loops ? trips : share_of_branch(block.percent, is_inserted);
+      const double rarity = is_estimated ? 1 : rarity_of(model, i);
+      const double factor = block.loops ? trips : share_of_branch(block.percent, rarity);
       counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
     }
   }

@@ -26,8 +26,9 @@ class SiteEstimator {
     std::vector<bool> is_old;  // Some profiled copy of the function has a line in the block.
     std::vector<bool> has_calls;
     std::vector<bool> is_case;
-    std::vector<bool> has_old_call;    // The block calls one of the old function's callees.
+    std::vector<bool> has_moved_call;  // An old call whose place is unknown may now be here.
     std::vector<bool> is_cold;         // The block calls a profiled function that never ran.
+    bool is_rewritten = false;         // Some of the old function's hot lines are gone.
     const LocationMap* map = nullptr;  // Null if the function is new.
   };
 
