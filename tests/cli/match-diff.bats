@@ -211,3 +211,15 @@ void *(*hook)(void *, long) = resize;\n#define get(n) hook(0, n)\n$user"
   changed
   run -1 targets
 }
+
+@test "a count that lost its discriminator does not displace the others on an unchanged line" {
+  mkdir old new
+  write old/a.c 'volatile int x, y;\n#define STEP do { if (x) y = 1; else y = 2; if (y) x = 3; } while (0)
+void f(void) {\n  x = 0;\n  STEP;\n}'
+  sed 's/  x = 0;/&\n  y = 0;/' old/a.c >new/a.c
+  write stale 'f:900:90\n 1: 90\n 2: 90\n 2.1: 90\n 2.2: 60\n 2.3: 30\n 2.4: 90'
+  changed
+  jq -c 'del(.locations[]? | select(.offset == 3 and .discriminator == null))' new.symbols >fewer
+  mv fewer new.symbols
+  repair --diff changes | grep '^ 3' | prints ' 3: 90\n 3.1: 90\n 3.2: 60\n 3.3: 30\n 3.4: 90'
+}

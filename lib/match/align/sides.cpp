@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "match/program/block_counts.h"
 #include "match/tuning.h"
@@ -54,8 +55,13 @@ bool Sides::may_align(const Item& a, const Item& b) const {
     return !lines.is_kept(b.line) ||
            call_score(*a.anchor, *b.anchor) >= kAlignment.same_call * kTuning.affinity.wrapper;
   }
-  return a.line == b.line && (!problem.may_hide_calls || a.discriminator == b.discriminator ||
-                              share_a_call(*a.anchor, *b.anchor));
+  if (a.line != b.line) return false;
+  if (a.discriminator == b.discriminator || share_a_call(*a.anchor, *b.anchor)) return true;
+  // Code that the optimizer merges from several blocks of one line loses its discriminator. If it
+  // were given one, it would displace all the others.
+  const bool may_be_merged = a.discriminator == 0 && a.anchor->callees.empty() &&
+                             &a != &old_items.back() && std::next(&a)->own_line == a.own_line;
+  return !problem.may_hide_calls && !may_be_merged;
 }
 
 bool Sides::share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const {

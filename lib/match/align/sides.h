@@ -29,7 +29,8 @@ struct Sides {
   Sides(const AlignmentProblem& given, const LineMap& line_map);
 
   /// A line whose text is the same is aligned only with its counterpart. Optimized code lacks some
-  /// discriminators, so there a missing one does not mean that they were renumbered.
+  /// discriminators, so there a missing one does not mean that they were renumbered. `a` must be
+  /// one of `old_items`.
   bool may_align(const Item& a, const Item& b) const;
 
   bool share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const;
