@@ -62,8 +62,10 @@ class Bench:
         """Make the input `name` unless it is there. The command writes to $OUT."""
         if not (self.work / name).exists():
             print(f"(making {name})", flush=True)
-            shutil.rmtree(self.work / "partial", ignore_errors=True)
-            self.shell(f"OUT=partial; {command}; mv partial {name}")
+            # Suites that run at the same time must not share this name.
+            partial = f"{name}.partial"
+            shutil.rmtree(self.work / partial, ignore_errors=True)
+            self.shell(f"OUT={partial}; {command}; mv {partial} {name}")
 
     def make_corpus(self) -> None:
         self.make("corpus", 'mkdir $OUT; tar -xf "$SHARED"/remarks/corpus.tar.zst -C $OUT')

@@ -46,9 +46,12 @@ PROGRAMS = {
                     "CC=clang ./configure --no-create --disable-nls --disable-load --disable-posix-spawn "
                     "--without-guile; ./config.status src/config.h; cp lib/{filename,intprops*}.h src); "
                     "sed -i 's,[.][.]/src/,,' config.h"),
+    # The limit on conflicts stops the search, since a solved formula gives a status that is not 0.
+    "cadical": Program("cadical/bookworm", "cadical/trixie", "src", "mobical.cpp", ("-DNDEBUG", "-DNBUILD"),
+                       "-q -c 3000 workload.cnf", libraries="-lstdc++ -lm", generator="formula.awk"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "make"
+HELD_OUT = "cadical"
 
 
 def unpack(bench: Bench, package: str) -> str:
@@ -76,6 +79,6 @@ def make_pair(bench: Bench, name: str) -> str:
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
                      f"cd {unpack(bench, package)}/{program.directory}; {program.prepare}; "
                      f"rm -f {program.left_out}; printf '%s\\n' {flags} >compile_flags.txt; "
-                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc compile_flags.txt)')
+                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc *.[ch]pp compile_flags.txt)')
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
