@@ -393,10 +393,10 @@ TEST(Rewriting, ANewBranchThatCallsWhatNeverRanStaysCold) {
       R"("locations":[{"offset":2,"block":1,"calls":[{"function":"complain"}]},)"
       R"({"offset":5,"block":0,"calls":[{"function":"g"}]}]})"
       "\n";
-  const std::string stale = "f:900:100\n 1: 100 g:100\n";
+  const std::string stale = "f:9000:1000\n 1: 1000 g:1000\n";
   EXPECT_THAT(Repair(stale, build).text, HasSubstr(" 2: 6\n"));
   EXPECT_THAT(Repair(stale + "complain:0:0\n", build).text,
-              StartsWith("f:900:100\n 5: 100 g:100\nc"));
+              StartsWith("f:9000:1000\n 5: 1000 g:1000\nc"));
 }
 
 TEST(Rewriting, TheLineZeroOfAFunctionThatMovedLandsOnNoCode) {
