@@ -44,7 +44,9 @@ class Search {
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
     if (is_hot(*a) && is_unlikely(*b) && !old_[i].is_pinned())
       score += kAlignment.hot_in_unlikely_block;
-    if (is_repeated(*a) && is_outside_loops(*b) && !old_[i].is_pinned())
+    // Even a fresh profile has such counts, where the optimizer moved code into a loop.
+    if (is_repeated(*a) && is_outside_loops(*b) && !old_[i].is_pinned() &&
+        a->location != b->location)
       score += kAlignment.repeated_outside_loop;
     if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
     const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
