@@ -120,10 +120,10 @@ inserted_line() {
 @test "a block's closing brace is not taken for the function's if the diff hides the end" {
   mkdir old new
   start='volatile int x;\nvoid done(int *);\nvoid f(void) {'
-  lines=$(printf '\\n  x = %d;' {1..12})
+  statements=$(printf '\\n  x = %d;' {1..12})
   loop='\n  while (x) {\n    __attribute__((cleanup(done))) int i = x;\n  }'
-  write old/a.c "$start$lines$loop\n  x = 20;\n}"
-  write new/a.c "$start\n  x = 0;$lines$loop\n  x = 21;\n}"
+  write old/a.c "$start$statements$loop\n  x = 20;\n}"
+  write new/a.c "$start\n  x = 0;$statements$loop\n  x = 21;\n}"
   write stale 'f:909:9\n 1: 9\n 15: 900 done:900'
   changed
   repair --diff changes | prints 'f:909:9\n 2: 9\n 16: 900 done:900'
