@@ -45,8 +45,8 @@ PROJECT_FLAGS := -std=c++20 -Wall -Wextra $(WERROR) -pthread -DNDEBUG -Ilib -isy
 LINK = $(CXX) $(CXXFLAGS) -pthread -Wl,--gc-sections $(LDFLAGS) -o $@ $^ \
   $(call llvm_libs,$(COMPONENTS)) $(BOOST_LIBS) -lzstd -lz $(LDLIBS)
 COMPONENTS := profiledata remarks asmparser bitreader bitwriter object debuginfodwarf ipo scalaropts
-# Only ingest disassembles. If another filter came to need these, its link would fail.
-$(BIN)/ingest $(BUILD)/unit-tests $(BUILD)/fuzzer: COMPONENTS += \
+# Only two filters disassemble. If another came to need these, its link would fail.
+$(BIN)/ingest $(BIN)/symbols $(BUILD)/unit-tests $(BUILD)/fuzzer: COMPONENTS += \
   x86disassembler x86desc aarch64disassembler aarch64desc
 # The cost models of these targets decide what is inlined before a function is instrumented.
 $(BIN)/symbols: COMPONENTS += passes x86codegen aarch64codegen

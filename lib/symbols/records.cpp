@@ -31,6 +31,7 @@ void write_location(JsonWriter& json, std::span<const Site> sites, const TableKe
   if (site.shape != 0) json.key("shape").number(site.shape);
   if (site.is_light) json.key("light").boolean(true);
   if (site.is_ignored) json.key("ignored").boolean(true);
+  if (site.has_only_calls) json.key("only_calls").boolean(true);
   if (site.calls_indirectly) json.key("indirect").boolean(true);
   if (site.prototype != 0) json.key("prototype").number(site.prototype);
   if (site.callee != Name::kNone) {
@@ -92,6 +93,7 @@ void read_location(Value fields, const TableKeys& keys, names::Interner& names,
     if (key == "shape") site.shape = static_cast<uint16_t>(value.number(0xffff));
     if (key == "light") site.is_light = value.boolean();
     if (key == "ignored") site.is_ignored = value.boolean();
+    if (key == "only_calls") site.has_only_calls = value.boolean();
     if (key == "indirect") site.calls_indirectly = value.boolean();
     if (key == "prototype") site.prototype = static_cast<uint16_t>(value.number(0xffff));
     if (key == "calls") calls = value;

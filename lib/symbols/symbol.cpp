@@ -22,6 +22,9 @@ Site merge_sites(std::span<const Site> sites) {
     merged.is_light &= site.is_light;
     merged.is_ignored &= site.is_ignored;
   }
+  merged.has_only_calls = !merged.is_ignored && std::ranges::all_of(sites, [](const Site& site) {
+    return site.is_ignored || site.has_only_calls;
+  });
   return merged;
 }
 

@@ -27,6 +27,7 @@ struct Site {
   bool calls_indirectly = false;
   bool is_light = false;    // The code only moves data or jumps, so it is often optimized away.
   bool is_ignored = false;  // There are only branches and intrinsics, which the loader passes over.
+  bool has_only_calls = false;  // Apart from those there are only direct calls, and at least one.
 
   uint64_t key() const { return uint64_t{offset} << 32 | discriminator; }
   bool operator==(const Site&) const = default;

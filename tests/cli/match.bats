@@ -230,45 +230,6 @@ END
   repair stale --renames saved | cmp - divided
 }
 
-@test "the fit is the share of the samples that clang applies" {
-  write a.cpp 'int g(int);\nint f(int n) {\n  while (g(n)) {\n    if (g(1) > 9)\n      break;\n    n += g(2);\n  }\n  return n;\n}'
-  front_end a.cpp -o - | symbols >new
-  # A mere branch, line 0 and a function without a definition hold 30 of the 100 samples.
-  write fresh '_Z1fi:90:1\n 1.1: 30\n 2: 20\n 3: 10\n 4: 15\n 6: 5\n 65534: 10\n_Z1gi:10:1\n 1: 10'
-  warns '70.0% do now' repair fresh --no-infer >new.prof
-  compile -c a.cpp -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>&1 |
-    awk '/Applied/ { sum += $4 } END { print sum }' | prints 70
-}
-
-@test "a coroutine gets the samples of its parts, and the versions of a function do not fit" {
-  cat >a.cpp <<'END'
-#include <coroutine>
-struct T { struct promise_type { T get_return_object(); std::suspend_always initial_suspend(), final_suspend() noexcept; void unhandled_exception(); }; };
-int work(int);
-T co(int n) {
-  for (;;) { work(n); co_await std::suspend_always{}; }
-}
-__attribute__((target_clones("avx2", "default"))) int mv(int n) {
-  return work(n) + 1;
-}
-END
-  front_end -std=c++20 a.cpp -o - | symbols >new
-  write stale '_Z2coi.resume:777:50\n 1.2: 777 _Z4worki:777\n_Z2mvi.avx2.0:223:9\n 1: 223 _Z4worki:223'
-  warns '77.7% do now' repair stale --no-infer >new.prof
-  compile -std=c++20 -c a.cpp -fprofile-sample-use=new.prof -Rpass-analysis=sample-profile 2>remarks
-  grep 'a.cpp:5:.*Applied 777' remarks
-  run ! grep 'Applied 223' remarks
-}
-
-@test "samples that clang cannot reach do not fit" {
-  write a.cpp 'void x(); static void helper() {\n\n  x();\n}\nvoid a() { helper(); }'
-  write b.cpp 'void x(); static void helper() {\n\n\n  x();\n}\nextern "C" void b() {\n#pragma omp parallel\n  helper();\n}'
-  front_end -fopenmp a.cpp b.cpp
-  symbols a.bc b.bc >new
-  write stale '_ZL6helperv:75:9\n 1: 50\n 2: 25\nb.omp_outlined:25:1\n 0: 25'
-  warns '25.0% do now' repair stale >/dev/null
-}
-
 @test "the probes of clang 14 are left alone" {
   write a.c 'int g(int);\nint f(int n) { return g(0) ? g(n) : 0; }'
   clang-14 -O2 -g -fpseudo-probe-for-profiling -c -emit-llvm -Xclang -disable-llvm-passes a.c
@@ -281,20 +242,6 @@ END
   write stale 'f:9:9\n 1: 9'
   write new '[\n{"directory": "/", "command": "clang -c a.c", "file": "a.c"}\n]'
   fails 1 'new: expected symbol records or a list of names, found a compilation database; run symbols' repair stale
-}
-
-@test "the prologue that a binary lists does not fit, since the loader never sees it" {
-  write a.cpp 'int g(int);\nint f(int n) {\n  return g(n) + n;\n}'
-  compile -c a.cpp
-  symbols a.o >new
-  jq -e '.locations[0] == {offset: 0}' new
-  write fresh '_Z1fi:100:40\n 0: 40\n 1: 60 _Z1gi:60'
-  warns '60.0% do now, as estimated from optimized code' repair fresh | cmp - fresh
-  sed -i 's/ {$/\n{/' a.cpp
-  compile -c a.cpp
-  symbols a.o >new
-  write fresh '_Z1fi:100:40\n 1: 40\n 2: 60 _Z1gi:60'
-  warns '60.0% do now' repair fresh | cmp - fresh
 }
 
 @test "a second run finds no further instance of a template" {

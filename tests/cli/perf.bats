@@ -216,8 +216,8 @@ recording fleet/plain.data.zst\npart fleet/directory.data/data.0\npart fleet/dir
   perf script -i - "${fields[@]}" <piped | ingest --binary app | cmp - profile
 }
 
-@test "only ingest links the disassemblers" {
+@test "only ingest and symbols link the disassemblers" {
   for filter in $(basename -s .cpp "$ROOT"/src/*.cpp); do
     if grep -qF LLVMInitializeX86Disassembler "$(command -v "$filter")"; then echo "$filter"; fi
-  done | prints ingest
+  done | prints 'ingest\nsymbols'
 }

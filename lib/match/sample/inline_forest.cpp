@@ -19,6 +19,11 @@ uint32_t InlineForest::inlinee(uint32_t parent, sample::Location site, Name name
   return entry->second;
 }
 
+bool InlineForest::has_inlinee(uint32_t parent, sample::Location site, Name name) const {
+  return indexes_.lower_bound({parent, site, name, 0}) !=
+         indexes_.upper_bound({parent, site, name, UINT64_MAX});
+}
+
 std::vector<sample::Function> InlineForest::take(const sample::Function& first) {
   for (uint32_t i = size(); i-- > 0;) {
     Node& node = nodes_[i];

@@ -40,7 +40,10 @@ class InlineForest {
   /// Finds or adds an inlinee, and returns its index.
   uint32_t inlinee(uint32_t parent, sample::Location site, Name name, uint64_t checksum);
 
+  bool has_inlinee(uint32_t parent, sample::Location site, Name name) const;
+
   Node& operator[](uint32_t node) { return nodes_[node]; }
+  const Node& operator[](uint32_t node) const { return nodes_[node]; }
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
 
   /// Returns a function for each root, and empties the forest. The first function takes its flags,

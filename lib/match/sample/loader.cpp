@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "match/sample/locations.h"
 #include "names/suffix.h"
 
 namespace profpipe::match {
@@ -25,29 +26,41 @@ bool fold_parts(sample::Profile& profile, names::Pool& pool) {
   return has_changed;
 }
 
-bool reads_record(const MatchState& state, Name name) {
-  return names::is_looked_up(state.pool.text(name));
+Loader::Loader(const MatchState& state, CallPaths& paths, sample::Flags flags,
+               const InlineForest& forest)
+    : state_(state), flags_(flags), forest_(forest) {
+  for (uint32_t node = 0; node < forest.size(); ++node) {
+    const sample::Body& body = forest[node].body;
+    if (body.parent == sample::kNoBody) {
+      is_found_.push_back(names::is_looked_up(state.pool.text(body.name)));
+      continue;
+    }
+    // The loader follows only the calls that the source has, and optimized symbols do not show all
+    // of those.
+    const Build::Function* caller = state.build.find(forest[body.parent].body.name);
+    is_found_.push_back(is_found_[body.parent] && caller != nullptr &&
+                        (state.build.locations(caller->name) == nullptr || caller->is_optimized ||
+                         paths.can_call(caller->name, base_of(body.site, flags), body.name)));
+  }
 }
 
-bool reads_location(const MatchState& state, Name name, Location location, bool is_top_level) {
-  const Build::Function* function = state.build.find(name);
-  if (function == nullptr) return false;
-  if (!state.build.has_locations()) return true;
-  if (function->has_name_collision) return state.build.is_read_in_a_namesake(name, location.key());
-  const std::vector<symbols::Site>& sites = function->locations.sites;
-  const auto site = std::ranges::lower_bound(sites, location.key(), {}, &symbols::Site::key);
-  if (site == sites.end() || site->key() != location.key() || site->is_ignored) return false;
-  if (!function->is_optimized || state.has_probes) return true;
-  // The code that the loader sees has nothing merged onto line 0 yet, and no prologue. That is on
-  // the line of the opening brace, which may follow the first line.
-  const bool is_first = site == sites.begin() && location.discriminator == 0 &&
-                        (location.offset == 0 || is_top_level);
-  const bool is_prologue =
-      is_first && site->callee == Name::kNone &&
-      std::ranges::any_of(sites, [&](const symbols::Site& other) {
-        return signed_offset(other.offset, false) > signed_offset(location.offset, false);
-      });
-  return !is_prologue && !state.is_line_zero(*function, location);
+bool Loader::reads(uint32_t node, sample::Location at) const {
+  const Build::Function* function = state_.build.find(forest_[node].body.name);
+  if (function == nullptr || !is_found_[node]) return false;
+  if (!state_.build.has_locations()) return true;
+  const Location location = base_of(at, flags_);
+  if (function->has_name_collision)
+    return state_.build.is_read_in_a_namesake(function->name, location.key());
+  const auto sites =
+      std::ranges::equal_range(function->locations.sites, location.key(), {}, &symbols::Site::key);
+  if (sites.empty() || sites.front().is_ignored) return false;
+  // The code that the loader sees has nothing merged onto line 0 yet.
+  if (function->is_optimized && state_.is_line_zero(*function, location)) return false;
+  // A call with an inlinee in the profile is either inlined before the counts are read, or taken to
+  // be cold.
+  return std::ranges::any_of(sites, [&](const symbols::Site& site) {
+    return !site.has_only_calls || !forest_.has_inlinee(node, at, site.callee);
+  });
 }
 
 }  // namespace profpipe::match

@@ -1,7 +1,10 @@
 // What clang's sample loader will read of a profile.
 #pragma once
 
-#include "match/program/anchor.h"
+#include <vector>
+
+#include "match/program/call_paths.h"
+#include "match/sample/inline_forest.h"
 #include "match/state.h"
 #include "sample/profile.h"
 
@@ -11,11 +14,21 @@ namespace profpipe::match {
 /// Returns whether any name changed, in which case the profile may hold a function twice.
 bool fold_parts(sample::Profile& profile, names::Pool& pool);
 
-/// Whether the loader reads a top-level record of this name.
-bool reads_record(const MatchState& state, Name name);
+/// The loader's view of finished inline trees. If the symbols are of optimized code, or are only
+/// names, it is an estimate.
+class Loader {
+ public:
+  Loader(const MatchState& state, CallPaths& paths, sample::Flags flags,
+         const InlineForest& forest);
 
-/// Whether the loader reads the count at a location of a function, once it has found the function's
-/// samples. If the symbols are of optimized code, or are only names, this is an estimate.
-bool reads_location(const MatchState& state, Name name, Location location, bool is_top_level);
+  /// Whether the loader reads the count at a location of a node.
+  bool reads(uint32_t node, sample::Location at) const;
+
+ private:
+  const MatchState& state_;
+  sample::Flags flags_;
+  const InlineForest& forest_;
+  std::vector<bool> is_found_;  // For each node, whether the loader finds its samples.
+};
 
 }  // namespace profpipe::match

@@ -189,23 +189,6 @@ bool SampleRewriter::is_deleted(Name name) const {
           }));
 }
 
-/// Whether the loader will find the samples of a node. It follows only the calls that the source
-/// has, and optimized symbols do not show all of those.
-bool SampleRewriter::is_read(uint32_t node) {
-  while (is_read_.size() <= node) {
-    const sample::Body& body = forest_[is_read_.size()].body;
-    if (body.parent == sample::kNoBody) {
-      is_read_.push_back(reads_record(state_, body.name));
-      continue;
-    }
-    const Build::Function* caller = state_.build.find(forest_[body.parent].body.name);
-    is_read_.push_back(is_read_[body.parent] && caller != nullptr &&
-                       (state_.build.locations(caller->name) == nullptr || caller->is_optimized ||
-                        paths_.can_call(caller->name, base_of(body.site, flags_), body.name)));
-  }
-  return is_read_[node];
-}
-
 /// Notes the calls that the successors of a split function have taken over at `site`. Those on line
 /// 0 were merged from several sites, so they are shared by the successors that the caller calls. If
 /// it calls none, they are shared by all.
@@ -264,12 +247,8 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
       }
       continue;
     }
-    if (is_read(placement.node) && reads_location(state_, node.body.name, base_of(*to, flags_),
-                                                  node.body.parent == sample::kNoBody)) {
-      fit.after += measured;
-      fit.doubtful += placement.is_doubtful ? measured : 0;
-      fit.before += placement.was_reached && to == line.front().location ? measured : 0;
-    }
+    moved_.push_back({placement.node, *to, &fit, measured,
+                      placement.was_reached && to == line.front().location, placement.is_doubtful});
     node.counts.push_back({*to, 0, Name::kNone, line.front().value});
     for (const sample::Count& target : line.subspan(1)) {
       const Name callee = successor_at(target.name, node.body.name, base_of(*to, flags_));
@@ -284,6 +263,19 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
   }
 }
 
+/// Whether a count fits depends on the inlinees at its location, so this waits for the whole
+/// forest.
+void SampleRewriter::add_to_fit() {
+  const Loader loader(state_, paths_, flags_, forest_);
+  for (const MovedCount& count : moved_) {
+    if (!loader.reads(count.node, count.location)) continue;
+    count.fit->after += count.measured;
+    count.fit->before += count.was_in_place ? count.measured : 0;
+    count.fit->doubtful += count.is_doubtful ? count.measured : 0;
+  }
+  moved_.clear();
+}
+
 /// Rewrites a function as its successor `name`, or as the one that its calling context calls.
 void SampleRewriter::rewrite(const sample::Function& function, Name name,
                              sample::Accumulator& repaired) {
@@ -295,7 +287,6 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
   first.flags = function.flags;
   first.head = function.head;
   first.callers = rewrite_callers(function, name);
-  is_read_.clear();
 
   for (uint32_t i = 0; i < function.bodies.size(); ++i) {
     const sample::Body& body = function.bodies[i];
@@ -324,6 +315,7 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
     move_counts(body, placement, sample::take_body(counts, i), sample::take_body(vtables, i));
   }
   if (infers_ && !state_.is_repaired) inference_.fill(forest_);
+  add_to_fit();
   for (const sample::Function& piece : forest_.take(first)) repaired.add(piece);
 }
 

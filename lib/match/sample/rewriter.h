@@ -54,6 +54,15 @@ class SampleRewriter {
     bool is_doubtful = false;  // It, or a function that it is inlined into, has a doubtful pair.
   };
 
+  struct MovedCount {
+    uint32_t node;
+    sample::Location location;
+    Fit* fit;  // That of the tier of its function.
+    uint64_t measured;
+    bool was_in_place;  // The stale profile had it there too.
+    bool is_doubtful;
+  };
+
   uint64_t checksum_of(Name name, uint64_t fallback) const;
   Name successor_at(Name from, Name caller, Location site) const;
   std::vector<sample::Frame> rewrite_callers(const sample::Function& function, Name& name);
@@ -64,11 +73,11 @@ class SampleRewriter {
   std::optional<uint32_t> reattach(Name name, uint64_t checksum, uint32_t host,
                                    sample::Location near, uint64_t entries);
   bool is_deleted(Name name) const;
-  bool is_read(uint32_t node);
   void count_calls(Name from, Name caller, Location site, uint64_t calls);
   void add_target(InlineForest::Node& node, sample::Location site, Name callee, uint64_t calls);
   void move_counts(const sample::Body& body, const Placement& placement,
                    std::span<const sample::Count> counts, std::span<const sample::Count> vtables);
+  void add_to_fit();
   void rewrite(const sample::Function& function, Name name, sample::Accumulator& repaired);
   void divide(const sample::Function& function, sample::Accumulator& repaired);
 
@@ -81,7 +90,7 @@ class SampleRewriter {
   ReferenceChanges references_;
   Inference inference_;
   InlineForest forest_;
-  std::vector<bool> is_read_;  // For the first nodes of the forest, whether the loader finds them.
+  std::vector<MovedCount> moved_;  // The counts in `forest_` that come from the old profile.
   std::map<std::pair<Name, Name>, double> calls_;  // Of each successor of a split function, so far.
   FitByTier fit_;
 };

@@ -121,8 +121,17 @@ void visit_folded(const std::multimap<uint64_t, DWARFDie>& discarded_by_size,
 }  // namespace
 
 FunctionCode::FunctionCode(DWARFDie function) {
+  if (const llvm::DWARFAddressRangesVector ranges = ranges_of(function); !ranges.empty())
+    entry_ = {ranges.front().LowPC, ranges.front().SectionIndex};
   add_scope(function);
   add_children(function);
+}
+
+const LineRow* FunctionCode::prologue() const {
+  const auto ends_prologue = [](const auto& entry) { return entry.second->PrologueEnd; };
+  const auto first = rows_.find(entry_);
+  if (first == rows_.end() || ends_prologue(*first)) return nullptr;
+  return std::any_of(first, rows_.end(), ends_prologue) ? first->second : nullptr;
 }
 
 const LineRow* FunctionCode::row_at(Address address) const {

@@ -35,6 +35,9 @@ class FunctionCode {
   /// The local variables that have a location, at any depth.
   const std::vector<llvm::DWARFDie>& variables() const { return variables_; }
 
+  /// The first row, if the line table marks it as a prologue, or else null.
+  const LineRow* prologue() const;
+
   /// The row that covers an address, or null.
   const LineRow* row_at(Address address) const;
 
@@ -46,6 +49,7 @@ class FunctionCode {
   void add_scope(llvm::DWARFDie scope);
   void add_children(llvm::DWARFDie parent);
 
+  Address entry_;
   std::map<Address, const LineRow*> rows_;
   std::map<Address, llvm::DWARFDie> scopes_;  // Each extends to the next.
   std::vector<llvm::DWARFDie> calls_;

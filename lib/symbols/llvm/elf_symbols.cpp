@@ -10,6 +10,7 @@
 #include "symbols/llvm/dwarf_code.h"
 #include "symbols/llvm/dwarf_constants.h"
 #include "symbols/llvm/dwarf_source.h"
+#include "symbols/llvm/machine_code.h"
 
 namespace profpipe::symbols {
 namespace {
@@ -86,7 +87,11 @@ class DwarfReader {
  public:
   DwarfReader(const llvm::object::ObjectFile& file, Module& into, bool is_flow_sensitive,
               bool has_probes)
-      : file_(file), into_(into), is_flow_sensitive_(is_flow_sensitive), has_probes_(has_probes) {}
+      : file_(file),
+        machine_code_(file),
+        into_(into),
+        is_flow_sensitive_(is_flow_sensitive),
+        has_probes_(has_probes) {}
 
   void read(llvm::DWARFUnit& skeleton) {
     const LineTable* table = skeleton.getContext().getLineTableForUnit(&skeleton);
@@ -107,7 +112,19 @@ class DwarfReader {
     into_.lacks_profiling_information |= has_bare_scope_ && !has_full_scope_;
   }
 
+  /// Adds the locations that have code, once every unit has been read.
+  void add_locations() {
+    for (const auto& [key, tally] : tallies_) {
+      const auto& [symbol, location] = key;
+      symbol->lines.sites.push_back({.offset = location.first,
+                                     .discriminator = location.second,
+                                     .is_ignored = tally.is_ignored()});
+    }
+  }
+
  private:
+  using Location = std::pair<uint32_t, uint32_t>;  // An offset and a base discriminator.
+
   /// The symbol that a subprogram or an inlined subroutine belongs to, or null if it has no name.
   Symbol* symbol_of(DWARFDie scope) {
     if (!scope) return nullptr;
@@ -140,30 +157,42 @@ class DwarfReader {
     return known->second = &symbol;
   }
 
-  void add(DWARFDie scope, uint32_t line, uint32_t discriminator, Site site = {}) {
+  Location location_in(const Symbol& symbol, uint32_t line, uint32_t discriminator) const {
+    const bool is_probe =
+        has_probes_ && llvm::DILocation::isPseudoProbeDiscriminator(discriminator);
+    return {offset_of(line, symbol.line),
+            is_flow_sensitive_ && !is_probe
+                ? discriminator & 0xff
+                : llvm::DILocation::getBaseDiscriminatorFromDiscriminator(discriminator)};
+  }
+
+  void add_call(DWARFDie scope, uint32_t line, uint32_t discriminator, Site site) {
     Symbol* symbol = symbol_of(scope);
     if (symbol == nullptr) return;
     if (has_probes_ && site.callee != names::Name::kNone &&
         llvm::DILocation::isPseudoProbeDiscriminator(discriminator)) {
-      site.offset = llvm::PseudoProbeDwarfDiscriminator::extractProbeIndex(discriminator);
-      symbol->probes.sites.push_back(site);
+      symbol->probes.sites.push_back(
+          {.offset = llvm::PseudoProbeDwarfDiscriminator::extractProbeIndex(discriminator),
+           .callee = site.callee});
     }
-    site.offset = offset_of(line, symbol->line);
-    const bool is_probe =
-        has_probes_ && llvm::DILocation::isPseudoProbeDiscriminator(discriminator);
-    site.discriminator =
-        is_flow_sensitive_ && !is_probe
-            ? discriminator & 0xff
-            : llvm::DILocation::getBaseDiscriminatorFromDiscriminator(discriminator);
+    std::tie(site.offset, site.discriminator) = location_in(*symbol, line, discriminator);
     symbol->lines.sites.push_back(site);
   }
 
   void read_function(const FunctionCode& code) {
     ConstantDeclarations constants(code);
+    const LineRow* prologue = code.prologue();
     for (const auto& [address, row] : code.rows()) {
       const DWARFDie scope = code.scope_at(address);
-      add(scope, row->Line, row->Discriminator,
-          {.is_ignored = row->Discriminator == 0 && constants.contains(scope, row->Line)});
+      Symbol* symbol = symbol_of(scope);
+      if (symbol == nullptr) continue;
+      InstructionTally& tally =
+          tallies_[{symbol, location_in(*symbol, row->Line, row->Discriminator)}];
+      if (row == prologue || (row->Discriminator == 0 && constants.contains(scope, row->Line))) {
+        ++tally.passed_over;
+      } else {
+        machine_code_.count(*row, tally);
+      }
     }
     for (const DWARFDie call : code.calls()) {
       if (call.getTag() == dwarf::DW_TAG_inlined_subroutine) {
@@ -182,7 +211,8 @@ class DwarfReader {
     uint32_t column = 0;
     uint32_t discriminator = 0;
     die.getCallerFrame(file, line, column, discriminator);
-    add(enclosing_subroutine(die), line, discriminator, {.callee = callee->name});
+    add_call(enclosing_subroutine(die), line, discriminator,
+             {.callee = callee->name, .has_only_calls = true});
   }
 
   void read_call(DWARFDie die, const FunctionCode& code) {
@@ -198,12 +228,13 @@ class DwarfReader {
         origin
             ? die.getAttributeValueAsReferencedDie(*origin).getName(llvm::DINameKind::LinkageName)
             : nullptr;
-    add(code.scope_at(*address), row->Line, row->Discriminator,
-        callee != nullptr && *callee != '\0' ? Site{.callee = into_.intern(callee)}
-                                             : Site{.calls_indirectly = !origin});
+    add_call(code.scope_at(*address), row->Line, row->Discriminator,
+             callee != nullptr && *callee != '\0' ? Site{.callee = into_.intern(callee)}
+                                                  : Site{.calls_indirectly = !origin});
   }
 
   const llvm::object::ObjectFile& file_;
+  MachineCode machine_code_;
   Module& into_;
   bool is_flow_sensitive_;
   bool has_probes_;
@@ -213,6 +244,7 @@ class DwarfReader {
   bool has_full_scope_ = false;
   bool has_bare_scope_ = false;  // A function has neither a first line nor a linkage name.
   llvm::DenseMap<uint64_t, Symbol*> scopes_;
+  llvm::DenseMap<std::pair<Symbol*, Location>, InstructionTally> tallies_;
 };
 
 }  // namespace
@@ -241,6 +273,7 @@ void read_elf_symbols(const llvm::object::ObjectFile& file, const std::string& n
                   printable(dwarf::toStringRef(split))));
     }
   }
+  reader.add_locations();
   if (!fault.empty()) throw Error(name, ": bad DWARF: ", printable(fault));
 }
 

@@ -4,7 +4,6 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -12,6 +11,7 @@
 #include <mutex>
 
 #include "support/error.h"
+#include "support/llvm/targets.h"
 #include "symbols/llvm/ir_layout.h"
 #include "symbols/llvm/ir_module.h"
 
@@ -30,20 +30,15 @@ bool is_from_other_llvm(llvm::MemoryBufferRef ir) {
 /// The pre-inliner asks the target what each instruction costs, so the hashes depend on it.
 std::unique_ptr<llvm::TargetMachine> target_of(const llvm::Module& module,
                                                const std::string& name) {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86Target();
-    LLVMInitializeAArch64TargetInfo();
-    LLVMInitializeAArch64TargetMC();
-    LLVMInitializeAArch64Target();
-  });
   const llvm::Triple& triple = module.getTargetTriple();
-  std::string reason;
-  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, reason);
+  const llvm::Target* target = find_target(triple);
   if (target == nullptr)
     throw Error(name, ": --instr needs an x86 or AArch64 module, found ", excerpt(triple.str()));
+  static std::once_flag once;
+  std::call_once(once, [] {
+    LLVMInitializeX86Target();
+    LLVMInitializeAArch64Target();
+  });
   const bool is_pic = module.getPICLevel() != llvm::PICLevel::NotPIC;
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
       triple, "", "", {}, is_pic ? llvm::Reloc::PIC_ : llvm::Reloc::Static, module.getCodeModel()));

@@ -254,6 +254,7 @@ class IrReader {
                               callee->getIntrinsicID() == llvm::Intrinsic::coro_destroy;
       if (callee == nullptr) site.prototype = types_.prototype(call->getFunctionType());
       if (callee != nullptr && !callee->isIntrinsic()) site.callee = into_.intern(name_of(*callee));
+      site.has_only_calls = !of_probes_ && site.callee != Name::kNone;
     }
     return site;
   }
@@ -282,6 +283,7 @@ class IrReader {
         if (of_probes_ && is_label(*callee)) continue;  // No probe stands for it.
         Site call = site_at(*at->getInlinedAt());
         call.callee = inlined(*callee).name;
+        call.has_only_calls = !of_probes_;
         add(at->getInlinedAt(), call, instruction.getParent());
       }
     }

@@ -51,9 +51,11 @@ TEST(SymbolRecord, ReadsWhatWasWritten) {
   symbol.line = 7;
   symbol.body = {.code = 5, .blocks = 2};
   symbol.lines.blocks = {{}, {.parent = 0, .loops = true}, {.parent = 1, .percent = 40}};
-  symbol.lines.sites = {{.offset = 1, .block = 0, .shape = 9, .is_light = true},
-                        {.offset = 2, .discriminator = 1, .callee = names.intern("h"), .block = 2},
-                        {.offset = 2, .discriminator = 1, .callee = names.intern("g"), .block = 2}};
+  symbol.lines.sites = {
+      {.offset = 1, .block = 0, .shape = 9, .is_light = true},
+      {.offset = 1, .discriminator = 1, .callee = names.intern("g"), .has_only_calls = true},
+      {.offset = 2, .discriminator = 1, .callee = names.intern("h"), .block = 2},
+      {.offset = 2, .discriminator = 1, .callee = names.intern("g"), .block = 2}};
   symbol.probes = {
       .sites = {{.offset = 3, .calls_indirectly = true}}, .blocks = {}, .checksum = 42};
 

@@ -6,6 +6,10 @@
 #include "sample/perf/binary.h"
 #include "sample/perf/llvm/elf_file.h"
 
+namespace profpipe {
+class InstructionDecoder;
+}
+
 namespace profpipe::sample::perf {
 
 class Disassembler {
@@ -18,10 +22,8 @@ class Disassembler {
   void disassemble(BinaryFunction& function) const;
 
  private:
-  struct Target;
-
   const ElfFile& file_;
-  std::unique_ptr<Target> target_;
+  std::unique_ptr<InstructionDecoder> decoder_;
 };
 
 }  // namespace profpipe::sample::perf
