@@ -61,6 +61,10 @@ struct Tuning {
 
     size_t min_pinned_words = 2;  // A shorter line is too common to show that code has moved.
     int32_t max_gap = 300;        // Lines next to a pin that are aligned, in quadratic time.
+
+    /// Limits on the search for the parts of a line that was split.
+    int32_t max_parts = 8;  // On each side of the largest.
+    size_t max_split_tokens = 200;
   } text;
 
   /// How well a new call explains an old one, where 1 is a call of the paired function. Higher
@@ -247,6 +251,13 @@ struct Tuning {
     /// for a block that several paths lead to. This limit is above the 63% that LLVM gives to any
     /// test for a pointer or a number that is not zero.
     uint8_t likely_percent = 70;
+
+    /// In optimized code, lines without a count get this share of their function's highest count,
+    /// if there are this many of them, and one in so many lines. Among fewer, the compiler infers a
+    /// count better than this does.
+    double uncounted_share = 0.005;
+    size_t min_uncounted_lines = 30;
+    size_t lines_per_uncounted = 5;
 
     /// A call through a pointer is divided among the functions that replaced its target, each with
     /// a weight of 1, and the target itself, whose other uses the diff does not show.

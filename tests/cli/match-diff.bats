@@ -223,3 +223,22 @@ void f(void) {\n  x = 0;\n  STEP;\n}'
   mv fewer new.symbols
   repair --diff changes | grep '^ 3' | prints ' 3: 90\n 3.1: 90\n 3.2: 60\n 3.3: 30\n 3.4: 90'
 }
+
+@test "the counts of a line that was split go to its parts, and back if they are joined" {
+  mkdir old new
+  write joined 'volatile int x, first, second;\nvoid f(void) {\n  if (x) first = second + 1;\n  if (x > 1) second = first * 2;\n}'
+  write split 'volatile int x, first, second;\nvoid f(void) {\n  if (x)\n    first = second + 1;\n  if (x > 1)\n    second = first * 2;\n}'
+  write joined.prof 'f:900:90\n 1: 90\n 1.1: 5\n 2: 90\n 2.1: 70'
+  write split.prof 'f:900:90\n 1: 90\n 2: 5\n 3: 90\n 4: 70'
+  reformat() {
+    cp "$1" old/a.c
+    cp "$2" new/a.c
+    cp "$1.prof" stale
+    changed
+    repair --diff changes | cmp - "$2.prof"
+  }
+  reformat joined split
+  reformat split joined
+  sed -i 's/x > 1/x >= 1/' split
+  reformat joined split
+}

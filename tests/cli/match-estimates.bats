@@ -148,3 +148,18 @@ void f() {\n  first();\n  h();\n  if (x == 1) {\n    never();\n    g(1);\n  }\n 
   write stale 'f:9000:3\n 1: 3 h:3\n 2: 3\n 3: 0 never:0\n 65532: 30 g:30'
   repaired f | grep -E '^ [57]:' | prints ' 7: 30'
 }
+
+@test "many new lines in an optimized function get a small count, and a few get none" {
+  # estimates LINES: those for a function that has gained this many lines between two calls.
+  estimates() {
+    jq -nc --argjson n "$1" '{kind: "symbol", function: "f", line: 10, optimized: true,
+      locations: ([{offset: 1, calls: [{function: "g"}]}, {offset: (range($n + 1) + 2)}, {offset: ($n + 3), calls: [{function: "h"}]}])}' >new
+    ingest stale | match --symbols new | jq -c '[.lines[] | select(.estimated) | .count] | [length, unique]'
+  }
+  write stale 'f:9000:2000\n 1: 2000 g:2000\n 2: 0\n 3: 2000 h:2000'
+  estimates 40 | prints '[40,[10]]'
+  estimates 10 | prints '[0,[]]'
+  # A profile without any zero may have left out the lines that never ran.
+  sed -i 's/2: 0/2: 1/' stale
+  estimates 40 | prints '[0,[]]'
+}

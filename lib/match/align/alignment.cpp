@@ -113,10 +113,10 @@ std::vector<bool> find_recognized(const Sides& sides, const std::vector<uint32_t
     const size_t i = item.anchor - sides.problem.old_anchors.data();
     if (targets[i] == kUnaligned) continue;
     const Anchor& target = sides.problem.new_anchors[targets[i]];
-    const bool is_alike =
-        sides.lines.has_text()
-            ? item.similarity > 0 && item.line == signed_offset(target.location.offset, false)
-            : target.shape != 0 && target.shape == item.anchor->shape;
+    const bool is_alike = sides.lines.has_text()
+                              ? item.similarity > 0 && item.is_expected_on(signed_offset(
+                                                           target.location.offset, false))
+                              : target.shape != 0 && target.shape == item.anchor->shape;
     result[i] = is_alike || sides.call_score(*item.anchor, target) > 0;
   }
   return result;

@@ -93,6 +93,7 @@ class Doubts {
         return llvm::is_contained(new_[target].callees, state.counterpart(callee));
       };
       is_placed[i] = alignment_.offsets[i] ||
+                     (alignment_.lines != nullptr && alignment_.is_recognized[i]) ||
                      (target != kUnaligned && llvm::any_of(anchor.callees, is_called));
       if (is_placed[i]) placed_lines.push_back(anchor.location.offset);
     }

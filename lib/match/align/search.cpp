@@ -48,7 +48,7 @@ class Search {
     if (is_repeated(*a) && is_outside_loops(*b) && !old_[i].is_pinned() &&
         a->location != b->location)
       score += kAlignment.repeated_outside_loop;
-    if (old_[i].line == new_[j].line) score += kAlignment.edited_line * old_[i].similarity;
+    if (old_[i].is_expected_on(new_[j].line)) score += kAlignment.edited_line * old_[i].similarity;
     const auto distance = static_cast<uint32_t>(std::abs(new_[j].line - old_[i].line));
     return score + kAlignment.distance * static_cast<float>(std::bit_width(distance));
   }

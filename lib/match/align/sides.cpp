@@ -18,8 +18,8 @@ std::vector<Item> in_source_order(const Anchors& anchors, bool of_probes, const 
   std::vector<Item> items = {{0, 0, nullptr}};
   for (const Anchor& anchor : anchors) {
     const int32_t line = signed_offset(anchor.location.offset, of_probes);
-    items.push_back(
-        {lines[line].to, anchor.location.discriminator, &anchor, line, lines[line].similarity});
+    items.push_back({lines[line].to, anchor.location.discriminator, &anchor, line,
+                     lines[line].similarity, lines[line].more});
   }
   std::ranges::sort(items, {}, [](const Item& item) {
     return std::tuple(item.line, item.anchor != nullptr, item.own_line, item.discriminator);

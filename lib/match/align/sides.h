@@ -15,9 +15,11 @@ struct Item {
   uint32_t discriminator;
   const Anchor* anchor;
   int32_t own_line = 0;
-  float similarity = 0;  // That of the text of its own line and of the expected one.
+  float similarity = 0;    // That of the text of its own line and of the expected one.
+  int32_t more_lines = 0;  // After the expected one, if its own line was split.
 
   auto key() const { return std::tuple(line, anchor != nullptr, discriminator); }
+  bool is_expected_on(int32_t other) const { return other >= line && other <= line + more_lines; }
   bool is_pinned() const { return similarity == 1; }
 };
 

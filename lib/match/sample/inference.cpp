@@ -187,6 +187,24 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
   }
 }
 
+/// Gives many lines without a count a small one each, so that they are not optimized as cold.
+void Inference::warm_node(const InlineForest::Node& node, uint32_t index,
+                          const symbols::LocationTable& locations) {
+  const std::vector<const symbols::Site*> lines = estimator_.uncounted_lines(node, locations);
+  if (lines.empty()) return;
+  const uint64_t count = scaled(std::ranges::max(node.counts, {}, &sample::Count::value).value,
+                                kInference.uncounted_share);
+  llvm::DenseSet<uint64_t> estimated;
+  for (const Estimate& estimate : llvm::reverse(estimates_)) {
+    if (estimate.node != index) break;
+    estimated.insert(estimate.site->key());
+  }
+  for (const symbols::Site* site : lines) {
+    if (count > 0 && !estimated.contains(site->key()))
+      estimates_.push_back({index, site, count, true, false, Name::kNone});
+  }
+}
+
 /// Lists the estimates for the nodes that have changed, and adds the inlinees that they call for.
 void Inference::estimate(InlineForest& forest) {
   estimates_.clear();
@@ -198,7 +216,9 @@ void Inference::estimate(InlineForest& forest) {
                    : kInference.max_growth * forest.size() + kInference.growth_allowance;
   for (uint32_t i = 0; i < forest.size(); ++i) {
     const symbols::LocationTable* locations = state_.build.locations(forest[i].body.name);
-    if (forest[i].has_changed && locations != nullptr) fill_node(forest, i, *locations);
+    if (!forest[i].has_changed || locations == nullptr) continue;
+    fill_node(forest, i, *locations);
+    warm_node(forest[i], i, *locations);
   }
 }
 

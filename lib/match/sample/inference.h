@@ -73,6 +73,8 @@ class Inference {
                               const symbols::LocationTable& locations) const;
   bool is_worth_inlining(Name callee) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
+  void warm_node(const InlineForest::Node& node, uint32_t index,
+                 const symbols::LocationTable& locations);
   void estimate(InlineForest& forest);
   void cap_estimates(InlineForest& forest, const std::vector<double>& measured);
   void add_estimates(InlineForest& forest) const;

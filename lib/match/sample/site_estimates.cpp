@@ -170,6 +170,28 @@ std::vector<uint64_t> SiteEstimator::site_counts(InlineForest& forest, uint32_t 
   return counts;
 }
 
+std::vector<const symbols::Site*> SiteEstimator::uncounted_lines(
+    const InlineForest::Node& node, const symbols::LocationTable& locations) {
+  // Only a profile that lists the lines which never ran shows that the others are unknown.
+  if (state_.has_probes || !state_.build.find(node.body.name)->is_optimized ||
+      std::ranges::count(node.counts, 0U, &sample::Count::value) == 0)
+    return {};
+  std::set<uint32_t> offsets;
+  for (const sample::Count& count : node.counts) offsets.insert(count.location.offset);
+  const LocationMap* map = model_of(node.body.name, locations).map;
+  std::vector<const symbols::Site*> lines;
+  for (const symbols::Site& site : locations.sites) {
+    if (signed_offset(site.offset, false) > 0 && site.discriminator == 0 && !site.is_ignored &&
+        !site.has_only_calls && (map == nullptr || !map->has_old_text(site.offset)) &&
+        offsets.insert(site.offset).second)
+      lines.push_back(&site);
+  }
+  if (lines.size() <
+      std::max(kInference.min_uncounted_lines, offsets.size() / kInference.lines_per_uncounted))
+    return {};
+  return lines;
+}
+
 /// Optimized code has no control flow to go by, so this estimates only the entry and the calls of a
 /// node that has no counts at all, such as a new wrapper.
 std::vector<uint64_t> SiteEstimator::guess_site_counts(

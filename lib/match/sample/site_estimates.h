@@ -41,6 +41,11 @@ class SiteEstimator {
   std::vector<uint64_t> site_counts(InlineForest& forest, uint32_t index,
                                     const symbols::LocationTable& locations);
 
+  /// The lines of an optimized function that a node has no count for, if there are so many that the
+  /// compiler cannot infer them. It would send all the flow that is left down one path.
+  std::vector<const symbols::Site*> uncounted_lines(const InlineForest::Node& node,
+                                                    const symbols::LocationTable& locations);
+
  private:
   std::vector<uint64_t> block_counts(InlineForest& forest, uint32_t index,
                                      const symbols::LocationTable& locations);

@@ -13,6 +13,7 @@ class LineMap {
     /// The new line. For a line without a counterpart, this is a place between its neighbours.
     int32_t to = 0;
     float similarity = 0;  // 1 for the same text, less for an edited line, and 0 for none.
+    int32_t more = 0;      // If the line was split, how many lines after `to` have parts of it.
 
     bool is_exact() const { return similarity == 1; }
   };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <unordered_map>
 
 #include "match/source/definitions.h"
@@ -23,11 +24,13 @@ constexpr int32_t kNoLine = -1;
 
 struct Line {
   bool is_shown = false;
-  uint64_t hash = 0;                          // Of its code, without white space.
+  std::vector<uint64_t> tokens = {};  // The hashes of its words and other characters, in order.
+  uint64_t hash = 0;                  // Of its tokens.
   llvm::SmallVector<uint64_t, 8> words = {};  // The hashes of its identifiers and numbers, sorted.
   float weight = 0;                           // The sum over its words; rare ones weigh more.
   int32_t in_diff = kNoLine;                  // The line that the diff pairs it with.
-  int32_t partner = kNoLine;
+  int32_t partner = kNoLine;                  // The first, if it has several.
+  int32_t more_partners = 0;                  // How many of the next lines have parts of it too.
   float similarity = 0;
 };
 
@@ -37,10 +40,12 @@ Line parse_line(std::string_view code) {
   Line line{.is_shown = true};
   while (!(code = trim_start(code)).empty()) {
     const size_t word = std::ranges::find_if_not(code, is_identifier_character) - code.begin();
-    const uint64_t hash = names::hash_of(code.substr(0, std::max<size_t>(word, 1)));
+    const std::string_view token = code.substr(0, std::max<size_t>(word, 1));
+    const uint64_t hash = names::hash_of(token);
+    line.tokens.push_back(hash);
     line.hash = mix(line.hash + 1, hash);
     if (word > 0) line.words.push_back(hash);
-    code.remove_prefix(std::max<size_t>(word, 1));
+    code.remove_prefix(token.size());
   }
   sort_unique(line.words);
   return line;
@@ -87,6 +92,8 @@ class TextAligner {
         if (old_[i].partner != kNoLine) align_gap(i, old_[i].partner, direction);
       }
     }
+    for (int32_t i = 1; i < std::ssize(old_); ++i) add_parts(old_, i, new_);
+    for (int32_t j = 1; j < std::ssize(new_); ++j) add_parts(new_, j, old_);
     return {line_map(), (share_aligned(old_) + share_aligned(new_)) / 2};
   }
 
@@ -173,6 +180,63 @@ class TextAligner {
     }
   }
 
+  /// The words that are among some of a line's tokens, as a line of their own.
+  Line part_of(const Line& line, const std::vector<uint64_t>& tokens) const {
+    Line part{.is_shown = true, .weight = kText.bare_line};
+    for (const uint64_t word : line.words) {
+      if (!llvm::is_contained(tokens, word)) continue;
+      part.words.push_back(word);
+      part.weight += weight_of(word);
+    }
+    return part;
+  }
+
+  /// If a line was split, or made by joining several, only one of the parts is its partner so far.
+  /// This adds the free lines around that one that have the rest of its code.
+  void add_parts(Lines& wholes, int32_t index, Lines& parts) const {
+    Line& whole = wholes[index];
+    if (whole.partner == kNoLine || whole.similarity == 1 ||
+        whole.tokens.size() > kText.max_split_tokens)
+      return;
+    std::vector<uint64_t> rest = whole.tokens;
+    const auto take = [&](int32_t at) {
+      const Line& part = parts[at];
+      if (const auto copy = std::ranges::search(rest, part.tokens); !copy.empty()) {
+        rest.erase(copy.begin(), copy.end());
+        return true;
+      }
+      if (part.words.empty() || similarity(part_of(whole, rest), part) < kText.min_similarity)
+        return false;
+      std::erase_if(rest,
+                    [&](uint64_t token) { return std::ranges::binary_search(part.words, token); });
+      return true;
+    };
+    const auto farthest = [&](int32_t direction) {
+      int32_t last = whole.partner;
+      for (int32_t left = std::min(free_lines(parts, last, direction), kText.max_parts);
+           left > 0 && take(last + direction); --left)
+        last += direction;
+      return last;
+    };
+    if (!take(whole.partner)) return;
+    const int32_t first = farthest(-1);
+    const std::span taken = std::span(parts).subspan(first, farthest(1) - first + 1);
+    if (taken.size() == 1) return;
+    Line joined{.is_shown = true};
+    for (const Line& part : taken) {
+      joined.words.append(part.words);
+      joined.weight += part.weight;
+    }
+    sort_unique(joined.words);
+    whole.partner = first;
+    whole.more_partners = static_cast<int32_t>(taken.size() - 1);
+    whole.similarity = std::max(whole.similarity, similarity(whole, joined));
+    for (Line& part : taken) {
+      part.partner = index;
+      part.similarity = whole.similarity;
+    }
+  }
+
   /// A line without a partner follows its predecessor for as long as free new lines do.
   LineMap line_map() const {
     std::vector<LineMap::Line> lines;
@@ -183,7 +247,8 @@ class TextAligner {
       } else if (to + 1 >= std::ssize(new_) || new_[to + 1].partner == kNoLine) {
         ++to;
       }
-      lines.push_back({to, line.similarity});
+      lines.push_back({to, line.similarity, line.more_partners});
+      to += line.more_partners;
     }
     return LineMap(std::move(lines));
   }

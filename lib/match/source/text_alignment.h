@@ -3,7 +3,8 @@
 // The pairs of lines in a diff are not enough. A diff does not show that code moved, pairs the
 // braces of unrelated functions, and says nothing about a line that was only edited. So the two
 // texts are compared again. As in Heckel's algorithm, distinctive lines that occur once on each
-// side are pinned first, in any order. The lines next to each pin are then aligned by their words.
+// side are pinned first, in any order. The lines next to each pin are then aligned by their words,
+// and a line that was split or joined is paired with all of its parts.
 #pragma once
 
 #include <cstdint>
