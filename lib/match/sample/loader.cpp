@@ -26,7 +26,7 @@ bool fold_parts(sample::Profile& profile, names::Pool& pool) {
   return has_changed;
 }
 
-Loader::Loader(const MatchState& state, CallPaths& paths, sample::Flags flags,
+Loader::Loader(const MatchState& state, const CallPaths& paths, sample::Flags flags,
                const InlineForest& forest)
     : state_(state), flags_(flags), forest_(forest) {
   for (uint32_t node = 0; node < forest.size(); ++node) {
@@ -35,13 +35,21 @@ Loader::Loader(const MatchState& state, CallPaths& paths, sample::Flags flags,
       is_found_.push_back(names::is_looked_up(state.pool.text(body.name)));
       continue;
     }
-    // The loader follows only the calls that the source has, and optimized symbols do not show all
-    // of those.
-    const Build::Function* caller = state.build.find(forest[body.parent].body.name);
-    is_found_.push_back(is_found_[body.parent] && caller != nullptr &&
-                        (state.build.locations(caller->name) == nullptr || caller->is_optimized ||
-                         paths.can_call(caller->name, base_of(body.site, flags), body.name)));
+    is_found_.push_back(is_found_[body.parent] && has_call(body, paths));
   }
+}
+
+/// Whether the source has the call of an inlinee. Optimized symbols lack the calls that left no
+/// code, and have some on line 0 that the source does not.
+bool Loader::has_call(const sample::Body& inlinee, const CallPaths& paths) const {
+  const InlineForest::Node& parent = forest_[inlinee.parent];
+  const Build::Function* caller = state_.build.find(parent.body.name);
+  if (caller == nullptr) return false;
+  if (state_.build.locations(caller->name) == nullptr) return true;
+  const Location site = base_of(inlinee.site, flags_);
+  if (caller->is_optimized && state_.is_line_zero(*caller, site)) return false;
+  return paths.can_call(caller->name, site, inlinee.name) ||
+         (caller->is_optimized && !parent.has_changed);
 }
 
 bool Loader::reads(uint32_t node, sample::Location at) const {

@@ -18,13 +18,15 @@ bool fold_parts(sample::Profile& profile, names::Pool& pool);
 /// names, it is an estimate.
 class Loader {
  public:
-  Loader(const MatchState& state, CallPaths& paths, sample::Flags flags,
+  Loader(const MatchState& state, const CallPaths& paths, sample::Flags flags,
          const InlineForest& forest);
 
   /// Whether the loader reads the count at a location of a node.
   bool reads(uint32_t node, sample::Location at) const;
 
  private:
+  bool has_call(const sample::Body& inlinee, const CallPaths& paths) const;
+
   const MatchState& state_;
   sample::Flags flags_;
   const InlineForest& forest_;
