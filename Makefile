@@ -55,7 +55,6 @@ BOOST_LIBS ?= $(or $(filter /%,$(shell $(CXX) -print-file-name=libboost_program_
 
 .PHONY: all check check-asan check-tsan check-site check-shared check-faults check-package test-spark fuzz fuzzer lint clean
 .DELETE_ON_ERROR:
-.SECONDARY:
 
 all: $(FILTERS:%=$(BIN)/%)
 
@@ -81,7 +80,7 @@ $(BUILD)/libprofpipe.a: $(call objects,$(LIB_SOURCES))
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libprofpipe.a
+$(FILTERS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/%.o $(BUILD)/libprofpipe.a
 	@mkdir -p $(@D)
 	$(LINK)
 
