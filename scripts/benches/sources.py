@@ -49,9 +49,15 @@ PROGRAMS = {
     # The limit on conflicts stops the search, since a solved formula gives a status that is not 0.
     "cadical": Program("cadical/bookworm", "cadical/trixie", "src", "mobical.cpp", ("-DNDEBUG", "-DNBUILD"),
                        "-q -c 3000 workload.cnf", libraries="-lstdc++ -lm", generator="formula.awk"),
+    # Hunspell would otherwise cut its search for suggestions short by the clock.
+    "hunspell": Program("hunspell/bookworm", "hunspell/trixie", "src/hunspell", "", ("-DNDEBUG",),
+                        "workload.aff workload.dic workload.txt",
+                        "for file in *.cxx ../tools/example.cxx; do "
+                        "sed 's,[.][.]/hunspell/,,; s/clock()/0/' $file >$(basename $file xx)c; done",
+                        libraries="-lstdc++ -lm", generator="dictionary.awk"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "cadical"
+HELD_OUT = "hunspell"
 
 
 def unpack(bench: Bench, package: str) -> str:
@@ -71,14 +77,15 @@ def unpack(bench: Bench, package: str) -> str:
 def make_pair(bench: Bench, name: str) -> str:
     program = PROGRAMS[name]
     workload = program.arguments.split()[-1]
-    printer = f"awk -f {program.generator}" if program.generator else f"cat {workload}"
-    steps = [f'mkdir -p $OUT/workload; (cd "$ROOT"/tests/data/programs; {printer}) >$OUT/workload/{workload}',
+    data = '"$ROOT"/tests/data/programs'
+    printer = f"awk -f {data}/{program.generator}" if program.generator else f"cat {data}/{workload}"
+    steps = [f"mkdir -p $OUT/workload; (cd $OUT/workload; {printer} >{workload})",
              f"echo '{program.arguments}' >$OUT/arguments; echo {program.libraries} >$OUT/link-flags"]
     flags = " ".join(f"'{flag}'" for flag in program.flags)
     for version, package in ("old", program.old), ("new", program.new):
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
                      f"cd {unpack(bench, package)}/{program.directory}; {program.prepare}; "
                      f"rm -f {program.left_out}; printf '%s\\n' {flags} >compile_flags.txt; "
-                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc *.[ch]pp compile_flags.txt)')
+                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc *.[ch]pp *.hxx compile_flags.txt)')
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
