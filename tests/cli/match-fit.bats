@@ -79,6 +79,23 @@ END
   warns '100.0% do now' repair outlined --no-infer >/dev/null
 }
 
+@test "an inlinee on line 0 does not fit, although the binary has it there too" {
+  cat >a.cpp <<'END'
+int g(int);
+static int twice(int n) {
+  return g(n) + g(n + 1);
+}
+int f(int n) {
+  return twice(n) * 3;
+}
+END
+  compile -c a.cpp
+  symbols a.o | jq -c '(select(.function == "_Z1fi").locations) |= . + map(select(.offset == 1) | .offset = 65531)' >new
+  write fresh '_Z1fi:100:30\n 1: 30\n 65531: _ZL5twicei:70\n  1: 70 _Z1gi:70'
+  applied fresh | prints 30
+  warns '30.0% do now' repair fresh --no-infer >/dev/null
+}
+
 @test "the instructions of a binary show which lines have only a branch or an intrinsic" {
   cat >a.c <<'END'
 void g(int);
