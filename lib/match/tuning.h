@@ -34,6 +34,7 @@ struct Tuning {
     uint32_t assumed_length = 8;
 
     /// Limits on the search. Higher ones follow more overloads and more common lines across files.
+    size_t max_namesakes = 16;   // Files of the diff that are tried for one source file.
     size_t max_candidates = 16;  // Old definitions that are tried for one function.
     size_t max_checked = 64;     // Locations, callees or lines that are looked at for each.
     size_t max_repeats = 2;      // A line that is added more often suggests no candidate.
@@ -58,6 +59,8 @@ struct Tuning {
     /// Lines that share less of their weight are unrelated. A lower value follows larger edits, and
     /// pairs more lines that merely use the same variables.
     float min_similarity = 0.4F;
+
+    float paired_by_diff = 0.01F;  // It only decides among equal lines.
 
     size_t min_pinned_words = 2;  // A shorter line is too common to show that code has moved.
     int32_t max_gap = 300;        // Lines next to a pin that are aligned, in quadratic time.
@@ -251,6 +254,11 @@ struct Tuning {
     /// for a block that several paths lead to. This limit is above the 63% that LLVM gives to any
     /// test for a pointer or a number that is not zero.
     uint8_t likely_percent = 70;
+
+    /// A new helper has taken over a lost call only if at most this many counted lines lie between
+    /// the two. More follows calls that were moved too, and more helpers that merely share a
+    /// callee.
+    size_t max_lines_to_helper = 4;
 
     /// In optimized code, lines without a count get this share of their function's highest count,
     /// if there are this many of them, and one in so many lines. Among fewer, the compiler infers a

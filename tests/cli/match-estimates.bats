@@ -99,6 +99,18 @@ void f() {\n  x++;\n  h();\n  if (x)\n    part();\n}' >new
   repaired f | grep -A1 part | prints ' 4: part:124\n  1: 62'
 }
 
+@test "a helper far from a lost call has not taken it over" {
+  symbols_of 'int x;\nvoid g(), a(), b(), c(), d(), e(), h();
+void part() {\n  g();\n}
+void f() {\n  a();\n  b();\n  c();\n  d();\n  e();\n  h();\n  if (x == 7)\n    part();\n}' >new
+  write stale 'f:9000:1000\n 1: 1000 a:1000\n 2: 1000 b:1000\n 3: 1000 c:1000\n 4: 1000 d:1000\n 5: 1000 e:1000
+ 6: 1000 h:1000\n 20: 900 g:900'
+  repaired f | grep part | prints ' 8: part:1260'
+  write stale 'f:9000:1000\n 1: 900 g:900\n 2: 1000 a:1000\n 3: 1000 b:1000\n 4: 1000 c:1000\n 5: 1000 d:1000
+ 6: 1000 e:1000\n 7: 1000 h:1000'
+  repaired f | grep part | prints ' 8: part:96'
+}
+
 @test "a line that only the old symbols have is not taken to be cold" {
   body='  h();\n  if (x)\n    g(1);\n  else\n    g(2);\n}'
   symbols_of "int x;\nvoid g(int), h(), first();\nvoid f() {\n$body" >old

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 
+#include "match/sample/extracted_calls.h"
 #include "match/sample/locations.h"
 #include "match/tuning.h"
 
@@ -99,40 +99,6 @@ void Inference::fit_to_callees(std::vector<uint64_t>& counts, const Coverage& co
   }
 }
 
-/// Raises the estimates for new helpers that have taken over a profiled call, as when a part of the
-/// function was extracted. Together, their sites must run as often as that call did.
-void Inference::follow_extracted_calls(std::vector<uint64_t>& counts,
-                                       const InlineForest::Node& node, const Coverage& coverage,
-                                       const symbols::LocationTable& locations) const {
-  std::map<Name, double> missing = coverage.stray_calls;
-  for (const auto& [callee, calls] : node.lost_calls) missing[callee] += static_cast<double>(calls);
-  if (missing.empty()) return;
-  std::map<Name, std::vector<size_t>> sites_of_helper;
-  for (const auto& [i, site] : llvm::enumerate(locations.sites)) {
-    missing.erase(site.callee);
-    if (state_.is_new(site.callee) && state_.build.locations(site.callee) != nullptr)
-      sites_of_helper[site.callee].push_back(i);
-  }
-  std::map<Name, std::set<size_t>> sites_leading_to;
-  for (const auto& [helper, sites] : sites_of_helper) {
-    for (const symbols::Site& call : state_.build.locations(helper)->sites) {
-      if (missing.contains(call.callee))
-        sites_leading_to[call.callee].insert(sites.begin(), sites.end());
-    }
-  }
-  // Each callee is judged against the same estimates, so that their order does not matter.
-  const std::vector<uint64_t> before = counts;
-  for (const auto& [callee, sites] : sites_leading_to) {
-    double shortfall = missing[callee];
-    for (const size_t i : sites) shortfall -= static_cast<double>(before[i]);
-    if (shortfall <= 0) continue;
-    for (const size_t i : sites) {
-      const uint64_t share = scaled(1, shortfall / static_cast<double>(sites.size()));
-      counts[i] = std::max(counts[i], llvm::SaturatingAdd(before[i], share));
-    }
-  }
-}
-
 /// A callee that the old build kept out of line stays there, with the record that was measured.
 bool Inference::is_worth_inlining(Name callee) const {
   const symbols::LocationTable* locations = state_.build.locations(callee);
@@ -152,7 +118,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
   Coverage coverage = coverage_of(forest, index, locations);
   std::vector<uint64_t> counts = estimator_.site_counts(forest, index, locations);
   if (!is_estimated && !locations.blocks.empty()) fit_to_callees(counts, coverage, locations);
-  if (!is_estimated) follow_extracted_calls(counts, node, coverage, locations);
+  if (!is_estimated) follow_extracted_calls(counts, state_, node, coverage.stray_calls, locations);
 
   const SiteEstimator::BlockModel& model = estimator_.model_of(node.body.name, locations);
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {

@@ -68,9 +68,6 @@ class Inference {
                        const symbols::LocationTable& locations) const;
   void fit_to_callees(std::vector<uint64_t>& counts, const Coverage& coverage,
                       const symbols::LocationTable& locations) const;
-  void follow_extracted_calls(std::vector<uint64_t>& counts, const InlineForest::Node& node,
-                              const Coverage& coverage,
-                              const symbols::LocationTable& locations) const;
   bool is_worth_inlining(Name callee) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
   void warm_node(const InlineForest::Node& node, uint32_t index,

@@ -30,8 +30,9 @@ class InlineForest {
     std::vector<sample::Count> vtables = {};
     std::vector<uint32_t> inlinees = {};
 
-    /// The call targets whose location was dropped, with their counts. They are not written.
-    std::vector<std::pair<Name, uint64_t>> lost_calls = {};
+    /// The call targets whose location was dropped. Each has that of the line before it instead.
+    /// They are not written.
+    std::vector<sample::Count> lost_calls = {};
   };
 
   /// The first root must be the old function itself.

@@ -231,7 +231,7 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
                                  std::span<const sample::Count> vtables) {
   InlineForest::Node& node = forest_[placement.node];
   Fit& fit = fit_[static_cast<size_t>(state_.pairs.tier(body.name))];
-  while (!counts.empty()) {
+  for (sample::Location previous; !counts.empty();) {
     const std::span<const sample::Count> line = sample::take_line(counts);
     const std::optional<sample::Location> to =
         map_location(*placement.map, line.front().location, flags_);
@@ -243,10 +243,11 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
     if (!to) {
       for (const sample::Count& target : line.subspan(1)) {
         if (target.name != estimate_marker_)
-          node.lost_calls.emplace_back(state_.pairs.renamed(target.name), target.value);
+          node.lost_calls.push_back({previous, 0, state_.pairs.renamed(target.name), target.value});
       }
       continue;
     }
+    previous = *to;
     moved_.push_back({placement.node, *to, &fit, measured,
                       placement.was_reached && to == line.front().location, placement.is_doubtful});
     node.counts.push_back({*to, 0, Name::kNone, line.front().value});

@@ -161,7 +161,8 @@ class TextAligner {
       const Line& b = new_[new_at(column)];
       const float shared = similarity(a, b);
       if (shared < kText.min_similarity) return -1.0F;
-      return total(row + 1, column + 1) + shared * (a.weight + b.weight);
+      const float bonus = a.in_diff == new_at(column) ? kText.paired_by_diff : 0;
+      return total(row + 1, column + 1) + shared * (a.weight + b.weight) + bonus;
     };
     for (int32_t row = rows; row-- > 0;) {
       for (int32_t column = columns; column-- > 0;) {
