@@ -242,3 +242,29 @@ void f(void) {\n  x = 0;\n  STEP;\n}'
   sed -i 's/x > 1/x >= 1/' split
   reformat joined split
 }
+
+@test "of two equal old lines, the one that the diff keeps is followed" {
+  mkdir old new
+  write old/a.c 'volatile int x, y, z;\nvoid f(void) {\n  z = 1;\n  x++;\n  x++;\n  y = 2;\n}'
+  sed 4d old/a.c >new/a.c
+  write stale 'f:900:90\n 1: 90\n 2: 20\n 3: 30\n 4: 90'
+  changed
+  hunk() {
+    printf -- '--- old/a.c\n+++ new/a.c\n@@ -3,4 +3,3 @@\n   z = 1;\n%s  x++;\n%s  x++;\n   y = 2;\n' "$@"
+  }
+  repair --diff <(hunk - ' ') | grep '^ 2' | prints ' 2: 30'
+  repair --diff <(hunk ' ' -) | grep '^ 2' | prints ' 2: 20'
+}
+
+@test "of many files of one name, a source file is the one in its directory" {
+  inserted_line
+  for directory in d{1..40}; do
+    sed -E "s,^(---|\+\+\+) (old|new)/,&$directory/,; s/void f/void other/" changes
+  done >others
+  jq -c '.file = "/build/d7/sub/a.c"' new.symbols >moved
+  mv moved new.symbols
+  for root in . sub d7/sub checkout/d7/sub; do
+    repair --diff <(cat others; sed -E "s,^(---|\+\+\+) (old|new)/,&$root/," changes) |
+      prints 'f:24:9\n 1: 9\n 3: 8\n 4: 7'
+  done
+}

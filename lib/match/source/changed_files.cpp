@@ -1,13 +1,14 @@
 #include "match/source/changed_files.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "match/source/definitions.h"
+#include "match/tuning.h"
 
 namespace profpipe::match {
 namespace {
@@ -42,23 +43,43 @@ struct Guess {
   auto rank() const { return std::tuple(is_suffix, shared, confirmed.size()); }
 };
 
-/// The guesses for each source file of the build, which are the files of the same name.
+struct DiffPath {
+  Components components;
+  const source::FileDiff* file;
+};
+
+/// The guesses for a source file are the files of the same name among `paths`, which are sorted. If
+/// there are many, as of Rust's mod.rs, their directories must be the same too.
+std::vector<Guess> guesses_for(const Components& own, std::span<const DiffPath> paths) {
+  std::vector<Guess> guesses;
+  for (size_t level = 0; level < own.size(); ++level) {
+    paths = std::ranges::equal_range(paths, own[level], {},
+                                     [&](const DiffPath& path) { return path.components[level]; });
+    if (paths.size() <= kTuning.definitions.max_namesakes) break;
+    for (; !paths.empty() && paths.front().components.size() == level + 1; paths = paths.subspan(1))
+      guesses.push_back({paths.front().file, true, level + 1});
+  }
+  for (const auto& [path, file] : paths) {
+    const size_t shared = std::ranges::mismatch(own, path).in1 - own.begin();
+    guesses.push_back({file, shared == std::min(own.size(), path.size()), shared});
+  }
+  return guesses;
+}
+
+/// The guesses for each source file of the build.
 std::vector<std::vector<Guess>> guesses_by_path(const source::Diff& diff,
                                                 source::FileVersion source::FileDiff::* version,
                                                 const Build& build) {
-  llvm::StringMap<std::vector<std::pair<Components, const source::FileDiff*>>> by_name;
+  std::vector<DiffPath> paths;
   for (const source::FileDiff& file : diff.files) {
-    const Components path = components_of((file.*version).path);
-    if (!path.empty()) by_name[path.front()].emplace_back(path, &file);
+    if (Components path = components_of((file.*version).path); !path.empty())
+      paths.push_back({std::move(path), &file});
   }
+  std::ranges::stable_sort(paths, {}, &DiffPath::components);
   std::vector<std::vector<Guess>> guesses(build.files().size());
   for (uint32_t i = 0; i < guesses.size(); ++i) {
-    const Components own = components_of(build.files()[i]);
-    if (own.empty()) continue;
-    for (const auto& [path, file] : by_name[own.front()]) {
-      const size_t shared = std::ranges::mismatch(own, path).in1 - own.begin();
-      guesses[i].push_back({file, shared == std::min(own.size(), path.size()), shared});
-    }
+    if (const Components own = components_of(build.files()[i]); !own.empty())
+      guesses[i] = guesses_for(own, paths);
   }
   return guesses;
 }
