@@ -1,6 +1,7 @@
 #include "match/sample/extracted_calls.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 namespace profpipe::match {
 namespace {
 
-/// Where a node's calls were, measured in the lines that have both a count and code.
+/// Where a node's calls were. A place is the number of earlier lines with both a count and code.
 class CallPlaces {
  public:
   CallPlaces(const InlineForest::Node& node, const symbols::LocationTable& locations) {
@@ -29,27 +30,39 @@ class CallPlaces {
       if (signed_offset(call.location.offset, false) < 0) {
         anywhere_.insert(call.name);
       } else {
-        places_.emplace(call.name, place_of(call.location.offset));
+        places_[call.name].insert(place_of(call.location.offset));
       }
     }
   }
 
-  bool is_near(Name callee, uint32_t offset) const {
-    const size_t place = place_of(offset);
-    const size_t reach = kTuning.inference.max_lines_to_helper;
-    return anywhere_.contains(callee) ||
-           places_.lower_bound({callee, place - std::min(place, reach)}) !=
-               places_.upper_bound({callee, place + reach});
-  }
-
- private:
   size_t place_of(uint32_t offset) const {
     return std::ranges::lower_bound(lines_, offset) - lines_.begin();
   }
 
+  /// Whether `callee` was called near any of `others`.
+  bool is_near(Name callee, const std::set<size_t>& others) const {
+    if (anywhere_.contains(callee)) return true;
+    const auto [fewer, more] =
+        std::minmax(places_.at(callee), others,
+                    [](const auto& a, const auto& b) { return a.size() < b.size(); });
+    constexpr size_t kReach = kTuning.inference.max_lines_to_helper;
+    return llvm::any_of(fewer, [&](size_t place) {
+      return more.lower_bound(place - std::min(place, kReach)) != more.upper_bound(place + kReach);
+    });
+  }
+
+ private:
   std::vector<uint32_t> lines_;
-  std::set<std::pair<Name, size_t>> places_;
+  std::map<Name, std::set<size_t>> places_;
   std::set<Name> anywhere_;  // The callees on line 0.
+};
+
+/// The calls of a new function.
+struct Helper {
+  double sites = 0;
+  double estimated_calls = 0;
+  std::set<size_t> places;
+  uint64_t raise = 0;  // For each site.
 };
 
 }  // namespace
@@ -63,32 +76,36 @@ void follow_extracted_calls(std::vector<uint64_t>& counts, const MatchState& sta
     missing[call.name] += static_cast<double>(call.value);
   if (missing.empty()) return;
   const CallPlaces places(node, locations);
-  std::map<Name, std::vector<size_t>> sites_of_helper;
-  for (const auto& [i, site] : llvm::enumerate(locations.sites)) {
+  std::map<Name, Helper> helpers;
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     missing.erase(site.callee);
-    if (state.is_new(site.callee) && state.build.locations(site.callee) != nullptr)
-      sites_of_helper[site.callee].push_back(i);
+    if (!state.is_new(site.callee) || state.build.locations(site.callee) == nullptr) continue;
+    Helper& helper = helpers[site.callee];
+    helper.sites += 1;
+    helper.estimated_calls += static_cast<double>(count);
+    helper.places.insert(places.place_of(site.offset));
   }
-  std::map<Name, std::set<size_t>> sites_leading_to;
-  for (const auto& [helper, sites] : sites_of_helper) {
-    for (const symbols::Site& call : state.build.locations(helper)->sites) {
-      const auto is_near = [&](size_t i) {
-        return places.is_near(call.callee, locations.sites[i].offset);
-      };
-      if (missing.contains(call.callee) && llvm::any_of(sites, is_near))
-        sites_leading_to[call.callee].insert(sites.begin(), sites.end());
+  std::map<Name, llvm::SmallSetVector<Helper*, 2>> takers;
+  for (auto& [name, helper] : helpers) {
+    for (const symbols::Site& call : state.build.locations(name)->sites) {
+      if (missing.contains(call.callee) && places.is_near(call.callee, helper.places))
+        takers[call.callee].insert(&helper);
     }
   }
-  // Each callee is judged against the same estimates, so that their order does not matter.
-  const std::vector<uint64_t> before = counts;
-  for (const auto& [callee, sites] : sites_leading_to) {
+  for (const auto& [callee, group] : takers) {
     double shortfall = missing[callee];
-    for (const size_t i : sites) shortfall -= static_cast<double>(before[i]);
-    if (shortfall <= 0) continue;
-    for (const size_t i : sites) {
-      const uint64_t share = scaled(1, shortfall / static_cast<double>(sites.size()));
-      counts[i] = std::max(counts[i], llvm::SaturatingAdd(before[i], share));
+    double sites = 0;
+    for (const Helper* helper : group) {
+      shortfall -= helper->estimated_calls;
+      sites += helper->sites;
     }
+    if (shortfall <= 0) continue;
+    for (Helper* helper : group)
+      helper->raise = std::max(helper->raise, scaled(1, shortfall / sites));
+  }
+  for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
+    if (const auto helper = helpers.find(site.callee); helper != helpers.end())
+      count = llvm::SaturatingAdd(count, helper->second.raise);
   }
 }
 
