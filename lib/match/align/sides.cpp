@@ -38,6 +38,8 @@ Sides::Sides(const AlignmentProblem& given, const LineMap& line_map)
   std::erase_if(old_items, [&](const Item& item) {
     return item.anchor != nullptr && problem.is_ignored(item.anchor->location);
   });
+  for (size_t i = 1; i < old_items.size(); ++i)
+    old_items[i - 1].ends_line = old_items[i - 1].own_line != old_items[i].own_line;
 }
 
 bool Sides::may_align(const Item& a, const Item& b) const {
@@ -59,8 +61,7 @@ bool Sides::may_align(const Item& a, const Item& b) const {
   if (a.discriminator == b.discriminator || share_a_call(*a.anchor, *b.anchor)) return true;
   // Code that the optimizer merges from several blocks of one line loses its discriminator. If it
   // were given one, it would displace all the others.
-  const bool may_be_merged = a.discriminator == 0 && a.anchor->callees.empty() &&
-                             &a != &old_items.back() && std::next(&a)->own_line == a.own_line;
+  const bool may_be_merged = a.discriminator == 0 && a.anchor->callees.empty() && !a.ends_line;
   return !problem.may_hide_calls && !may_be_merged;
 }
 

@@ -17,6 +17,7 @@ struct Item {
   int32_t own_line = 0;
   float similarity = 0;    // That of the text of its own line and of the expected one.
   int32_t more_lines = 0;  // After the expected one, if its own line was split.
+  bool ends_line = true;   // No later old item has the same line of its own.
 
   auto key() const { return std::tuple(line, anchor != nullptr, discriminator); }
   bool is_expected_on(int32_t other) const { return other >= line && other <= line + more_lines; }
@@ -31,8 +32,7 @@ struct Sides {
   Sides(const AlignmentProblem& given, const LineMap& line_map);
 
   /// A line whose text is the same is aligned only with its counterpart. Optimized code lacks some
-  /// discriminators, so there a missing one does not mean that they were renumbered. `a` must be
-  /// one of `old_items`.
+  /// discriminators, so there a missing one does not mean that they were renumbered.
   bool may_align(const Item& a, const Item& b) const;
 
   bool share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const;

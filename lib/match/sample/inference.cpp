@@ -4,8 +4,9 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
-#include <iterator>
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "match/sample/extracted_calls.h"
 #include "match/sample/locations.h"
@@ -121,12 +122,13 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
   if (!is_estimated) follow_extracted_calls(counts, state_, node, coverage.stray_calls, locations);
 
   const SiteEstimator::BlockModel& model = estimator_.model_of(node.body.name, locations);
+  std::optional<uint64_t> previous_key;
   for (const auto& [site, count] : llvm::zip(locations.sites, counts)) {
     const bool has_block = site.block != symbols::kNoBlock;
     const uint64_t key = site.key();
-    if (count == 0 || coverage.calls.contains(key)) continue;
     // A location has one site for each of its direct callees, and each lists its indirect call.
-    const bool is_repeat = &site != locations.sites.data() && std::prev(&site)->key() == key;
+    const bool is_repeat = std::exchange(previous_key, key) == key;
+    if (count == 0 || coverage.calls.contains(key)) continue;
     const Name target = is_repeat ? Name::kNone : references_.target_of(site);
     // Code that was there before and left no samples never ran or was optimized away, and that will
     // happen again. But in a block that the profile knows, the same text may call a new overload.
