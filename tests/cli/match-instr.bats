@@ -91,6 +91,36 @@ fits_clang() {
   repair | field 7unknown . | cmp - /dev/null
 }
 
+# with_feature CODE: repairs a profile for a version whose hot loop also calls feature(), which
+# CODE defines. The function hot() has a long loop, and cold() never ran.
+with_feature() {
+  local head='#define KEEP extern "C" __attribute__((noinline))\nvolatile int x, on;
+KEEP void cold() { x = 1; }
+inline void spin(int n) { for (int i = 0; i < n; ++i) x = i; }
+KEEP void hot() { spin(1000 + on); }'
+  write before.cpp "$head\nint main() {\n  for (int i = 0; i < 1000; ++i) {\n    hot();\n  }\n}"
+  sed "s/^int main/$1\n&/; s/    hot();/&\n    feature();/" before.cpp >after.cpp
+  version old before.cpp
+  version new after.cpp
+  repair -o repaired.jsonl
+}
+
+@test "guesses fade along a chain of new functions" {
+  with_feature 'KEEP void third() { x = 3; }\nKEEP void second() { third(); }\nKEEP void feature() { if (on > x) second(); }'
+  field second .counters <repaired.jsonl | prints '[252]'
+  field third .counters <repaired.jsonl | prints '[252]'
+}
+
+@test "a guess in a new function does not lead to one that never ran" {
+  with_feature 'KEEP void feature() { if (on) cold(); }'
+  field cold .counters <repaired.jsonl | prints '[0]'
+}
+
+@test "a new function is not as hot as an old one merely because both inline a loop" {
+  with_feature 'KEEP void feature() { spin(on); }'
+  field feature '.counters | max' <repaired.jsonl | prints 5000
+}
+
 @test "code is followed when the pre-inliner moves it" {
   sed -e 's/^KEEP static int span/__attribute__((always_inline)) static int span/' tally.cpp >inlined.cpp
   version inlined inlined.cpp

@@ -14,8 +14,8 @@ namespace {
 
 using Functions = std::vector<const ProfiledFunction*>;
 
-/// Entry counts that differ by less than this between two rounds have settled.
-constexpr double kSettled = 0.01;
+/// Counts that differ by less than this share are taken to be equal.
+constexpr double kTolerance = 0.01;
 
 /// A function's frequencies are bounded again once its entry count has changed by this factor.
 constexpr double kReplanned = 1.5;
@@ -73,6 +73,7 @@ class Estimator {
     const Layout* layout;
     Functions predecessors = {};
     const ProfiledFunction* twin = nullptr;  // The only predecessor with the same code.
+    bool has_past = false;                   // It ran before, if only inlined.
     bool is_first_of_its_name = true;        // An inline function may have a hash for each module.
     EntryModel::Entries entries = {};
     std::vector<Transfer::Site> sites = {};
@@ -93,6 +94,7 @@ class Estimator {
 
   void add_function(const Layout& layout) {
     Function function{&layout};
+    function.has_past = model_.old_executions(state_.pairs.source(layout.name.symbol)) > 0;
     function.is_first_of_its_name =
         functions_.empty() || functions_.back().layout->name != layout.name;
     for (const ProfiledFunction* old : problem_.succession.predecessors(layout.name)) {
@@ -145,21 +147,24 @@ class Estimator {
 
   void plan(Function& function) const {
     const Layout& layout = *function.layout;
-    Transfer carried = transfer({layout, function.predecessors, relatives_of(function)}, index_,
-                                origins_, state_.tokenizer);
+    const Functions relatives = relatives_of(function);
+    Transfer carried =
+        transfer({layout, function.predecessors, relatives}, index_, origins_, state_.tokenizer);
     const bool has_run =
         !function.predecessors.empty() && function.predecessors.front()->hottest > 0;
     const std::vector<Landmark> landmarks =
         find_landmarks({layout, has_run ? function.predecessors.front() : nullptr, carried.sites,
-                        function.entries.count,
-                        model_.old_executions(state_.pairs.source(layout.name.symbol)) > 0},
+                        function.entries.count},
                        origins_, model_);
     function.sites = std::move(carried.sites);
     uint64_t hottest = 0;
     for (const ProfiledFunction* old : function.predecessors)
       hottest = std::max(hottest, old->hottest);
     for (const Transfer::Site& site : function.sites) {
-      if (site.origin != nullptr) hottest = std::max(hottest, site.origin->function->hottest);
+      // New code may resemble a hot function only because both use the same library.
+      if (site.origin != nullptr &&
+          (function.has_past || llvm::is_contained(relatives, site.origin->function)))
+        hottest = std::max(hottest, site.origin->function->hottest);
     }
     function.hottest = static_cast<double>(hottest);
     function.planned_entries = function.entries.count;
@@ -185,6 +190,13 @@ class Estimator {
                     std::max(function.hottest, loops.max_new_trips * function.entries.count));
   }
 
+  /// How often the calls in a block of this frequency are taken to be made.
+  double calls_from(const Function& function, double frequency) const {
+    const double count = std::min(frequency * function.entries.count, ceiling_of(function));
+    const bool is_guess = !function.has_past && std::abs(frequency - 1) > kTolerance;
+    return is_guess ? count * kInstrTuning.entries.guessed_calls : count;
+  }
+
   Uses count_uses() const {
     Uses uses;
     std::vector<double> counts;
@@ -193,8 +205,7 @@ class Estimator {
         counts.assign(function.twin->flow.blocks.begin(), function.twin->flow.blocks.end());
       } else if (function.runs() && function.is_first_of_its_name) {
         counts = function.frequencies->blocks;
-        for (double& count : counts)
-          count = std::min(count * function.entries.count, ceiling_of(function));
+        for (double& count : counts) count = calls_from(function, count);
       } else {
         continue;
       }
@@ -216,7 +227,7 @@ class Estimator {
       if (!entries.is_measured)
         entries.count = std::min(entries.count, static_cast<double>(hottest_));
       has_changed |= entries.is_measured != function.entries.is_measured ||
-                     std::abs(entries.count - function.entries.count) > kSettled * entries.count;
+                     std::abs(entries.count - function.entries.count) > kTolerance * entries.count;
       function.entries = entries;
     }
     return has_changed;

@@ -26,8 +26,7 @@ std::vector<Landmark> find_landmarks(const LandmarkProblem& problem, const Origi
     const Name old_name = origins.old_name(callee);
     Landmark& landmark = callees[names::index(old_name)];
     landmark.blocks.push_back(block);
-    const std::optional<double> runs = model.old_executions(old_name);
-    if (runs && problem.has_past)
+    if (const std::optional<double> runs = model.old_executions(old_name))
       landmark.most = kCalibration.max_of_old_executions * *runs / problem.entries;
   });
 

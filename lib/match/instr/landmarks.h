@@ -12,7 +12,6 @@ struct LandmarkProblem {
   const ProfiledFunction* predecessor;  // Null if there is none that ran.
   std::span<const Transfer::Site> sites;
   double entries;
-  bool has_past;  // It ran before, if only inlined. A new function may make any callee hot.
 };
 
 /// A site or callee of the predecessor should be reached about as often as it was, and no function

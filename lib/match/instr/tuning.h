@@ -144,6 +144,11 @@ struct InstrTuning {
     /// Its callers overrule its old count if they call it this many times as often.
     double max_growth = 4;
 
+    /// The share that is counted of the calls in the branches and loops of a function without a
+    /// past. Guesses multiply along calls, and with a higher share a new feature that never runs
+    /// can outweigh the whole profile, and so raise the threshold for hot code.
+    double guessed_calls = 0.5;
+
     int rounds = 8;  // Each carries counts one call deeper into new functions.
   } entries;
 };
