@@ -22,10 +22,15 @@ class Program(NamedTuple):
     generator: str = ""  # An awk script in tests/data/programs that prints the workload.
 
 
+def lua(old: str, new: str) -> Program:
+    # From 5.2 on, Lua would otherwise seed its hash tables from the clock and from addresses.
+    return Program(f"lua{old}/bookworm", f"lua{new}/bookworm", "src", "luac.c print.c", ("-DLUA_USE_POSIX",),
+                   "workload.lua", "sed -i 's/g->seed = makeseed(L)/g->seed = 1/' ./*.c")
+
+
 PROGRAMS = {
-    # Lua 5.2 would otherwise seed its hash tables from the clock and from the addresses of its code.
-    "lua-5.2": Program("lua5.1/bookworm", "lua5.2/bookworm", "src", "luac.c print.c",
-                       ("-DLUA_USE_POSIX",), "workload.lua", "sed -i 's/g->seed = makeseed(L)/g->seed = 1/' ./*.c"),
+    "lua-5.2": lua("5.1", "5.2"),
+    "lua-5.3": lua("5.2", "5.3"),
     "mujs": Program("mujs/bookworm", "mujs/trixie", ".", "one.c pp.c", ("-std=c99",), "workload.js"),
     "jim": Program("jimtcl/bookworm", "jimtcl/trixie", "autosetup", "", (), "workload.tcl"),
     "awk": Program("original-awk/bookworm", "original-awk/trixie", ".", "maketab.c", (), "-f workload.awk",
