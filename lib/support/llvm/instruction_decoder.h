@@ -22,8 +22,7 @@ struct DecodedInstruction {
   llvm::MCInst code;
   uint64_t address = 0;
   uint64_t size = 0;
-  bool is_valid =
-      false;  // If not, `code` is empty, and `size` is the number of bytes to pass over.
+  bool is_valid = false;  // If not, `code` is empty, and `size` bytes are to be passed over.
 };
 
 class InstructionDecoder {
