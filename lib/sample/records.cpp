@@ -45,26 +45,29 @@ void write_named_counts(JsonWriter& json, const names::Pool& pool, std::span<con
 }
 
 void write_targets(JsonWriter& json, const names::Pool& pool, std::span<const Count> targets,
-                   Name estimate_marker) {
-  const auto estimate = std::ranges::find(targets, estimate_marker, &Count::name);
+                   EstimateMarkers markers) {
+  const auto is_mark = [&](const Count& target) { return markers.contains(target.name); };
   std::vector<Count> calls;
-  if (estimate != targets.end()) {
-    json.key("estimated").number(estimate->value);
-    std::ranges::remove_copy(targets, std::back_inserter(calls), estimate_marker, &Count::name);
+  if (std::ranges::any_of(targets, is_mark)) {
+    for (const Count& target : targets) {
+      if (target.name == markers.samples) json.key("estimated").number(target.value);
+      if (target.name == markers.calls) json.key("estimated_calls").number(target.value);
+    }
+    std::ranges::remove_copy_if(targets, std::back_inserter(calls), is_mark);
     targets = calls;
   }
   if (!targets.empty()) write_named_counts(json.key("targets"), pool, targets);
 }
 
 void write_lines(JsonWriter& json, const names::Pool& pool, std::span<const Count> counts,
-                 Name estimate_marker) {
+                 EstimateMarkers markers) {
   json.key("lines").begin_array();
   while (!counts.empty()) {
     const std::span<const Count> line = take_line(counts);
     json.begin_object();
     write_location(json, line.front().location);
     json.key("count").number(line.front().value);
-    if (line.size() > 1) write_targets(json, pool, line.subspan(1), estimate_marker);
+    if (line.size() > 1) write_targets(json, pool, line.subspan(1), markers);
     json.end_object();
   }
   json.end_array();
@@ -95,14 +98,14 @@ void write_callers(JsonWriter& json, const names::Pool& pool, const std::vector<
 }
 
 void write_fields(JsonWriter& json, const names::Pool& pool, const Function& function,
-                  Name estimate_marker) {
+                  EstimateMarkers markers) {
   std::span<const Count> counts = function.counts;
   std::span<const Count> vtables = function.vtables;
   const auto write_contents = [&](uint32_t body_index) {
     const Body& body = function.bodies[body_index];
     if (body.checksum != 0) json.key("checksum").hash(body.checksum);
     if (body.attributes != 0) json.key("attributes").number(body.attributes);
-    write_lines(json, pool, take_body(counts, body_index), estimate_marker);
+    write_lines(json, pool, take_body(counts, body_index), markers);
     write_vtables(json, pool, take_body(vtables, body_index));
   };
 
@@ -173,7 +176,7 @@ void RecordWriter::add(Function& function, std::optional<uint64_t> repair_digest
       std::ranges::stable_sort(*counts, {}, &Count::body);
   }
   writer_.record(kSampleKind, [&](JsonWriter& json) {
-    write_fields(json, pool_, function, estimate_marker_);
+    write_fields(json, pool_, function, markers_);
     if (repair_digest) json.key(kRepairDigestField).hash(*repair_digest);
   });
 }
@@ -184,9 +187,10 @@ void RecordWriter::add_symbol(Name name) {
 }
 
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   unsigned threads, Name estimate_marker, std::optional<uint64_t> repair_digest) {
+                   unsigned threads, EstimateMarkers markers,
+                   std::optional<uint64_t> repair_digest) {
   stream::write_each(writer, profile.functions.size(), threads, [&](size_t i, stream::Writer& to) {
-    RecordWriter(to, pool, estimate_marker)
+    RecordWriter(to, pool, markers)
         .add(profile.functions[i], i == 0 ? repair_digest : std::nullopt);
   });
   for (const Name symbol : profile.symbols) RecordWriter(writer, pool).add_symbol(symbol);
@@ -278,10 +282,13 @@ void RecordReader::read_line(Value fields, uint32_t body) {
   if (!count) stream::throw_missing_field("count");
   function_.counts.emplace_back() = {location.get(), body, Name::kNone, *count};
   if (targets) read_named_counts(*targets, location.get(), body, function_.counts);
-  if (estimate_marker_ == Name::kNone) return;
+  if (markers_.samples == Name::kNone) return;
   if (const std::optional<Value> estimated = fields.find("estimated"))
     function_.counts.push_back(
-        {location.get(), body, estimate_marker_, std::min(estimated->count(), *count)});
+        {location.get(), body, markers_.samples, std::min(estimated->count(), *count)});
+  if (const std::optional<Value> estimated =
+          targets ? fields.find("estimated_calls") : std::nullopt)
+    function_.counts.push_back({location.get(), body, markers_.calls, estimated->count()});
 }
 
 void RecordReader::read_vtable_site(Value fields, uint32_t body) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "sample/estimate_markers.h"
 #include "sample/profile.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
@@ -11,19 +12,14 @@ namespace profpipe::sample {
 
 constexpr std::string_view kListedSymbolKind = "sample-symbol";
 
-/// No native format says which samples were estimated, so the model has no place for that. A filter
-/// that keeps the `estimated` field of lines interns this name, and gives it to the reader and the
-/// writer. The field then travels as a call target of that name, and is summed like any other.
-constexpr std::string_view kEstimateMarker = "\n(estimated)";
-
-/// The field by which match knows its own output. It is not part of the model either.
+/// The field by which match knows its own output. It is not part of the model.
 constexpr std::string_view kRepairDigestField = "repair_digest";
 
 /// Writes a record for each function and symbol that it is given.
 class RecordWriter : public Sink {
  public:
-  RecordWriter(stream::Writer& writer, const names::Pool& pool, Name estimate_marker = Name::kNone)
-      : writer_(writer), pool_(pool), estimate_marker_(estimate_marker) {}
+  RecordWriter(stream::Writer& writer, const names::Pool& pool, EstimateMarkers markers = {})
+      : writer_(writer), pool_(pool), markers_(markers) {}
 
   /// The bodies must be in preorder.
   void add(Function& function) override { add(function, std::nullopt); }
@@ -33,19 +29,19 @@ class RecordWriter : public Sink {
  private:
   stream::Writer& writer_;
   const names::Pool& pool_;
-  Name estimate_marker_;
+  EstimateMarkers markers_;
 };
 
 /// A `repair_digest` is written to the first record.
 void write_records(Profile& profile, const names::Pool& pool, stream::Writer& writer,
-                   unsigned threads = 1, Name estimate_marker = Name::kNone,
+                   unsigned threads = 1, EstimateMarkers markers = {},
                    std::optional<uint64_t> repair_digest = {});
 
 /// Hands the sample records of a stream to a sink.
 class RecordReader {
  public:
-  RecordReader(names::Interner& names, Sink& sink, Name estimate_marker = Name::kNone)
-      : names_(names), sink_(sink), estimate_marker_(estimate_marker) {}
+  RecordReader(names::Interner& names, Sink& sink, EstimateMarkers markers = {})
+      : names_(names), sink_(sink), markers_(markers) {}
 
   /// Returns false if the record is of another kind.
   bool read(const stream::Record& record);
@@ -61,7 +57,7 @@ class RecordReader {
 
   names::Interner& names_;
   Sink& sink_;
-  Name estimate_marker_;
+  EstimateMarkers markers_;
   Function function_;
   std::vector<uint32_t> depths_;  // The inline depth of each body.
 };

@@ -186,6 +186,16 @@ callbacks() {
   repair --diff changes | cmp - stale
 }
 
+@test "guessed calls are marked, and the mark is never taken for a function" {
+  callbacks int
+  ingest stale | match --symbols new.symbols --diff changes >once
+  jq -c '[.lines[].estimated_calls]' once | prints '[60]\n[null]'
+  match --symbols new.symbols --diff changes once | cmp - once
+  match --symbols new.symbols --no-infer --report report once | jq -c '[.lines[].estimated_calls]' | prints '[60]\n[null]'
+  run -1 grep estimated report
+  merge once | jq -c '[.lines[].estimated_calls]' | prints '[null]\n[null]'
+}
+
 @test "a function of another type takes over no calls" {
   callbacks double
   ingest stale | match --symbols new.symbols --diff changes | emit --format text | cmp - stale
@@ -203,6 +213,8 @@ void *(*hook)(void *, long) = resize;\n#define get(n) hook(0, n)\n$user"
     ingest stale | match --symbols new.symbols --diff changes --min-confidence 1 | emit --format text | grep -c ' resize:90$'
   }
   targets | prints 1
+  ingest stale | match --symbols new.symbols --diff changes --min-confidence 1 |
+    jq -c '.lines[] | select(.targets) | .estimated_calls' | prints 90
   # A location with several direct callees still gets the target once.
   jq -c '(.locations[]? | select(.indirect)).calls = [{function: "a"}, {function: "b"}]' new.symbols >several
   mv several new.symbols

@@ -69,6 +69,13 @@ load helper
   warns 'a.c: source not found' render stream
 }
 
+@test "the mark of estimated calls is not drawn as a callee" {
+  write profile 'use:900:90\n 1: 90 fast:60 slow:30'
+  ingest profile | render -o expected
+  ingest profile | jq -c '.lines[0].estimated_calls = 60' | render -o out
+  diff -r expected out
+}
+
 @test "every kind gives the same site in any order" {
   cat "$DATA"/streams/1{,-instr}.jsonl >stream
   render stream -o one

@@ -9,7 +9,7 @@
 namespace profpipe::match {
 namespace {
 
-void add_inline_tree(const sample::Function& function, Name estimate_marker,
+void add_inline_tree(const sample::Function& function, sample::EstimateMarkers markers,
                      OldProgram::Builder& builder) {
   const std::vector<uint64_t> entries = entries_of(function);
   builder.mark_out_of_line(function.root().name);
@@ -24,7 +24,7 @@ void add_inline_tree(const sample::Function& function, Name estimate_marker,
       const Location location = base_of(count.location, function.flags);
       if (count.is_line()) {
         builder.add_location(copies[i], location, count.value);
-      } else if (count.name != estimate_marker) {
+      } else if (!markers.contains(count.name)) {
         builder.add_call(copies[i], location, count.name);
         builder.mark_out_of_line(count.name);
       }
@@ -44,12 +44,12 @@ std::vector<uint64_t> entries_of(const sample::Function& function) {
 
 OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
                             const names::Pool& pool, const names::Order& order,
-                            Name estimate_marker) {
+                            sample::EstimateMarkers markers) {
   std::vector<Name> names = sample::used_names(profile, pool, order);
-  std::erase(names, estimate_marker);
+  std::erase_if(names, [&](Name name) { return markers.contains(name); });
   OldProgram::Builder builder(names, pool);
   for (const sample::Function& function : profile.functions)
-    add_inline_tree(function, estimate_marker, builder);
+    add_inline_tree(function, markers, builder);
 
   // The frames of a calling context are calls too, but have no checksum to identify their body.
   for (const sample::Function& function : profile.functions) {

@@ -5,15 +5,15 @@
 #include <vector>
 
 #include "match/program/old_program.h"
+#include "sample/estimate_markers.h"
 #include "sample/profile.h"
 
 namespace profpipe::match {
 
-/// `old_build` is empty if the symbols of the profiled build are unknown. For `estimate_marker`,
-/// see sample::kEstimateMarker.
+/// `old_build` is empty if the symbols of the profiled build are unknown.
 OldProgram describe_program(const sample::Profile& profile, const Build& old_build,
                             const names::Pool& pool, const names::Order& order,
-                            Name estimate_marker);
+                            sample::EstimateMarkers markers);
 
 /// Estimates how often each body of `function` was entered.
 std::vector<uint64_t> entries_of(const sample::Function& function);

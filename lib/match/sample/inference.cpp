@@ -54,7 +54,7 @@ Inference::Coverage Inference::coverage_of(InlineForest& forest, uint32_t index,
     const Location location = base_of(count.location, flags_);
     if (count.is_line()) {
       coverage.lines.insert(location.key());
-    } else if (count.name == estimate_marker_ || is_explained(locations, location, count.name)) {
+    } else if (markers_.contains(count.name) || is_explained(locations, location, count.name)) {
       coverage.calls.insert(location.key());
     } else {
       coverage.stray_calls[count.name] += static_cast<double>(count.value);
@@ -210,11 +210,14 @@ void Inference::add_estimates(InlineForest& forest) const {
   for (const auto& [index, site, count, needs_line, has_run, target] : estimates_) {
     InlineForest::Node& node = forest[index];
     const sample::Location location = to_sample(location_of(*site));
-    if (target != Name::kNone) node.counts.push_back({location, 0, target, count});
+    if (target != Name::kNone) {
+      for (const Name name : {target, markers_.calls})
+        node.counts.push_back({location, 0, name, count});
+    }
     if (!needs_line) continue;
     node.own_total += count;
     if (site->is_light) continue;
-    for (const Name name : {Name::kNone, estimate_marker_})
+    for (const Name name : {Name::kNone, markers_.samples})
       node.counts.push_back({location, 0, name, count});
   }
 }

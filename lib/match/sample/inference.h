@@ -18,17 +18,18 @@
 #include "match/sample/site_estimates.h"
 #include "match/source/references.h"
 #include "match/state.h"
+#include "sample/estimate_markers.h"
 
 namespace profpipe::match {
 
 class Inference {
  public:
   Inference(const MatchState& state, sample::Flags flags, const LocationMaps& maps,
-            const ReferenceChanges& references, Name estimate_marker)
+            const ReferenceChanges& references, sample::EstimateMarkers markers)
       : state_(state),
         flags_(flags),
         references_(references),
-        estimate_marker_(estimate_marker),
+        markers_(markers),
         estimator_(state, flags, maps) {}
 
   /// Adds estimates to the nodes that have changed, and new nodes below them.
@@ -79,7 +80,7 @@ class Inference {
   const MatchState& state_;
   sample::Flags flags_;
   const ReferenceChanges& references_;
-  Name estimate_marker_;
+  sample::EstimateMarkers markers_;
   SiteEstimator estimator_;
   std::map<Name, uint64_t> calls_of_new_;  // Apart from those that became inlinees.
   std::vector<Origin> origins_;            // Indexed by node.

@@ -23,7 +23,7 @@ std::string_view basis_of_fit(const Build& build) {
 bool SampleRepair::read(const stream::Record& record) {
   if (const size_t inputs = context_.input_names.size();
       std::exchange(inputs_seen_, inputs) != inputs)
-    reader_.emplace(names_, feed_.emplace(samples_, inputs - 1), estimate_marker_);
+    reader_.emplace(names_, feed_.emplace(samples_, inputs - 1), markers_);
   if (!reader_->read(record)) return false;
   if (const auto digest = record.fields().find(sample::kRepairDigestField))
     given_digest_ = digest->hash();
@@ -66,11 +66,11 @@ void SampleRepair::prepare(const Build& build) {
 }
 
 OldProgram SampleRepair::describe(const Build& old_build, const names::Order& order) const {
-  return describe_program(stale_, old_build, context_.pool, order, estimate_marker_);
+  return describe_program(stale_, old_build, context_.pool, order, markers_);
 }
 
 Outcome SampleRepair::rewrite(const MatchState& state) {
-  SampleRewriter rewriter(state, stale_.flags, context_.options.infers, estimate_marker_);
+  SampleRewriter rewriter(state, stale_.flags, context_.options.infers, markers_);
   rewriter.rewrite(std::move(stale_.functions), repaired_);
   for (const Name symbol : stale_.symbols) {
     if (!state.pairs.is_paired(symbol)) repaired_.add_symbol(symbol);
@@ -88,7 +88,7 @@ void SampleRepair::write(stream::Writer& writer) {
   std::optional<uint64_t> repair_digest;
   if (is_repaired_ || digest != stale_digest_)
     repair_digest = digest_of_repair(digest, *build_, context_.options);
-  sample::write_records(profile, context_.pool, writer, context_.options.threads, estimate_marker_,
+  sample::write_records(profile, context_.pool, writer, context_.options.threads, markers_,
                         repair_digest);
 }
 

@@ -30,7 +30,7 @@ class SampleRepair : public Repair {
 
   const RepairContext& context_;
   names::Interner names_{context_.pool};
-  Name estimate_marker_ = names_.intern(sample::kEstimateMarker);
+  sample::EstimateMarkers markers_ = sample::EstimateMarkers::intern(context_.pool);
   sample::Accumulator samples_;
   size_t inputs_seen_ = 0;
   std::optional<sample::Accumulator::Feed> feed_;  // These two are for the latest input.

@@ -219,7 +219,9 @@ void SampleRewriter::add_target(InlineForest::Node& node, sample::Location site,
     const auto replacements = static_cast<double>(found->second.size());
     const uint64_t share = scaled(calls, 1 / (replacements + kTuning.inference.replaced_target));
     for (const Name replacement : found->second) {
-      if (share > 0) node.counts.push_back({site, 0, replacement, share});
+      if (share == 0) break;
+      for (const Name name : {replacement, markers_.calls})
+        node.counts.push_back({site, 0, name, share});
       calls -= share;
     }
   }
@@ -235,14 +237,14 @@ void SampleRewriter::move_counts(const sample::Body& body, const Placement& plac
     const std::span<const sample::Count> line = sample::take_line(counts);
     const std::optional<sample::Location> to =
         map_location(*placement.map, line.front().location, flags_);
-    const auto estimate = std::ranges::find(line, estimate_marker_, &sample::Count::name);
+    const auto estimate = std::ranges::find(line, markers_.samples, &sample::Count::name);
     const uint64_t measured =
         line.front().value -
         (estimate == line.end() ? 0 : std::min(estimate->value, line.front().value));
     fit.total += measured;
     if (!to) {
       for (const sample::Count& target : line.subspan(1)) {
-        if (target.name != estimate_marker_)
+        if (!markers_.contains(target.name))
           node.lost_calls.push_back({previous, 0, state_.pairs.renamed(target.name), target.value});
       }
       continue;

@@ -21,16 +21,16 @@ namespace profpipe::match {
 
 class SampleRewriter {
  public:
-  /// For `estimate_marker`, see sample::kEstimateMarker.
-  SampleRewriter(const MatchState& state, sample::Flags flags, bool infers, Name estimate_marker)
+  SampleRewriter(const MatchState& state, sample::Flags flags, bool infers,
+                 sample::EstimateMarkers markers)
       : state_(state),
         flags_(flags),
         infers_(infers),
-        estimate_marker_(estimate_marker),
+        markers_(markers),
         paths_(state.build),
         maps_(state),
         references_(infers ? find_reference_changes(state) : ReferenceChanges()),
-        inference_(state, flags, maps_, references_, estimate_marker) {}
+        inference_(state, flags, maps_, references_, markers) {}
 
   /// Adds the rewritten functions to `repaired`. Each of `functions` must be sorted.
   void rewrite(std::vector<sample::Function> functions, sample::Accumulator& repaired);
@@ -84,7 +84,7 @@ class SampleRewriter {
   const MatchState& state_;
   sample::Flags flags_;
   bool infers_;
-  Name estimate_marker_;
+  sample::EstimateMarkers markers_;
   CallPaths paths_;
   LocationMaps maps_;
   ReferenceChanges references_;

@@ -10,9 +10,9 @@ namespace profpipe::sample {
 /// Sums the sample records that it is shown, for a filter that reads other kinds too.
 class Gatherer {
  public:
-  /// Messages call the input `name`. For `estimate_marker`, see kEstimateMarker.
-  Gatherer(names::Pool& pool, std::string name, Name estimate_marker = Name::kNone)
-      : pool_(pool), name_(std::move(name)), reader_(names_, feed_, estimate_marker) {}
+  /// Messages call the input `name`.
+  Gatherer(names::Pool& pool, std::string name, EstimateMarkers markers = {})
+      : pool_(pool), name_(std::move(name)), reader_(names_, feed_, markers) {}
 
   /// False if the record is of another kind.
   bool read(const stream::Record& record) { return reader_.read(record); }

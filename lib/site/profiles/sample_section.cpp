@@ -16,10 +16,11 @@ using names::Name;
 enum Column : uint8_t { kTotal, kInlined, kSelf, kEntries, kColumnCount };
 
 /// Visits each line of a function with its count, and with the part of it that was estimated.
-void for_each_line(const sample::Function& function, Name estimate_marker, const auto& visit) {
+void for_each_line(const sample::Function& function, sample::EstimateMarkers markers,
+                   const auto& visit) {
   for (std::span<const sample::Count> counts = function.counts; !counts.empty();) {
     const std::span<const sample::Count> line = take_line(counts);
-    const auto estimate = std::ranges::find(line.subspan(1), estimate_marker, &sample::Count::name);
+    const auto estimate = std::ranges::find(line.subspan(1), markers.samples, &sample::Count::name);
     visit(line.front(), Count{line.front().value, estimate == line.end() ? 0 : estimate->value});
   }
 }
@@ -28,15 +29,15 @@ void for_each_line(const sample::Function& function, Name estimate_marker, const
 /// llvm-profdata shows. They rarely equal the sums of the lines.
 class SampleExplorer {
  public:
-  SampleExplorer(names::Pool& pool, Name estimate_marker, Report& report)
-      : pool_(pool), estimate_marker_(estimate_marker), report_(report) {}
+  SampleExplorer(names::Pool& pool, sample::EstimateMarkers markers, Report& report)
+      : pool_(pool), markers_(markers), report_(report) {}
 
   void add(const sample::Function& function) {
     const std::vector<Explorer::Box> copies = measure(function);
     add_figures(function, copies);
     add_boxes(function, copies);
     for (const sample::Count& count : function.counts) {
-      if (count.is_line() || count.name == estimate_marker_) continue;
+      if (count.is_line() || markers_.contains(count.name)) continue;
       const uint32_t callee = row_of(count.name);
       grow(explorer_.calls[{copies[count.body].function, callee}], count.value);
       if (count.body != 0)
@@ -73,7 +74,7 @@ class SampleExplorer {
     std::vector<Explorer::Box> copies;
     for (const sample::Body& body : function.bodies)
       copies.push_back({body.parent, row_of(body.name), {body.total}, {body.total}});
-    for_each_line(function, estimate_marker_, [&](const sample::Count& line, const Count& count) {
+    for_each_line(function, markers_, [&](const sample::Count& line, const Count& count) {
       grow(copies[line.body].self.estimated, count.estimated);
       grow(copies[line.body].total.estimated, count.estimated);
     });
@@ -126,7 +127,7 @@ class SampleExplorer {
   }
 
   names::Pool& pool_;
-  Name estimate_marker_;
+  sample::EstimateMarkers markers_;
   Report& report_;
   Explorer explorer_;
   Numbering rows_;
@@ -150,7 +151,7 @@ void SampleSection::add_heat(const sample::Function& function, Report& report) {
   };
   std::set<std::pair<uint32_t, uint32_t>> sampled;
   std::vector<bool> has_estimates(function.bodies.size());
-  for_each_line(function, estimate_marker_, [&](const sample::Count& line, const Count& count) {
+  for_each_line(function, markers_, [&](const sample::Count& line, const Count& count) {
     if (count.estimated > 0) has_estimates[line.body] = true;
     if (!add(line.body, line.location, count)) return;
     placed_ = SaturatingAdd(placed_, count.value);
@@ -182,11 +183,11 @@ void SampleSection::finish(Report& report, const Warn& warn) {
 }
 
 void SampleSection::write(Report& report, Page& page) {
-  SampleExplorer builder(pool_, estimate_marker_, report);
+  SampleExplorer builder(pool_, markers_, report);
   Count on_lines;
   for (const sample::Function& function : profile_.functions) {
     builder.add(function);
-    for_each_line(function, estimate_marker_,
+    for_each_line(function, markers_,
                   [&](const sample::Count&, const Count& count) { on_lines += count; });
   }
   stream::JsonWriter& json = page.json();

@@ -18,8 +18,8 @@ class SampleSection : public Section {
   void add_heat(const sample::Function& function, Report& report);
 
   names::Pool pool_;
-  names::Name estimate_marker_ = pool_.intern(sample::kEstimateMarker).name;
-  sample::Gatherer gatherer_{pool_, "the input", estimate_marker_};
+  sample::EstimateMarkers markers_ = sample::EstimateMarkers::intern(pool_);
+  sample::Gatherer gatherer_{pool_, "the input", markers_};
   sample::Profile profile_;
   uint64_t placed_ = 0;  // The samples whose source line is known.
 };
