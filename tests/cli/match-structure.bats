@@ -95,6 +95,14 @@ void a() {\n  run_a(1);\n}\nvoid b() {\n  run_b(2);\n}\nvoid f(int n) {\n  if (n
   ingest stale | match --symbols new --no-infer | emit --format text | grep '^run' | prints 'run_a:12:4\nrun_b:12:4'
 }
 
+@test "two copies that each have a call site of the old function do not hold each other back" {
+  body='(int n) {\n  x *= n;\n  return x;\n}'
+  symbols_of "int x;\nint left$body\nint right$body\nvoid a() {\n  left(1);\n}\nvoid b() {\n  right(2);\n}" >new
+  write stale 'a:6:6\n 1: 6 run:6\nb:2:2\n 1: 2 run:2\nrun:16:8\n 1: 8\n 2: 8'
+  renames | prints 'run left\nrun right'
+  ingest stale | match --symbols new --no-infer | emit --format text | grep '^[lr]' | prints 'left:12:6\nright:4:2'
+}
+
 @test "the calls on line 0 are shared by the successors that the caller calls" {
   symbols_of 'void run_a(int), run_b(int);\nvoid f(int n) {\n  if (n)\n    run_a(1);\n  else\n    run_b(2);\n}' >new
   write stale 'f:16:8\n 1: 8\n 65510: 8 run:8\nrun:8:8\n 1: 8'

@@ -1,5 +1,7 @@
 #include "match/rename/replacements.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <set>
 
@@ -43,7 +45,29 @@ std::vector<Candidate> Replacements::parts(const MissingFunction& missing) const
     if (strongest->confidence >= min_confidence_) found.push_back(*strongest);
   }
   std::ranges::stable_sort(found, is_stronger);
-  return found.empty() && !state_.pairs.is_paired(missing.name) ? distant_parts(missing) : found;
+  if (found.size() > 1 || state_.pairs.is_paired(missing.name)) return found;
+  if (std::vector<Candidate> rivals = rivals_with_own_sites(missing); rivals.size() > 1)
+    return rivals;
+  return found.empty() ? distant_parts(missing) : found;
+}
+
+/// The confident candidates that each have one of the old function's call sites to themselves. They
+/// do not compete, so none should have held another back.
+std::vector<Candidate> Replacements::rivals_with_own_sites(const MissingFunction& missing) const {
+  std::vector<Candidate> rivals = missing.candidates;
+  std::erase_if(rivals, [&](const Candidate& rival) {
+    return rival.confidence < min_confidence_ || rival.tier != missing.candidates.front().tier ||
+           state_.pairs.is_taken(rival.to);
+  });
+  if (rivals.size() < 2) return {};
+  std::set<Name> owners;
+  for (const CallGraph::Site& site : graph_.unexplained_sites(missing.name)) {
+    auto called = llvm::make_filter_range(
+        rivals, [&](const Candidate& rival) { return llvm::is_contained(site.callees, rival.to); });
+    if (llvm::hasSingleElement(called)) owners.insert(called.begin()->to);
+  }
+  std::erase_if(rivals, [&](const Candidate& rival) { return !owners.contains(rival.to); });
+  return rivals;
 }
 
 /// The sure candidates that the old callers reach through different functions, if there are

@@ -37,6 +37,7 @@ class Replacements {
   std::optional<Candidate> merged_into(const MissingFunction& missing) const;
 
  private:
+  std::vector<Candidate> rivals_with_own_sites(const MissingFunction& missing) const;
   std::vector<Candidate> distant_parts(const MissingFunction& missing) const;
 
   const MatchState& state_;
