@@ -12,7 +12,7 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 19> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 20> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
@@ -31,6 +31,7 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 19> kEviden
     {"source", &Evidence::source},
     {"definition", &Evidence::definition},
     {"mentions", &Evidence::mentions},
+    {"renamed_uses", &Evidence::renamed_uses},
     {"position", &Evidence::position},
 }};
 

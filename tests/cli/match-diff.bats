@@ -94,6 +94,27 @@ inserted_line() {
   done | prints 'count:18:9\nrecord:18:9'
 }
 
+@test "a function that was rewritten is paired if the diff renames its definition and many uses" {
+  mkdir old new
+  write stale 'tally:36:9\n 1: 9 g:9\n 2: 9\n 3: 9 h:9\n 4: 9'
+  # with_uses N: that many files call the function.
+  with_uses() {
+    write old/a.c 'int x, g(int), h(int);\nvoid tally(int n) {\n  g(n);\n  x *= n;\n  h(x);\n  x--;\n}'
+    write new/a.c 'int x, g(int), h(int);\nvoid count(int n) {\n  while (n-- > 0) put(n);\n}'
+    sed -i '1s/;/, put(int);/' {old,new}/a.c
+    for i in $(seq "$1"); do
+      write "old/use$i.c" "void tally(int); void use$i(void) { tally(1); }"
+      sed s/tally/count/g "old/use$i.c" >"new/use$i.c"
+    done
+    changed
+    repair --diff changes >/dev/null
+  }
+  with_uses 2
+  jq -r 'select(.function == "tally").kind' why | prints unmatched
+  with_uses 6
+  jq -c 'select(.from == "tally") | [.to, .evidence.renamed_uses]' why | prints '["count",1]'
+}
+
 @test "the new name of a function without samples is not taken for that of a deleted one" {
   mkdir old new
   body='(int n) {\n  limit = n + 1;\n  state = limit ^ n;\n}'

@@ -71,7 +71,8 @@ float log_odds_of_content(const Candidate& candidate) {
          kStructural.aligned_code * std::log1p(candidate.aligned_code) +
          kStructural.added_code * std::log1p(candidate.added_code) +
          weighted(e.position, kStructural.position) + weighted(e.source, kStructural.source) +
-         weighted(root_of(e.mentions), kStructural.mentions);
+         weighted(root_of(e.mentions), kStructural.mentions) +
+         std::max(weighted(e.renamed_uses, kStructural.renamed_uses), 0.0F);
 }
 
 float structural_log_odds(const Candidate& candidate) {

@@ -27,7 +27,9 @@ struct Evidence {
   /// before.
   float definition = -1;
   float mentions = -1;  // How far the diff adds the new identifier where it removes the old one.
-  float position = -1;  // How well it has kept its distance from a neighbour in its file.
+  /// The same, but only known if the definition is replaced too, and so are many uses.
+  float renamed_uses = -1;
+  float position = -1;      // How well it has kept its distance from a neighbour in its file.
   float rare_callees = -1;  // How far they share callees that few other functions call.
   float alignment = -1;     // The share of their code that can be aligned.
   /// 0 if the new function's type suits none of the old one's indirect calls. If it does, this is

@@ -96,6 +96,10 @@ struct RenameTuning {
     /// evidence. One callee is not enough, since its call may have moved to any new function.
     float full_rarity = 2;
 
+    /// The runs of changes that must replace one identifier by another, if that is to outweigh
+    /// their bodies. With fewer, a new function that was inserted beside the old one can seem so.
+    size_t min_renamed_uses = 6;
+
     /// How far a function is expected to move relative to a landmark. Larger values tolerate more
     /// edits between the two, and tell neighbours apart less well.
     float drift_lines = 5;
@@ -178,6 +182,9 @@ struct RenameTuning {
     Term source = {10, 0.14F};
     Term mentions = {2.5F, 0.57F};  // For the square root of that evidence.
     float old_symbols = 0.8F;
+
+    /// This bonus was set by trial. It outweighs a body that was rewritten.
+    Term renamed_uses = {11, 0.3F};
 
     /// This one is a cost, and not fitted. In a wrong pair, the zeros of a function that never ran
     /// would mark code as cold that may be hot. Old symbols make that rare enough.

@@ -224,8 +224,10 @@ bool SourceChanges::has_other_origin(Name from, const Build::Function& to, float
 }
 
 void SourceChanges::add_evidence(Name from, const Build::Function& to, Evidence& evidence) const {
-  if (identifier(from) != identifier(to.name))
-    evidence.mentions = mentions_.compare(identifier(from), identifier(to.name));
+  const Mentions::Overlap overlap = identifier(from) == identifier(to.name)
+                                        ? Mentions::Overlap()
+                                        : mentions_.compare(identifier(from), identifier(to.name));
+  evidence.mentions = overlap.share;
   const std::optional<Comparison> comparison = compare(from, to);
   // The new function's own past has the right identifier too. If the class differs, only the
   // profile can show that this past is the old function.
@@ -235,6 +237,8 @@ void SourceChanges::add_evidence(Name from, const Build::Function& to, Evidence&
     evidence.source = comparison->text->similarity;
     if (comparison->is_in_place) evidence.definition = 1;
   }
+  if (evidence.definition == 1 && overlap.runs >= kRenameTuning.structure.min_renamed_uses)
+    evidence.renamed_uses = overlap.share;
   if (evidence.definition == 1 || to.line == 0 || identifier(from) == identifier(to.name) ||
       new_files_.is_rejected(to))
     return;

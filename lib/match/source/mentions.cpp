@@ -40,18 +40,18 @@ void Mentions::add(std::string_view line, uint32_t run, Index& index) {
   }
 }
 
-float Mentions::compare(std::string_view from, std::string_view to) const {
+Mentions::Overlap Mentions::compare(std::string_view from, std::string_view to) const {
   const auto removed = removed_.find(from);
   const auto added = added_.find(to);
-  if (removed == removed_.end() || removed->second.size() == 1) return -1;
-  if (added == added_.end()) return 0;
+  if (removed == removed_.end() || removed->second.size() == 1) return {};
+  if (added == added_.end()) return {.share = 0};
   llvm::ArrayRef<uint32_t> fewer = removed->second;
   llvm::ArrayRef<uint32_t> more = added->second;
   if (fewer.size() > more.size()) std::swap(fewer, more);
-  if (fewer.size() > kRenameTuning.structure.max_compared) return -1;
-  const auto shared =
+  if (fewer.size() > kRenameTuning.structure.max_compared) return {};
+  const size_t shared =
       llvm::count_if(fewer, [&](uint32_t run) { return std::ranges::binary_search(more, run); });
-  return 2 * static_cast<float>(shared) / static_cast<float>(fewer.size() + more.size());
+  return {2 * static_cast<float>(shared) / static_cast<float>(fewer.size() + more.size()), shared};
 }
 
 }  // namespace profpipe::match

@@ -17,10 +17,15 @@ class Mentions {
  public:
   explicit Mentions(const source::Diff& diff);
 
-  /// The Dice coefficient of the runs that remove `from` and of those that add `to`. It is -1
-  /// unless several runs remove `from`, since one alone may be merely its definition. It is also -1
+  struct Overlap {
+    float share = -1;  // The Dice coefficient, or -1 if it is unknown.
+    size_t runs = 0;   // Those that do both.
+  };
+
+  /// Compares the runs that remove `from` with those that add `to`. The overlap is unknown unless
+  /// several runs remove `from`, since one alone may be merely its definition. It is also unknown
   /// if both identifiers are too common to be compared quickly.
-  float compare(std::string_view from, std::string_view to) const;
+  Overlap compare(std::string_view from, std::string_view to) const;
 
  private:
   /// For each identifier, the sorted numbers of the runs that have it.
