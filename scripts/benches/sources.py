@@ -60,9 +60,16 @@ PROGRAMS = {
                         "for file in *.cxx ../tools/example.cxx; do "
                         "sed 's,[.][.]/hunspell/,,; s/clock()/0/' $file >$(basename $file xx)c; done",
                         libraries="-lstdc++ -lm", generator="dictionary.awk"),
+    # Expat would otherwise salt its hash tables at random.
+    "expat": Program("expat/bookworm", "expat/trixie", "expat/lib", "random_*.c",
+                     ("-I.", "-DNDEBUG", "-DBYTEORDER=1234", "-DHAVE_UNISTD_H", "-DXML_CONTEXT_BYTES=1024",
+                      "-DXML_DTD", "-DXML_GE", "-DXML_NS", "-DXML_POOR_ENTROPY"), "-n workload.xml",
+                     "cp ../xmlwf/{*.h,codepage.c,readfilemap.c,xmlfile.c,xmlwf.c} .; touch expat_config.h; "
+                     "sed -i 's,[.][.]/lib/,,; s/= gather_time_entropy()/= 1/; s/getpid();/0;/' ./*.c",
+                     generator="document.awk"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "hunspell"
+HELD_OUT = "expat"
 
 
 def unpack(bench: Bench, package: str) -> str:
