@@ -203,6 +203,18 @@ struct Tuning {
     int32_t max_jump = 512;  // The lines by which the shift may change there. Time grows with it.
   } band;
 
+  /// Moving a body into a new helper, of which its function is now a wrapper.
+  struct Extraction {
+    size_t min_anchors = 4;  // A shorter body aligns with anything.
+    size_t max_growth = 16;  // The helper's sites for each anchor. A profile lacks cold lines.
+
+    /// The share of the text that the helper must have, or of the code if the wrapper is shorter
+    /// than the old body by the given factor. Lower values follow more edited bodies, and enter
+    /// more helpers that are merely called.
+    float min_likeness = 0.4F;
+    float min_shrinkage = 2.25F;
+  } extraction;
+
   /// Moving an inlinee whose call site is gone.
   struct Reattachment {
     /// How far it may move: down through new wrappers, and up to its callers. Longer moves follow

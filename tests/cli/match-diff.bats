@@ -162,6 +162,28 @@ inserted_line() {
   jq -r .kind why | prints unmatched
 }
 
+@test "the samples of a function that became a wrapper follow its body into the helper" {
+  mkdir old new
+  body='{\n  x = n;\n  if (g(n))\n    h(x);\n  y = x;\n  z = y;\n}'
+  head='volatile int x, y, z;\nint g(int), h(int);'
+  write old/a.c "$head\nvoid f(int n) $body"
+  write new/a.c "$head\nvoid f_in(int n, int m) $body\nvoid f(int n) {\n  f_in(n, 0);\n}"
+  write stale 'f:38:9\n 1: 9\n 2: 9 g:9\n 3: 2 h:2\n 4: 9\n 5: 9'
+  changed
+  expected='f:38:9\n 1: f_in:38\n  1: 9\n  2: 9 g:9\n  3: 2 h:2\n  4: 9\n  5: 9'
+  repair | prints "$expected"
+  repair --diff changes | prints "$expected"
+  ingest stale | match --symbols new.symbols --fail-below 100 -o /dev/null
+
+  # A helper with other code does not get them.
+  write new/a.c "$head\nint i(int), j(int);\nvoid f_in(int n, int m) {\n  while (i(n))\n    j(m);\n  j(n);\n}
+void f(int n) {\n  f_in(n, 0);\n}\nvoid other() {\n  h(g(1));\n}"
+  changed
+  repair >plain
+  repair --diff changes >guided
+  run -1 grep f_in plain guided
+}
+
 @test "a diff that the profile contradicts is not followed" {
   mkdir old new
   write old/a.c 'void g(void), h(void);\nvoid f(void) {\n  g();\n  h();\n}'

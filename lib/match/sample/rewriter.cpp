@@ -176,6 +176,18 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   return at(forest_.add_root(name, checksum), false);
 }
 
+/// Moves a placement from a wrapper to an inlinee of the helper that has its old body.
+void SampleRewriter::enter_helper(Placement& placement, const ExtractedBody& extracted,
+                                  uint64_t entries) {
+  InlineForest::Node& wrapper = forest_[placement.node];
+  wrapper.entries = llvm::SaturatingAdd(wrapper.entries, entries);
+  wrapper.has_changed = true;
+  placement.node = placement.host =
+      forest_.inlinee(placement.node, to_sample(extracted.site), extracted.helper,
+                      checksum_of(extracted.helper, 0));
+  placement.map = &extracted.map;
+}
+
 /// Whether an unpaired function is known to be gone, and not merely in a module without symbols. In
 /// that case its callers would still call it.
 bool SampleRewriter::is_deleted(Name name) const {
@@ -303,11 +315,16 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
       forest_[placements[body.parent].node].own_total -= body.total;
     }
     Placement& placement = placements.back();
+    const Name successor = forest_[placement.node].body.name;
+    const uint32_t index = state_.old.body_index(body.name, body.checksum);
+    placement.map = &maps_.find(index, successor);
+    // A context-sensitive profile has no inlinees.
+    if (extracted_[index] != nullptr && (flags_ & sample::kContexts) == 0)
+      enter_helper(placement, *extracted_[index], entries[i]);
     InlineForest::Node& node = forest_[placement.node];
-    placement.map = &maps_.find(state_.old.body_index(body.name, body.checksum), node.body.name);
     placement.is_doubtful =
         (i > 0 && placements[body.parent].is_doubtful) ||
-        state_.pairs.confidence(body.name, node.body.name) < kRenameTuning.confidence.sure;
+        state_.pairs.confidence(body.name, successor) < kRenameTuning.confidence.sure;
     placement.was_reached &= node.body.name == body.name && node.body.checksum == body.checksum;
     node.own_total += body.total;
     node.body.attributes |= body.attributes;

@@ -12,6 +12,7 @@
 #include "match/align/location_map.h"
 #include "match/program/call_paths.h"
 #include "match/report.h"
+#include "match/sample/extracted_bodies.h"
 #include "match/sample/inference.h"
 #include "match/sample/inline_forest.h"
 #include "match/state.h"
@@ -29,6 +30,7 @@ class SampleRewriter {
         markers_(markers),
         paths_(state.build),
         maps_(state),
+        extracted_(find_extracted_bodies(state, maps_)),
         references_(infers ? find_reference_changes(state) : ReferenceChanges()),
         inference_(state, flags, maps_, references_, markers) {}
 
@@ -72,6 +74,7 @@ class SampleRewriter {
   bool is_hot_enough(llvm::ArrayRef<CallPaths::Call> path, uint64_t entries) const;
   std::optional<uint32_t> reattach(Name name, uint64_t checksum, uint32_t host,
                                    sample::Location near, uint64_t entries);
+  void enter_helper(Placement& placement, const ExtractedBody& extracted, uint64_t entries);
   bool is_deleted(Name name) const;
   void count_calls(Name from, Name caller, Location site, uint64_t calls);
   void add_target(InlineForest::Node& node, sample::Location site, Name callee, uint64_t calls);
@@ -87,6 +90,7 @@ class SampleRewriter {
   sample::EstimateMarkers markers_;
   CallPaths paths_;
   LocationMaps maps_;
+  std::vector<std::unique_ptr<ExtractedBody>> extracted_;
   ReferenceChanges references_;
   Inference inference_;
   InlineForest forest_;

@@ -1,0 +1,22 @@
+// Finds the functions that have become wrappers of a new helper, which has their old body.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "match/align/location_map.h"
+#include "match/state.h"
+
+namespace profpipe::match {
+
+struct ExtractedBody {
+  Name helper;
+  Location site;    // Where the wrapper calls it.
+  LocationMap map;  // From the old body to the helper.
+};
+
+/// The result is indexed like OldProgram::bodies().
+std::vector<std::unique_ptr<ExtractedBody>> find_extracted_bodies(const MatchState& state,
+                                                                  const LocationMaps& maps);
+
+}  // namespace profpipe::match
