@@ -20,6 +20,7 @@ class Program(NamedTuple):
     prepare: str = ":"  # A command that generates sources, or edits them to make the runs repeatable.
     libraries: str = "-lm"
     generator: str = ""  # An awk script in tests/data/programs that prints the workload.
+    subdirectories: str = ""  # Those of `directory` that have sources of the program too.
 
 
 def lua(old: str, new: str) -> Program:
@@ -67,9 +68,14 @@ PROGRAMS = {
                      "cp ../xmlwf/{*.h,codepage.c,readfilemap.c,xmlfile.c,xmlwf.c} .; touch expat_config.h; "
                      "sed -i 's,[.][.]/lib/,,; s/= gather_time_entropy()/= 1/; s/getpid();/0;/' ./*.c",
                      generator="document.awk"),
+    # libdeflate asks for the target feature evex512, which clang 22 no longer has.
+    "libdeflate": Program("libdeflate/bookworm", "libdeflate/trixie", ".", "", ("-I.", "-Ilib"), "-c workload.xml",
+                          "cp programs/{gzip.c,prog_util.[ch],tgetopt.c} .; sed -i 's,\"[.][.]/,\",' ./*.[ch]; "
+                          "sed -i -E 's/,(no-)?evex512//' lib/x86/*",
+                          generator="document.awk", subdirectories="lib"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "expat"
+HELD_OUT = "libdeflate"
 
 
 def unpack(bench: Bench, package: str) -> str:
@@ -98,6 +104,7 @@ def make_pair(bench: Bench, name: str) -> str:
         steps.append(f"(archive=$PWD/$OUT/{version}.src.tar.zst; "
                      f"cd {unpack(bench, package)}/{program.directory}; {program.prepare}; "
                      f"rm -f {program.left_out}; printf '%s\\n' {flags} >compile_flags.txt; "
-                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc *.[ch]pp *.hxx compile_flags.txt)')
+                     'shopt -s nullglob; tar -caf "$archive" -- *.[ch] *.cc *.[ch]pp *.hxx compile_flags.txt '
+                     f"{program.subdirectories})")
     bench.make(f"program-{name}", "; ".join([*steps, '"$SHARED"/programs/make-pair $OUT']))
     return f"program-{name}"
