@@ -69,8 +69,11 @@ std::unique_ptr<ExtractedBody> find_helper(const MatchState& state, const Profil
 }  // namespace
 
 std::vector<std::unique_ptr<ExtractedBody>> find_extracted_bodies(const MatchState& state,
+                                                                  sample::Flags flags,
                                                                   const LocationMaps& maps) {
   std::vector<std::unique_ptr<ExtractedBody>> found(state.old.bodies().size());
+  // The helper would become an inlinee, and a context-sensitive profile has none.
+  if ((flags & sample::kContexts) != 0) return found;
   for_each_index(found.size(), state.threads, [&](size_t i, unsigned) {
     const ProfiledBody& body = state.old.bodies()[i];
     if (maps.find(i).is_unchanged() || state.pairs.is_split(body.name) ||

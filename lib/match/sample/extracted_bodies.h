@@ -6,6 +6,7 @@
 
 #include "match/align/location_map.h"
 #include "match/state.h"
+#include "sample/function.h"
 
 namespace profpipe::match {
 
@@ -15,8 +16,9 @@ struct ExtractedBody {
   LocationMap map;  // From the old body to the helper.
 };
 
-/// The result is indexed like OldProgram::bodies().
+/// The result is indexed like OldProgram::bodies(), and is null for a body that was not extracted.
 std::vector<std::unique_ptr<ExtractedBody>> find_extracted_bodies(const MatchState& state,
+                                                                  sample::Flags flags,
                                                                   const LocationMaps& maps);
 
 }  // namespace profpipe::match

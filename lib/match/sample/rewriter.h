@@ -30,7 +30,7 @@ class SampleRewriter {
         markers_(markers),
         paths_(state.build),
         maps_(state),
-        extracted_(find_extracted_bodies(state, maps_)),
+        extracted_(find_extracted_bodies(state, flags, maps_)),
         references_(infers ? find_reference_changes(state) : ReferenceChanges()),
         inference_(state, flags, maps_, references_, markers) {}
 
