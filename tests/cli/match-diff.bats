@@ -99,9 +99,8 @@ inserted_line() {
   write stale 'tally:36:9\n 1: 9 g:9\n 2: 9\n 3: 9 h:9\n 4: 9'
   # with_uses N: that many files call the function.
   with_uses() {
-    write old/a.c 'int x, g(int), h(int);\nvoid tally(int n) {\n  g(n);\n  x *= n;\n  h(x);\n  x--;\n}'
-    write new/a.c 'int x, g(int), h(int);\nvoid count(int n) {\n  while (n-- > 0) put(n);\n}'
-    sed -i '1s/;/, put(int);/' {old,new}/a.c
+    write old/a.c 'int x, g(int), h(int), put(int);\nvoid tally(int n) {\n  g(n);\n  x *= n;\n  h(x);\n  x--;\n}'
+    write new/a.c 'int x, g(int), h(int), put(int);\nvoid count(int n) {\n  while (n-- > 0) put(n);\n}'
     for i in $(seq "$1"); do
       write "old/use$i.c" "void tally(int); void use$i(void) { tally(1); }"
       sed s/tally/count/g "old/use$i.c" >"new/use$i.c"

@@ -96,8 +96,8 @@ struct RenameTuning {
     /// evidence. One callee is not enough, since its call may have moved to any new function.
     float full_rarity = 2;
 
-    /// The runs of changes that must replace one identifier by another, if that is to outweigh
-    /// their bodies. With fewer, a new function that was inserted beside the old one can seem so.
+    /// A diff must replace one identifier by another in this many places to outweigh different
+    /// bodies. With fewer, a function that was added beside the old one can look like its rename.
     size_t min_renamed_uses = 6;
 
     /// How far a function is expected to move relative to a landmark. Larger values tolerate more
