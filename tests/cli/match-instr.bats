@@ -132,6 +132,19 @@ KEEP void hot() { spin(1000 + on); }'
   done
 }
 
+@test "each inlined copy of a branch keeps its own counts" {
+  write before.cpp '#define INLINE __attribute__((always_inline)) inline\nvolatile int x, on, limit;
+INLINE void pick(int i) {\n  if (on) x = 1;\n  if (i < limit)\n    x = i;\n  else\n    on = 0;\n  if (on) x = 2;\n}
+INLINE void both(int i) {\n  limit = 100;\n  pick(i);\n  limit = 900;\n  pick(i);\n  limit = 0;\n}
+INLINE void inner(int i) {\n  both(i);\n}\nINLINE void outer(int i) {\n  inner(i);\n}
+int main() {\n  for (int i = 0; i < 1000 + on; ++i)\n    outer(i);\n}'
+  sed 's/^    outer(i);/&\n  if (on) x = 0;/' before.cpp >after.cpp
+  version old before.cpp
+  version new after.cpp
+  # The last counter is that of the new branch.
+  repair | field main '.counters[:-1]' | diff <(field main '.counters[:-1]' <new.jsonl | grep 900) -
+}
+
 @test "the cases of a switch are followed when their values are renumbered" {
   local program='volatile int a, b, c, d;\nenum Code { NEW A, B, C, D };\nvolatile int codes[] = {A, A, A, B};
     __attribute__((noinline)) void run(int code) {\nswitch (code) {\ncase A: a = a + 1; break;\ncase B: b = b + 1; break;

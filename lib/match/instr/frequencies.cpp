@@ -73,8 +73,9 @@ class Solver {
     }
   }
 
-  /// Sends a flow of 1 from the first of `members` through the others, which are in order.
-  void propagate(std::span<const uint32_t> members, bool is_loop) {
+  /// Sends a flow of 1 from the first of `members` through the others, which are in order. Returns
+  /// how much of it leaves them.
+  double propagate(std::span<const uint32_t> members, bool is_loop) {
     const uint32_t first = members.front();
     std::vector<double>& frequencies = result_.blocks;
     for (const uint32_t block : members) {
@@ -82,6 +83,7 @@ class Solver {
       current_loop_[block] = first;
     }
     frequencies[first] = 1;
+    double exits = 0;
     for (const uint32_t block : members) {
       const double forward = frequencies[block];
       if (block != first || !is_loop)
@@ -90,11 +92,15 @@ class Solver {
       if (!is_scaled_[block]) follow_decisions(block, first);
       for (size_t i = 0; i < blocks_[block].edges.size(); ++i) {
         const uint32_t target = blocks_[block].edges[i].target;
-        if (current_loop_[target] != first) continue;
-        (target > block ? frequencies : returned_)[target] +=
-            frequencies[block] * result_.probabilities[block][i];
+        const double flow = frequencies[block] * result_.probabilities[block][i];
+        if (current_loop_[target] != first) {
+          exits += flow;
+        } else {
+          (target > block ? frequencies : returned_)[target] += flow;
+        }
       }
     }
+    return exits;
   }
 
   /// Gives a block the probabilities that the flow into it implies, if all of that is in the loop
@@ -132,18 +138,16 @@ class Solver {
 
   void solve_loop(uint32_t header, Trips bounds) {
     for (int round = 0;; ++round) {
-      propagate(members_[header], /*is_loop=*/true);
-      const double leaving = std::max(0.0, 1 - returned_[header]);
+      const double exits = propagate(members_[header], /*is_loop=*/true);
+      // Inner loops lose flow if they are forced or irreducible. That must not count as leaving,
+      // since a loss of 1% would limit this loop to 100 trips.
+      const double leaving = returned_[header] == 0 ? 1 : exits / (exits + returned_[header]);
       const double wanted = std::clamp(leaving, 1 / bounds.most, 1 / bounds.least);
-      trips_[header] = 1 / wanted;
-      if (std::abs(leaving - wanted) <= kTolerance * wanted) {
-        trips_[header] = 1 / leaving;
-        return;
-      }
-      if (round == kLoops.rounds || returned_[header] == 0) {
-        // Too few trips are only inexact, but too many could outweigh the whole profile.
-        is_forced_[header] = leaving < wanted;
-        trips_[header] = 1 / std::max(leaving, wanted);
+      if (std::abs(leaving - wanted) <= kTolerance * wanted || round == kLoops.rounds ||
+          returned_[header] == 0) {
+        // Too few trips are only inexact, but far too many could outweigh the whole profile.
+        is_forced_[header] = leaving * kLoops.max_excess < wanted;
+        trips_[header] = 1 / (is_forced_[header] ? wanted : leaving);
         return;
       }
       if (leaving < kTolerance * wanted) {

@@ -1,5 +1,6 @@
 #include "match/instr/site_features.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "match/instr/tuning.h"
@@ -118,6 +119,10 @@ class Describer {
   std::vector<Region> contents_;
 };
 
+bool is_same_line(const SourceLine& a, const SourceLine& b) {
+  return a.is_exact && b.is_exact && a.definition == b.definition && a.offset == b.offset;
+}
+
 float compare_places(const SiteFeatures& a, const SiteFeatures& b) {
   const SourceLine& from = a.lines.front();
   const SourceLine& to = b.lines.front();
@@ -163,10 +168,14 @@ bool are_comparable(Kind old_kind, Kind new_kind) {
   return old_kind == new_kind || (is_two_way(old_kind) && is_two_way(new_kind));
 }
 
+bool have_same_lines(const SiteFeatures& old_site, const SiteFeatures& new_site) {
+  return std::ranges::equal(old_site.lines, new_site.lines, is_same_line);
+}
+
 float compare_lines(const SourceLine& old_line, const SourceLine& new_line) {
   if (old_line.function == Name::kNone || old_line.definition != new_line.definition) return 0;
   const auto distance = static_cast<float>(std::abs(old_line.offset - new_line.offset));
-  if (old_line.is_exact && new_line.is_exact && distance == 0)
+  if (is_same_line(old_line, new_line))
     return kScoring.same_line + (new_line.is_unchanged ? kScoring.unchanged : 0);
   return kScoring.near_line / (1 + distance / kScoring.near_lines);
 }

@@ -43,6 +43,9 @@ std::vector<SiteFeatures> describe_sites(const Layout& layout, Side side, const 
 /// Whether the counts of an old site can stand for those of a new one at all.
 bool are_comparable(Layout::SiteKind old_kind, Layout::SiteKind new_kind);
 
+/// Whether two sites are on the same line, and so are all the calls that inlined them.
+bool have_same_lines(const SiteFeatures& old_site, const SiteFeatures& new_site);
+
 struct Likeness {
   float score = 0;
   bool is_inverted = false;  // The first outcome of one branch is the second of the other.

@@ -20,6 +20,7 @@ using Kind = Layout::SiteKind;
 struct Match {
   const OldSite* old;
   Likeness likeness;
+  bool is_same_site;  // In a predecessor, it has the same line and was inlined by the same calls.
 };
 
 /// How often a branch took its first edge, or a select its first value.
@@ -66,12 +67,12 @@ class Transferrer {
       if (!are_comparable(old.site().kind, site.site->kind) || !seen.insert(&old).second) return;
       Likeness likeness = compare_sites(old.features, site);
       likeness.score += kScoring.per_doubling * static_cast<float>(std::bit_width(old.count()));
-      if (llvm::is_contained(problem_.predecessors, old.function))
-        likeness.score += kScoring.predecessor;
+      const bool is_in_predecessor = llvm::is_contained(problem_.predecessors, old.function);
+      if (is_in_predecessor) likeness.score += kScoring.predecessor;
       if (old.function == twin_ &&
           &old.site() - twin_->layout->sites.data() == site.site - layout_.sites.data())
         likeness.score += kScoring.same_position;
-      matches.push_back({&old, likeness});
+      matches.push_back({&old, likeness, is_in_predecessor && have_same_lines(old.features, site)});
     };
     for (const ProfiledFunction* old : problem_.predecessors)
       index_.visit_function(*old, site.lines.back().offset, consider);
@@ -94,8 +95,9 @@ class Transferrer {
     };
     double total = is_sure ? 0 : weight_of(kBlending.prior);
     double first = total * prior;
-    for (const auto& [old, likeness] : matches) {
-      if (is_sure && likeness.score < best - kBlending.margin) continue;
+    for (const auto& [old, likeness, is_same_site] : matches) {
+      const bool is_other_copy = matches.front().is_same_site && !is_same_site;
+      if (is_sure && (is_other_copy || likeness.score < best - kBlending.margin)) continue;
       const double weight = weight_of(likeness.score);
       total += weight;
       first += weight * (likeness.is_inverted ? 1 - first_share(*old) : first_share(*old));

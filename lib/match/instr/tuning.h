@@ -69,7 +69,7 @@ struct InstrTuning {
     float recognized = 10;
 
     /// From this one it is not doubted, and only rivals within the margin are blended in, so that
-    /// an outcome that never happened stays at zero.
+    /// an outcome that never happened stays at zero. The very same site has no rivals elsewhere.
     float certain = 15;
     float margin = 1.5F;
 
@@ -130,6 +130,10 @@ struct InstrTuning {
 
     /// A loop that would run less often than its old version gets up to this many times the trips.
     double max_lengthening = 30;
+
+    /// If a loop's exits cannot bring it within its bounds, it may exceed them by this factor.
+    /// Beyond that it is forced to keep them, and less flow leaves it than has entered.
+    double max_excess = 2;
 
     size_t max_depth = 32;  // Deeper loops run once, which keeps the time linear.
     int rounds = 8;         // Of adjusting a loop's exits, and of settling irreducible loops.

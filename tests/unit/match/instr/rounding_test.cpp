@@ -111,6 +111,21 @@ TEST(SolveFrequencies, ALoopCanBeBoundedToOneTrip) {
   EXPECT_NEAR(solved.blocks[2], 1, 0.01);
 }
 
+TEST(SolveFrequencies, AnIrreducibleLoopDoesNotShortenTheLoopAroundIt) {
+  const Layout layout = {.blocks = {{.edges = {{1}}},
+                                    {.edges = {{2}, {3}}, .loop = 1},
+                                    {.edges = {{3}}, .loop = 2, .outer_loop = 1},
+                                    {.edges = {{2}, {4}}, .loop = 2},
+                                    {.edges = {{1}, {5}}, .loop = 1},
+                                    {}}};
+  std::vector<Trips> trips(6);
+  trips[1] = Trips::near(1000);
+  const Frequencies solved =
+      solve_frequencies(layout, {{1}, {0.9, 0.1}, {1}, {0.5, 0.5}, {0.999, 0.001}, {}}, trips);
+  EXPECT_NEAR(solved.blocks[1], 1000, 1);
+  EXPECT_NEAR(solved.blocks[5], 1, 0.01);
+}
+
 TEST(SolveFrequencies, ABranchFollowsTheBranchThatDecidesIt) {
   const Layout layout = {.blocks = {{.edges = {{1}, {2}}},
                                     {.edges = {{2}}},
