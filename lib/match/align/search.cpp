@@ -38,7 +38,10 @@ class Search {
     const Anchor* b = new_[j].anchor;
     if (!sides_.may_align(old_[i], new_[j])) return kImpossible;
     if (a == nullptr) return kAlignment.function_start;
-    float score = kAlignment.aligned + sides_.call_score(*a, *b) +
+    // A profile cannot show the calls of code that never ran, so they are no reason to move it.
+    const bool stays_idle =
+        a->count == 0 && a->callees.empty() && a->shape == 0 && old_[i].key() == new_[j].key();
+    float score = kAlignment.aligned + (stays_idle ? 0 : sides_.call_score(*a, *b)) +
                   discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;

@@ -81,6 +81,20 @@ TEST(Alignment, OpcodeHashesIdentifyLinesWithoutCalls) {
   EXPECT_THAT(problem.align().targets, ElementsAre(1, 2));
 }
 
+TEST(Alignment, CodeThatNeverRanStaysOnTheCallsThatTheProfileCannotShow) {
+  // A macro has twelve blocks on one line, of which every second makes a call.
+  Problem problem{{line(1)}, {line(1)}};
+  std::vector<uint32_t> in_place = {0};
+  for (uint32_t discriminator = 1; discriminator <= 12; ++discriminator) {
+    problem.to.push_back({.location = {1, discriminator}});
+    if (discriminator % 2 != 0) continue;
+    problem.to.back().callees = {kRead};
+    problem.from.push_back({.location = {1, discriminator}, .count = 0});
+    in_place.push_back(discriminator);
+  }
+  EXPECT_EQ(problem.align().targets, in_place);
+}
+
 TEST(Alignment, EqualCountsPreferOneBlock) {
   // The call moved by 10 lines, and the line after it by either 9 or 11.
   Problem problem{{call(1, kOpen), line(3)}, {call(11, kOpen), line(12), line(14)}};
