@@ -73,9 +73,11 @@ PROGRAMS = {
                           "cp programs/{gzip.c,prog_util.[ch],tgetopt.c} .; sed -i 's,\"[.][.]/,\",' ./*.[ch]; "
                           "sed -i -E 's/,(no-)?evex512//' lib/x86/*",
                           generator="document.awk", subdirectories="lib"),
+    "brotli": Program("brotli/bookworm", "brotli/trixie", "c", "", ("-Iinclude", "-DNDEBUG"), "-c -q 6 workload.xml",
+                      generator="document.awk", subdirectories="common dec enc include tools"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "libdeflate"
+HELD_OUT = "brotli"
 
 
 def unpack(bench: Bench, package: str) -> str:
