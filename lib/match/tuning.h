@@ -225,8 +225,8 @@ struct Tuning {
     /// The sites that one search may visit, which trades time for paths through large functions.
     size_t search_budget = 2000;
 
-    /// It may not move into a function that was entered this many times less often. A higher ratio
-    /// allows for wrappers that gained callers, and lets hot calls move into cold code.
+    /// It may not move into a function or a block that ran this many times less often. A higher
+    /// ratio allows for wrappers that gained callers, and lets hot calls move into cold code.
     uint64_t max_entry_ratio = 8;
   } reattachment;
 

@@ -65,6 +65,13 @@ void f() {\n  h();\n  g();\n  while (x) {\n    if (x == 7) {\n      trap();\n   
   repaired f | grep -E '^ [56]' | prints ' 6: 900\n 5: trap:8'
 }
 
+@test "a hot inlinee whose call is gone does not move to a nearer call in a cold block" {
+  symbols_of 'int x;\nvoid g(), h();\nvoid size() {\n  x *= 3;\n}\nvoid hash() {\n  x *= 5;\n}
+void f() {\n  size();\n  g();\n  h();\n  hash();\n  if (x) {\n    size();\n  }\n}' >new
+  write stale 'f:9000:100\n 2: 100 g:100\n 3: 100 h:100\n 5: 100\n 6: 0\n 4: hash:200\n  1: 100\n  2: size:100\n   1: 100'
+  repaired f --no-infer | grep size | prints ' 1: size:100'
+}
+
 @test "a deleted line does not make an inserted branch always taken" {
   symbols_of 'int x, y;\nvoid g(), h();
 void f() {\n  g();\n  if (x) {\n    y *= 3;\n  }\n  h();\n}' >new

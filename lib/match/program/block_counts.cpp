@@ -77,4 +77,12 @@ BlockCounts least_counts(BlockCounts known, const symbols::LocationTable& locati
   return known;
 }
 
+BlockCounts highest_counts(BlockCounts known, llvm::ArrayRef<symbols::Block> blocks) {
+  for (const auto& [count, block] : llvm::zip(known, blocks)) {
+    if (!count && block.parent != symbols::kNoBlock && (!block.loops || known[block.parent] == 0))
+      count = known[block.parent];
+  }
+  return known;
+}
+
 }  // namespace profpipe::match

@@ -36,4 +36,8 @@ std::vector<bool> cases_of_switches(const symbols::LocationTable& locations);
 BlockCounts least_counts(BlockCounts known, const symbols::LocationTable& locations,
                          const std::vector<bool>& is_case);
 
+/// For each block, its known count or else the highest that the blocks which dominate it allow.
+/// Nothing limits a loop, unless it was never reached.
+BlockCounts highest_counts(BlockCounts known, llvm::ArrayRef<symbols::Block> blocks);
+
 }  // namespace profpipe::match

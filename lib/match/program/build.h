@@ -55,6 +55,12 @@ class Build {
                : nullptr;
   }
 
+  /// The checksum of a function's probes, or `fallback` if it has none.
+  uint64_t checksum_of(Name name, uint64_t fallback) const {
+    const symbols::LocationTable* table = locations(name);
+    return table != nullptr && table->checksum != 0 ? table->checksum : fallback;
+  }
+
   /// Whether any of the unrelated functions that share a name has code at a location.
   bool is_read_in_a_namesake(Name name, uint64_t key) const {
     return namesake_sites_.contains({name, key});

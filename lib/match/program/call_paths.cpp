@@ -36,22 +36,28 @@ const CallPaths::Calls& CallPaths::calls_of(Name caller) {
   return entry->second;
 }
 
-std::optional<Location> CallPaths::nearest_call(Name caller, Location near, Name callee) {
+std::optional<Location> CallPaths::nearest_call(Name caller, Location near, Name callee,
+                                                SiteFilter accepts) {
   const Calls& calls = calls_of(caller);
   const auto found = calls.find(callee);
   if (found == calls.end()) return std::nullopt;
   const std::vector<Location>& sites = found->second;
-  const auto after = std::ranges::lower_bound(sites, near);
-  if (after == sites.begin()) return *after;
-  return after == sites.end() || distance(after[-1], near) <= distance(*after, near) ? after[-1]
-                                                                                     : *after;
+  auto after = std::ranges::lower_bound(sites, near);
+  auto before = after;
+  for (size_t left = std::min(sites.size(), kTuning.reattachment.search_budget); left > 0; --left) {
+    const bool goes_back =
+        after == sites.end() ||
+        (before != sites.begin() && distance(before[-1], near) <= distance(*after, near));
+    if (const Location site = goes_back ? *--before : *after++; accepts(site)) return site;
+  }
+  return std::nullopt;
 }
 
 /// Searches for a path of exactly `calls` calls, and appends it in reverse order.
-bool CallPaths::search(Name caller, Location near, Name callee, size_t calls, size_t& budget,
-                       std::vector<Call>& path) {
+bool CallPaths::search(Name caller, Location near, Name callee, SiteFilter accepts, size_t calls,
+                       size_t& budget, std::vector<Call>& path) {
   if (calls == 1) {
-    const std::optional<Location> site = nearest_call(caller, near, callee);
+    const std::optional<Location> site = nearest_call(caller, near, callee, accepts);
     if (site) path.push_back({*site, callee});
     return site.has_value();
   }
@@ -66,8 +72,8 @@ bool CallPaths::search(Name caller, Location near, Name callee, size_t calls, si
                            (before != sites.begin() && distance(location_of(before[-1]), near) <
                                                            distance(location_of(*after), near));
     const symbols::Site& site = goes_back ? *--before : *after++;
-    if (site.callee == Name::kNone || site.callee == caller ||
-        !search(site.callee, {}, callee, calls - 1, budget, path))
+    if (site.callee == Name::kNone || site.callee == caller || !accepts(location_of(site)) ||
+        !search(site.callee, {}, callee, any_site, calls - 1, budget, path))
       continue;
     path.push_back({location_of(site), site.callee});
     return true;
@@ -75,11 +81,12 @@ bool CallPaths::search(Name caller, Location near, Name callee, size_t calls, si
   return false;
 }
 
-std::vector<CallPaths::Call> CallPaths::find(Name caller, Location near, Name callee) {
+std::vector<CallPaths::Call> CallPaths::find(Name caller, Location near, Name callee,
+                                             SiteFilter may_start) {
   std::vector<Call> path;
   size_t budget = kTuning.reattachment.search_budget;
   for (size_t calls = 1; calls <= kTuning.reattachment.max_path_calls; ++calls) {
-    if (search(caller, near, callee, calls, budget, path)) break;
+    if (search(caller, near, callee, may_start, calls, budget, path)) break;
   }
   std::ranges::reverse(path);
   return path;

@@ -2,6 +2,8 @@
 // between. An inlinee whose call has moved into a new wrapper is reattached along such a path.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <map>
 #include <optional>
 #include <span>
@@ -19,6 +21,8 @@ class CallPaths {
     Name callee;
   };
 
+  using SiteFilter = llvm::function_ref<bool(Location)>;
+
   explicit CallPaths(const Build& build) : build_(build) {}
 
   /// The sites of `caller` at a location.
@@ -28,17 +32,20 @@ class CallPaths {
   bool can_call(Name caller, Location location, Name callee) const;
 
   /// A shortest path of calls from `caller` to `callee`, whose first call is as close as possible
-  /// to `near`. Empty if there is none within the limits of the search.
-  std::vector<Call> find(Name caller, Location near, Name callee);
+  /// to `near` among those that `may_start` accepts. Empty if there is none within the limits of
+  /// the search.
+  std::vector<Call> find(Name caller, Location near, Name callee, SiteFilter may_start = any_site);
 
  private:
   /// The sorted call sites of each callee.
   using Calls = std::map<Name, std::vector<Location>>;
 
+  static bool any_site(Location /*site*/) { return true; }
+
   const Calls& calls_of(Name caller);
-  std::optional<Location> nearest_call(Name caller, Location near, Name callee);
-  bool search(Name caller, Location near, Name callee, size_t calls, size_t& budget,
-              std::vector<Call>& path);
+  std::optional<Location> nearest_call(Name caller, Location near, Name callee, SiteFilter accepts);
+  bool search(Name caller, Location near, Name callee, SiteFilter accepts, size_t calls,
+              size_t& budget, std::vector<Call>& path);
 
   const Build& build_;
   std::map<Name, Calls> calls_;

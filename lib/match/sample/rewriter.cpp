@@ -33,11 +33,6 @@ sample::Function part_of(sample::Function function, long double from, long doubl
 
 }  // namespace
 
-uint64_t SampleRewriter::checksum_of(Name name, uint64_t fallback) const {
-  const symbols::LocationTable* locations = state_.build.locations(name);
-  return locations != nullptr && locations->checksum != 0 ? locations->checksum : fallback;
-}
-
 /// The new name of a function that `caller` calls at `site`. If the function was split, this is the
 /// successor whose call is nearest.
 Name SampleRewriter::successor_at(Name from, Name caller, Location site) const {
@@ -78,41 +73,6 @@ std::vector<sample::Frame> SampleRewriter::rewrite_callers(const sample::Functio
   return callers;
 }
 
-/// Whether every wrapper on a path was entered often enough. A hot call cannot have moved into a
-/// function that the profile shows to be cold, even if that function has such a call.
-bool SampleRewriter::is_hot_enough(llvm::ArrayRef<CallPaths::Call> path, uint64_t entries) const {
-  return std::ranges::all_of(path.drop_back(), [&](const CallPaths::Call& call) {
-    const OldProgram::Function* source = state_.profiled_as(call.callee);
-    return source == nullptr || source->entries >= entries / kTuning.reattachment.max_entry_ratio;
-  });
-}
-
-/// Adds an inlinee where the new build calls it: below `host` or one of its nearest ancestors,
-/// through any wrappers in between. Returns its node, or nothing if there is no such call.
-std::optional<uint32_t> SampleRewriter::reattach(Name name, uint64_t checksum, uint32_t host,
-                                                 sample::Location near, uint64_t entries) {
-  for (size_t level = 0; level <= kTuning.reattachment.max_levels_up && host != sample::kNoBody;
-       ++level) {
-    const std::vector<CallPaths::Call> path =
-        paths_.find(forest_[host].body.name, base_of(near, flags_), name);
-    if (path.empty() || !is_hot_enough(path, entries)) {
-      near = forest_[host].body.site;
-      host = forest_[host].body.parent;
-      continue;
-    }
-    for (const CallPaths::Call& call : path) {
-      forest_[host].has_changed = true;
-      const sample::Location site = &call == &path.front() && level == 0
-                                        ? with_upper_bits(call.site, near, flags_)
-                                        : to_sample(call.site);
-      if (&call == &path.back()) return forest_.inlinee(host, site, name, checksum);
-      host = forest_.inlinee(host, site, call.callee, checksum_of(call.callee, 0));
-      forest_[host].estimated_entries = std::max(forest_[host].estimated_entries, entries);
-    }
-  }
-  return std::nullopt;
-}
-
 /// Whether optimization can explain an inlinee that the source does not call at `site`. Such
 /// inlinees appear next to the real callee when frames are lost. On a line without
 /// any call, the call must have been deleted.
@@ -136,7 +96,7 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   const sample::Location site = moved.value_or(body.site);
   const Location base = base_of(site, flags_);
   const Name name = successor_at(body.name, caller, base);
-  const uint64_t checksum = checksum_of(name, body.checksum);
+  const uint64_t checksum = state_.build.checksum_of(name, body.checksum);
   const auto at = [&](uint32_t node, bool was_reached) {
     return Placement{node, was_reached, node};
   };
@@ -169,7 +129,8 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   const auto sites = paths_.sites_at(caller, base);
   const bool may_be_hidden = !parent_is_gone && moved && state_.build.find(caller)->is_optimized &&
                              (sites.empty() || sites.front().callee == Name::kNone);
-  if (const std::optional<uint32_t> node = reattach(name, checksum, parent.host, near, entries))
+  if (const std::optional<uint32_t> node =
+          reattacher_.reattach({name, checksum, entries}, parent.host, near))
     return at(*node, false);
   if (may_be_hidden) return at(at_aligned_site(), parent.was_reached && site == body.site);
   if (parent.host != sample::kNoBody) forest_[parent.host].has_changed = true;
@@ -184,7 +145,7 @@ void SampleRewriter::enter_helper(Placement& placement, const ExtractedBody& ext
   wrapper.has_changed = true;
   placement.node = placement.host =
       forest_.inlinee(placement.node, to_sample(extracted.site), extracted.helper,
-                      checksum_of(extracted.helper, 0));
+                      state_.build.checksum_of(extracted.helper, 0));
   placement.map = &extracted.map;
 }
 
@@ -306,7 +267,7 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
   for (uint32_t i = 0; i < function.bodies.size(); ++i) {
     const sample::Body& body = function.bodies[i];
     if (i == 0) {
-      const uint32_t root = forest_.add_root(name, checksum_of(name, body.checksum));
+      const uint32_t root = forest_.add_root(name, state_.build.checksum_of(name, body.checksum));
       placements.push_back(
           {root, first.callers == function.callers,
            is_deleted(body.name) && function.callers.empty() ? sample::kNoBody : root});
@@ -334,6 +295,7 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
   }
   if (infers_ && !state_.is_repaired) inference_.fill(forest_);
   add_to_fit();
+  reattacher_.forget_nodes();
   for (const sample::Function& piece : forest_.take(first)) repaired.add(piece);
 }
 

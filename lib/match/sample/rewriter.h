@@ -2,10 +2,7 @@
 // to the aligned locations, and reattaches each inlinee where the new build calls it.
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include <map>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,6 +12,7 @@
 #include "match/sample/extracted_bodies.h"
 #include "match/sample/inference.h"
 #include "match/sample/inline_forest.h"
+#include "match/sample/reattachment.h"
 #include "match/state.h"
 #include "sample/sum/accumulator.h"
 
@@ -65,15 +63,11 @@ class SampleRewriter {
     bool is_doubtful;
   };
 
-  uint64_t checksum_of(Name name, uint64_t fallback) const;
   Name successor_at(Name from, Name caller, Location site) const;
   std::vector<sample::Frame> rewrite_callers(const sample::Function& function, Name& name);
 
   bool may_be_artifact(Name caller, Location site) const;
   Placement attach(const sample::Body& body, const Placement& parent, uint64_t entries);
-  bool is_hot_enough(llvm::ArrayRef<CallPaths::Call> path, uint64_t entries) const;
-  std::optional<uint32_t> reattach(Name name, uint64_t checksum, uint32_t host,
-                                   sample::Location near, uint64_t entries);
   void enter_helper(Placement& placement, const ExtractedBody& extracted, uint64_t entries);
   bool is_deleted(Name name) const;
   void count_calls(Name from, Name caller, Location site, uint64_t calls);
@@ -94,6 +88,7 @@ class SampleRewriter {
   ReferenceChanges references_;
   Inference inference_;
   InlineForest forest_;
+  Reattacher reattacher_{state_, flags_, paths_, forest_};
   std::vector<MovedCount> moved_;  // The counts in `forest_` that come from the old profile.
   std::map<std::pair<Name, Name>, double> calls_;  // Of each successor of a split function, so far.
   FitByTier fit_;
