@@ -114,6 +114,14 @@ struct Tuning {
     float same_shape = 1.5F;
     float other_shape = -0.5F;
 
+    /// The penalty for putting a line that is known only from the profile on mere jumps. Profiles
+    /// have about one in seven such locations, and four in five of the others.
+    float only_jumps = -0.4F;
+
+    /// The reward for leaving the discriminators of an unchanged line as they are. With much more,
+    /// they stay even when a macro on that line has changed.
+    float pinned_discriminator = 0.5F;
+
     /// The reward for following the diff to an edited line, multiplied by the similarity of the
     /// texts. More of it trusts the text over the calls and counts.
     float edited_line = 4;
@@ -173,6 +181,10 @@ struct Tuning {
     /// A run of lines is trusted too if it has kept this many steps that are not to the next line.
     /// Fewer keep more counts of lightly edited functions, and more wrong ones in rewritten code.
     size_t min_irregular_steps = 2;
+
+    /// A count that suggests a deleted line is kept if this many anchors in a row have moved
+    /// together. Fewer keep more counts of unchanged lines, and more of deleted ones.
+    size_t min_sure_run = 5;
 
     /// In such a function, a line that is this many times as hot as the median of its new block is
     /// dropped too. A lower ratio also drops lines whose neighbours were merely optimized away.

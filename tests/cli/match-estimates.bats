@@ -82,6 +82,20 @@ void f() {\n  g();\n  if (x) {\n    y *= 3;\n  }\n  h();\n}' >new
   repaired f --no-infer | grep '^ 3' | prints ' 3: 40'
 }
 
+@test "a branch that was always taken keeps its count if many lines moved with it" {
+  symbols_of 'int v, w, x, y, z;\nvoid g(), h();
+void f() {\n  h();\n  g();\n  v *= 3;\n  w *= 5;\n  if (x) {\n    y *= 7;\n    z *= 9;\n  }\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 3: 100\n 4: 100\n 5: 100\n 6: 100'
+  repaired f --no-infer | tail -n 2 | prints ' 6: 100\n 7: 100'
+}
+
+@test "a branch that was always taken keeps its count if the gaps around it are the same" {
+  symbols_of 'int x, y;\nvoid g(), h();
+void f() {\n  h();\n  g();\n\n  if (x)\n\n\n    y *= 7;\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 3: 100\n 6: 100'
+  repaired f --no-infer | prints 'f:9000:100\n 2: 100 g:100\n 4: 100\n 7: 100'
+}
+
 @test "a line that ran many times for each entry is not put outside the loops" {
   symbols_of 'int x, y, n;\nvoid g(), h();
 void f() {\n  h();\n  g();\n  if (n)\n    y *= 5;\n  while (n--)\n    x *= 3;\n}' >new

@@ -35,7 +35,10 @@ class Doubts {
       return index != symbols::kNoBlock && blocks[index].parent != symbols::kNoBlock &&
              !blocks[index].loops && blocks[index].percent < kTuning.control_flow.sure_percent;
     };
-    std::vector<bool> is_sure = with_runs(alignment_.is_recognized);
+    std::vector<bool> is_sure = alignment_.is_recognized;
+    flag_same_spacing(is_sure);
+    is_sure = with_runs(std::move(is_sure));
+    flag_long_runs(is_sure);
     for (const size_t i : aligned_)
       is_sure[i] = is_sure[i] || alignment_.offsets[i] || !old_[i].callees.empty();
     const auto scan = [&](const auto& indexes) {
@@ -113,6 +116,10 @@ class Doubts {
  private:
   uint32_t block_of(size_t i) const { return new_[alignment_.targets[i]].block; }
 
+  uint32_t shift_of(size_t i) const {
+    return new_[alignment_.targets[i]].location.offset - old_[i].location.offset;
+  }
+
   /// Whether an old anchor and the one before it have become neighbours at the same distance.
   bool keeps_spacing(size_t i) const {
     const uint32_t before = alignment_.targets[i - 1];
@@ -140,6 +147,20 @@ class Doubts {
     }
   }
 
+  /// Flags the long runs of anchors that moved by the same distance. The anchors of a single line
+  /// always do, so they are no such run.
+  void flag_long_runs(std::vector<bool>& flags) const {
+    for (llvm::ArrayRef<size_t> rest = aligned_; !rest.empty();) {
+      const llvm::ArrayRef<size_t> run =
+          rest.take_while([&](size_t i) { return shift_of(i) == shift_of(rest.front()); });
+      rest = rest.drop_front(run.size());
+      if (run.size() < kAlignment.min_sure_run ||
+          old_[run.front()].location.offset == old_[run.back()].location.offset)
+        continue;
+      for (const size_t i : run) flags[i] = true;
+    }
+  }
+
   /// Also flags the anchors between two flagged ones, if they all moved by the same distance. The
   /// start of the function counts as a flagged anchor that did not move.
   std::vector<bool> with_runs(std::vector<bool> flags) const {
@@ -147,14 +168,13 @@ class Doubts {
     uint32_t start_shift = 0;
     bool is_run = true;
     for (const size_t i : aligned_) {
-      const uint32_t shift = new_[alignment_.targets[i]].location.offset - old_[i].location.offset;
-      is_run &= shift == start_shift;
+      is_run &= shift_of(i) == start_shift;
       if (!flags[i]) continue;
       if (is_run) {
         for (const size_t k : llvm::seq(start, i)) flags[k] = true;
       }
       start = i;
-      start_shift = shift;
+      start_shift = shift_of(i);
       is_run = true;
     }
     return flags;

@@ -45,6 +45,10 @@ class Search {
                   discriminator_score(a->location.discriminator, b->location.discriminator);
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
+    if (a->shape == 0 && b->is_ignored && !old_[i].is_pinned() && !problem_.of_probes)
+      score += kAlignment.only_jumps;
+    if (old_[i].is_pinned() && old_[i].key() == new_[j].key())
+      score += kAlignment.pinned_discriminator;
     if (is_hot(*a) && is_unlikely(*b) && !old_[i].is_pinned())
       score += kAlignment.hot_in_unlikely_block;
     // Even a fresh profile has such counts, where the optimizer moved code into a loop.

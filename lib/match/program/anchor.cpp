@@ -13,6 +13,7 @@ Anchors anchors_of(const symbols::LocationTable& locations) {
     if (anchors.empty() || anchors.back().location != location_of(site)) {
       anchors.push_back({.location = location_of(site),
                          .calls_indirectly = site.calls_indirectly,
+                         .is_ignored = site.is_ignored,
                          .shape = site.shape,
                          .prototype = site.prototype,
                          .block = site.block});

@@ -41,7 +41,8 @@ struct Anchor {
   std::optional<uint64_t> count = {};  // Only in an old function: from one of its hottest copies.
   bool is_profiled = false;            // Whether a profile has the location, not only the symbols.
   bool calls_indirectly = false;
-  uint16_t shape = 0;                  // See symbols::Site.
+  bool is_ignored = false;             // See symbols::Site.
+  uint16_t shape = 0;                  // Likewise.
   uint16_t prototype = 0;              // Likewise.
   uint32_t block = symbols::kNoBlock;  // Only in a new function.
 };

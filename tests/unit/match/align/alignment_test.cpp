@@ -107,6 +107,16 @@ TEST(Alignment, EqualCountsPreferOneBlock) {
   }
 }
 
+TEST(Alignment, ACountPrefersCodeToMereJumps) {
+  // One of the two lines between the calls was inserted.
+  for (const uint32_t with_code : {1U, 2U}) {
+    Problem problem{{call(1, kOpen), line(2), call(3, kClose)},
+                    {call(1, kOpen), line(2), line(3), call(4, kClose)}};
+    problem.to[3 - with_code].is_ignored = true;
+    EXPECT_THAT(problem.align().targets, ElementsAre(0, with_code, 3));
+  }
+}
+
 TEST(Alignment, AnIgnoredLocationIsNeitherAlignedNorAChange) {
   const match::Alignment result =
       Problem{.from = {line(1), line(500)}, .to = {line(1), line(500)}, .ignored_offset = 500}
