@@ -9,7 +9,7 @@ from . import programs, sources
 from .harness import ROOT, Bench
 from .seeded import Mutant, extracted_bodies
 
-SEEDS = range(3)
+SEEDS = range(8)  # One hot function can decide the recall of a seed, so few seeds say little.
 MODES = {"with the diff": "--diff diff", "without it": ""}
 CONFIDENCE_BANDS = ((0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
 
