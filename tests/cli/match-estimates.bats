@@ -175,6 +175,13 @@ void f() {\n  h();\n  while (more())\n    step();\n  g();\n}' >new
   repaired f | grep -E '^ [23]' | prints ' 2.1: 150\n 3: 50'
 }
 
+@test "a rewritten test of a loop does not outrun the body that the profile has" {
+  symbols_of 'int n, x;\nvoid g(), h();
+void f() {\n  h();\n  g();\n  if (x) return;\n  while (n--) {\n\n\n\n    h();\n  }\n}' >new
+  write stale 'f:9000:100\n 1: 100 g:100\n 2: 100\n 9: 3 h:3'
+  repaired f | grep -E '^ [48]' | prints ' 4.1: 3\n 8: 3 h:3'
+}
+
 @test "merged calls are not given to a site in a block that never ran" {
   symbols_of 'int x;\nvoid g(int), h(), first(), never();
 void f() {\n  first();\n  h();\n  if (x == 1) {\n    never();\n    g(1);\n  }\n  g(2);\n}' >new

@@ -61,6 +61,20 @@ BlockCounts known_counts(InlineForest& forest, uint32_t index,
   return by_lines;
 }
 
+/// For each block, whether it has a count or is nearly sure to lead to a block with one, as the
+/// test of a loop leads to its body.
+std::vector<bool> leads_to_count(const BlockCounts& known, llvm::ArrayRef<symbols::Block> blocks) {
+  std::vector<bool> result(blocks.size());
+  for (size_t i = blocks.size(); i-- > 0;) {
+    const symbols::Block& block = blocks[i];
+    if (known[i]) result[i] = true;
+    if (result[i] && block.parent != symbols::kNoBlock && !block.loops &&
+        block.percent >= kTuning.control_flow.sure_percent)
+      result[block.parent] = true;
+  }
+  return result;
+}
+
 }  // namespace
 
 uint64_t scaled(uint64_t count, double factor) {
@@ -127,6 +141,7 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
   const BlockCounts known = known_counts(forest, index, locations, flags_);
   const BlockModel& model = model_of(node.body.name, locations);
   const BlockCounts below = least_counts(known, locations, model.is_case);
+  const std::vector<bool> has_counted_body = leads_to_count(known, locations.blocks);
   const bool is_estimated = node.counts.empty();
   std::vector<uint64_t> loop_entries(locations.blocks.size());  // Of the innermost loop around it.
   std::vector<uint64_t> counts;
@@ -144,7 +159,7 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
       counts.push_back(scaled(counts.front(), std::min(*model.per_entry[i], trips)));
     } else if ((model.is_old[i] && !is_estimated) || model.is_cold[i] || below[i] == 0) {
       counts.push_back(0);
-    } else if (block.loops && below[i] >= counts[block.parent]) {
+    } else if (block.loops && (has_counted_body[i] || below[i] >= counts[block.parent])) {
       counts.push_back(*below[i]);
     } else if (!is_estimated && loop_entries[i] > 0 &&
                block.percent == kTuning.control_flow.in_loop_percent) {
