@@ -75,9 +75,12 @@ PROGRAMS = {
                           generator="document.awk", subdirectories="lib"),
     "brotli": Program("brotli/bookworm", "brotli/trixie", "c", "", ("-Iinclude", "-DNDEBUG"), "-c -q 6 workload.xml",
                       generator="document.awk", subdirectories="common dec enc include tools"),
+    "zstd": Program("libzstd/bookworm", "libzstd/trixie", "lib", "", ("-I.", "-DNDEBUG"), "workload.xml",
+                    "cp ../examples/{common.h,simple_compression.c} .",
+                    generator="document.awk", subdirectories="common compress"),
 }
 # No rule or weight is tuned on this program.
-HELD_OUT = "brotli"
+HELD_OUT = "zstd"
 
 
 def unpack(bench: Bench, package: str) -> str:

@@ -1,4 +1,4 @@
-# Prints a workload for Expat: a catalogue with namespaces, attributes, entities and nested text.
+# Prints a workload for Expat and the compressors: a catalogue with namespaces, attributes, entities and nested text.
 function random(limit) {
     seed = seed * 16807 % 2147483647
     return seed % limit
