@@ -29,6 +29,7 @@ struct Problem {
   bool of_probes = false;
   bool has_same_checksum = false;
   uint32_t ignored_offset = UINT32_MAX;
+  const match::LineMap* lines = nullptr;
 
   match::Alignment align() const {
     return match::align(
@@ -40,7 +41,8 @@ struct Problem {
          .may_hide_calls = false,
          .is_ignored = [this](match::Location at) { return at.offset == ignored_offset; },
          .rename = [](Name name) { return name; },
-         .affinity = [](Name a, Name b) { return a == b ? 1.0F : 0.0F; }});
+         .affinity = [](Name a, Name b) { return a == b ? 1.0F : 0.0F; },
+         .lines = lines});
   }
 };
 
@@ -93,6 +95,20 @@ TEST(Alignment, CodeThatNeverRanStaysOnTheCallsThatTheProfileCannotShow) {
     in_place.push_back(discriminator);
   }
   EXPECT_EQ(problem.align().targets, in_place);
+}
+
+TEST(Alignment, AnUnchangedLineKeepsItsDiscriminatorsDespiteCallsThatLeftNoTrace) {
+  // The first line has the same text, and the second was edited.
+  const match::LineMap lines({{0, 1}, {1, 1}, {2, 0.5F}});
+  Problem problem{.from = {{.location = {1, 1}, .count = 9}, {.location = {1, 2}, .count = 9}},
+                  .to = {{.location = {1, 1}, .callees = {kOpen}},
+                         {.location = {1, 2}, .callees = {kRead}},
+                         {.location = {1, 3}},
+                         {.location = {1, 4}}},
+                  .lines = &lines};
+  problem.from.push_back(line(2));
+  problem.to.push_back(line(2));
+  EXPECT_THAT(problem.align().targets, ElementsAre(0, 1, 4));
 }
 
 TEST(Alignment, EqualCountsPreferOneBlock) {
