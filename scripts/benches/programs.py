@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from . import sources
@@ -44,16 +46,28 @@ def printed_fit(bench: Bench, program: str, options: str) -> float:
     return float(re.findall(r"([\d.]+)% do now", summary)[0])
 
 
+def applied_samples(bench: Bench, module: Path, profile: Path) -> Counter[str]:
+    """Return the line samples that LLVM applies to each function of a module."""
+    remarks = bench.shell(
+        f"opt '{module}' -disable-output -passes='{LOADER}' -sample-profile-file='{profile}' "
+        "-salvage-stale-profile=false -salvage-unused-profile=false "
+        "-pass-remarks-output=- -pass-remarks-filter=sample-profile-impl")
+    samples: Counter[str] = Counter()
+    for function, count in re.findall(r"^Function: +(\S+)\nArgs:\n.*\n +- NumSamples: +'(\d+)'", remarks, re.MULTILINE):
+        samples[function] += int(count)
+    return samples
+
+
 def applied_share(bench: Bench, program: str) -> float:
     """Return the percentage of the stale profile's line samples that LLVM applies from `repaired`."""
-    remarks = bench.shell(
-        f"cd {program}; find new.modules -name '*.bc' | sort | xargs llvm-link | "
-        f"opt -disable-output -passes='{LOADER}' -sample-profile-file=repaired -salvage-stale-profile=false "
-        "-salvage-unused-profile=false -pass-remarks-output=- -pass-remarks-filter=sample-profile-impl")
-    applied = sum(map(int, re.findall(r"- NumSamples: +'(\d+)'", remarks)))
+    # Each module is loaded alone, as in a build. Linking them would rename the static functions that
+    # several have, which then lose their samples. A function in several modules counts once.
+    applied: Counter[str] = Counter()
+    for module in (bench.work / program / "new.modules").rglob("*.bc"):
+        applied |= applied_samples(bench, module, bench.work / program / "repaired")
     total: int = sum(line["count"] for record in records(bench, f"{program}/stale")
                      for body in (record, *record["inlinees"]) for line in body["lines"])
-    return 100 * applied / total
+    return 100 * applied.total() / total
 
 
 def benefit(bench: Bench, program: str, profile: str) -> float:
