@@ -7,9 +7,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "match/align/location_map.h"
 #include "match/program/anchor.h"
+#include "match/program/block_counts.h"
 #include "sample/function.h"
 
 namespace profpipe::match {
@@ -41,6 +43,17 @@ inline std::optional<sample::Location> map_location(const LocationMap& map, samp
                                                     sample::Flags flags) {
   const std::optional<Location> to = map(base_of(from, flags));
   return to ? std::optional(with_upper_bits(*to, from, flags)) : std::nullopt;
+}
+
+/// The counts that the lines of a profile give to the blocks of their function.
+inline BlockCounts counts_by_block(std::span<const sample::Count> counts,
+                                   const symbols::LocationTable& locations, sample::Flags flags) {
+  BlockCounts result(locations.blocks.size());
+  for (const sample::Count& count : counts) {
+    if (count.is_line())
+      record_count(result, locations, base_of(count.location, flags), count.value);
+  }
+  return result;
 }
 
 }  // namespace profpipe::match

@@ -14,12 +14,8 @@ bool Reattacher::may_run(uint32_t node, Location site, uint64_t times) {
   const auto [entry, is_first] = ceilings_.try_emplace(node);
   if (is_first) {
     const symbols::LocationTable& locations = *state_.build.locations(name);
-    BlockCounts known(locations.blocks.size());
-    for (const sample::Count& count : forest_[node].counts) {
-      if (count.is_line())
-        record_count(known, locations, base_of(count.location, flags_), count.value);
-    }
-    entry->second = highest_counts(std::move(known), locations.blocks);
+    entry->second =
+        highest_counts(counts_by_block(forest_[node].counts, locations, flags_), locations.blocks);
   }
   const uint32_t block = paths_.sites_at(name, site).front().block;
   return block == symbols::kNoBlock || entry->second[block].value_or(times) >= times;

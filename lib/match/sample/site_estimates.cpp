@@ -47,12 +47,8 @@ bool is_rewritten(const Anchors& anchors, const LocationMap& map,
 /// The counts of a node's blocks, as far as its lines or else its inlinees give them.
 BlockCounts known_counts(InlineForest& forest, uint32_t index,
                          const symbols::LocationTable& locations, sample::Flags flags) {
-  BlockCounts by_lines(locations.blocks.size());
+  BlockCounts by_lines = counts_by_block(forest[index].counts, locations, flags);
   BlockCounts by_calls(locations.blocks.size());
-  for (const sample::Count& count : forest[index].counts) {
-    if (count.is_line())
-      record_count(by_lines, locations, base_of(count.location, flags), count.value);
-  }
   for (const uint32_t inlinee : forest[index].inlinees) {
     record_count(by_calls, locations, base_of(forest[inlinee].body.site, flags),
                  std::max(forest[inlinee].entries, forest[inlinee].estimated_entries));
