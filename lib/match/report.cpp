@@ -12,7 +12,7 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 20> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 21> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
@@ -26,6 +26,7 @@ constexpr std::array<std::pair<std::string_view, float Evidence::*>, 20> kEviden
     {"rare_callees", &Evidence::rare_callees},
     {"body", &Evidence::body},
     {"alignment", &Evidence::alignment},
+    {"layout", &Evidence::layout},
     {"prototype", &Evidence::prototype},
     {"new_callers", &Evidence::new_callers},
     {"source", &Evidence::source},

@@ -22,6 +22,15 @@ int use(int (*f)(int)) {\n  return f(1);\n}" >new
   renames | wc -l | prints 0
 }
 
+@test "a function that no call leads to is found by its layout" {
+  start='(int n) {\n  x *= n;\n\n  x ^= 5;\n  x += n;\n\n\n'
+  end='  x /= n;\n  x *= x;\n\n  x ^= n;\n  return x;\n}'
+  symbols_of "int x;\nint weigh_item$start$end\nint weigh_list$start\n$end" >new
+  write stale "weigh:63:9$(printf '\\n %s: 9' 1 3 4 7 8 10 11)"
+  renames | prints 'weigh weigh_item'
+  jq .evidence.layout why | prints 1
+}
+
 @test "a function is paired with its old wrapper, which has taken over its body" {
   body='(int n) {\n  g(n);\n  x *= n;\n  h(x);\n}'
   rest='int x;\nvoid g(int), h(int);'

@@ -70,6 +70,9 @@ void add_alignment(const MatchState& state, const ProfiledBody& body,
     }
     aligned += 1;
     sources[target] = &anchor;
+    if (!anchor.callees.empty() && anchors[target].callees.empty() &&
+        !anchors[target].calls_indirectly)
+      candidate.lost_calls += 1;
     if (anchors[target].block != symbols::kNoBlock && anchor.count > 0)
       has_run[anchors[target].block] = true;
   }

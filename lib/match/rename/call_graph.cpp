@@ -17,12 +17,6 @@ namespace {
 
 constexpr const auto& kStructure = kRenameTuning.structure;
 
-/// Whether a probe checksum describes enough edges to identify a function. Bits 32 to 47 hold the
-/// size of the edge list, at four bytes for each edge.
-bool is_distinctive(uint64_t checksum) {
-  return (checksum >> 32 & 0xffff) >= 4 * kStructure.min_checksum_edges;
-}
-
 bool is_missing(const MatchState& state, Name name) {
   return state.old.has(name) && state.build.find(name) == nullptr;
 }
@@ -39,8 +33,6 @@ CallGraph::CallGraph(const MatchState& state)
       calls_(state.build, state.pool, state.order),
       aligned_(state.old.functions().size()) {
   for (const Build::Function& function : state.build.functions()) {
-    if (!function.has_name_collision && is_distinctive(function.locations.checksum))
-      by_checksum_[function.locations.checksum].push_back(function.name);
     if (function.prototype != 0 && calls_.callers(function.name).empty() &&
         !state.pairs.is_taken(function.name))
       uncalled_[function.prototype].push_back(function.name);
@@ -211,10 +203,6 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
     if (calls_.callers(target).size() == 1 && state_.is_new(calls_.callers(target).front()))
       offer(calls_.callers(calls_.callers(target).front()));
   }
-  const ProfiledBody* body = state_.old.body(from.name);
-  if (const auto same_checksum = by_checksum_.find(body != nullptr ? body->checksum : 0);
-      same_checksum != by_checksum_.end())
-    offer(same_checksum->second);
 }
 
 /// A function that was there before has callers of its own, which never called the old function.

@@ -54,8 +54,7 @@ class CallGraph {
   /// The sites that called `from` and now call none of its successors.
   std::vector<Site> unexplained_sites(Name from) const;
 
-  /// Appends the new functions that are called by the old function's callers, call its callees, or
-  /// have its checksum. Some may already be paired.
+  /// Appends the new functions that are called by the old function's callers, or call its callees.
   void find_neighbours(const Neighbourhood& from, std::vector<Name>& found) const;
 
   /// Fills in the evidence about callers, call sites, callees and body, as far as it is known.
@@ -83,7 +82,6 @@ class CallGraph {
 
   const MatchState& state_;
   CallIndex calls_;
-  std::unordered_map<uint64_t, std::vector<Name>> by_checksum_;
   std::unordered_map<uint16_t, std::vector<Name>> uncalled_;  // New functions, by prototype.
   /// Indexed like OldProgram::functions(), and then like the function's successors.
   std::vector<std::vector<AlignedCaller>> aligned_;

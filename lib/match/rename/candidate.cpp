@@ -70,7 +70,9 @@ float log_odds_of_content(const Candidate& candidate) {
          weighted(e.body, kStructural.body) + weighted(e.alignment, kStructural.alignment) +
          kStructural.aligned_code * std::log1p(candidate.aligned_code) +
          kStructural.added_code * std::log1p(candidate.added_code) +
-         weighted(e.position, kStructural.position) + weighted(e.source, kStructural.source) +
+         kStructural.lost_calls * std::log1p(candidate.lost_calls) +
+         weighted(e.layout, kStructural.layout) + weighted(e.position, kStructural.position) +
+         weighted(e.source, kStructural.source) +
          weighted(root_of(e.mentions), kStructural.mentions) +
          std::max(weighted(e.renamed_uses, kStructural.renamed_uses), 0.0F);
 }

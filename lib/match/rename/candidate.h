@@ -32,6 +32,9 @@ struct Evidence {
   float position = -1;      // How well it has kept its distance from a neighbour in its file.
   float rare_callees = -1;  // How far they share callees that few other functions call.
   float alignment = -1;     // The share of their code that can be aligned.
+  /// 1 over the number of new functions that have the old one's layout, or 0 if it is not one of
+  /// them.
+  float layout = -1;
   /// 0 if the new function's type suits none of the old one's indirect calls. If it does, this is
   /// above a half, and 1 if no other candidate has that type.
   float prototype = -1;
@@ -53,6 +56,7 @@ struct Candidate {
   /// aligned, these assume a perfect alignment.
   float aligned_code = 0;
   float added_code = 0;
+  float lost_calls = 0;  // The old calls whose counterpart makes none.
 
   float confidence = 0;
 };

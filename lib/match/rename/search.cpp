@@ -23,6 +23,11 @@ bool replaces_arguments(const NameFeatures& a, const NameFeatures& b) {
          !std::ranges::includes(b.nested_arguments, a.nested_arguments);
 }
 
+float share_of(llvm::ArrayRef<Name> names, Name name) {
+  if (names.empty()) return -1;
+  return llvm::is_contained(names, name) ? 1 / static_cast<float>(names.size()) : 0;
+}
+
 }  // namespace
 
 CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overrides,
@@ -31,6 +36,7 @@ CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overr
       overrides_(overrides),
       graph_(graph),
       index_(state, free_functions()),
+      layouts_(state, free_functions()),
       positions_(state) {}
 
 /// Whether a function exists only in the new build, under a name that a profile can use.
@@ -139,6 +145,7 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
     candidate.old_callees = state_.old[missing.name].callees.size();
     candidate.aligned_code = body == nullptr ? 0 : static_cast<float>(body->anchors.size());
     graph_.add_distant_callers(neighbourhood, to, candidate.evidence);
+    candidate.evidence.layout = share_of(missing.same_layout, to);
     candidate.evidence.position = positions_.compare(missing.name, function);
   }
   if (!is_plausible(candidate)) return std::nullopt;
@@ -179,8 +186,11 @@ void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
   if (missing.tokenized && missing.expected->whole_hash != missing.original->whole_hash)
     index_.find(*missing.original, found);
   graph_.find_neighbours(neighbourhood, found);
-  if (state_.changes != nullptr && weakest >= Tier::kStructure)
-    state_.changes->find_successors(missing.name, found);
+  if (weakest >= Tier::kStructure) {
+    missing.same_layout = layouts_.find(missing.name);
+    llvm::append_range(found, missing.same_layout);
+    if (state_.changes != nullptr) state_.changes->find_successors(missing.name, found);
+  }
 
   std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
   for (const Name to : found) {

@@ -1,5 +1,5 @@
 // Finds and scores the new functions that an old one may have become. Candidates come from the
-// base name, the call graph and the diff.
+// base name, the call graph, the layout and the diff.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 
 #include "match/rename/base_name_index.h"
 #include "match/rename/call_graph.h"
+#include "match/rename/layouts.h"
 #include "match/rename/overrides.h"
 #include "match/rename/positions.h"
 #include "match/state.h"
@@ -20,6 +21,7 @@ struct MissingFunction {
   std::optional<TokenizedName> tokenized = {};
   std::optional<NameFeatures> original = {};
   std::optional<NameFeatures> expected = {};  // After the substitutions.
+  std::vector<Name> same_layout = {};         // Sought only if the name leads to no pair.
   std::vector<Candidate> candidates = {};     // The strongest first.
   bool is_search_complete = true;             // If not, the best candidate may have been missed.
 };
@@ -51,6 +53,7 @@ class CandidateSearch {
   const Overrides& overrides_;
   const CallGraph& graph_;
   BaseNameIndex index_;
+  Layouts layouts_;
   Positions positions_;
 };
 

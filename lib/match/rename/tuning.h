@@ -63,6 +63,20 @@ struct RenameTuning {
     uint32_t occurrences_per_vote = 2;
   } substitution;
 
+  /// The search for new functions whose code is laid out as an old one's was.
+  struct Layout {
+    /// The least size of a function, in locations or in the edges that its probe checksum covers.
+    /// Smaller ones would find more renames, but share their layouts with unrelated functions.
+    size_t min_locations = 4;
+    uint64_t min_checksum_edges = 6;
+
+    /// The lines at the end that a profile may lack, because their code was merged or is cold.
+    uint32_t max_trailing_lines = 3;
+
+    size_t max_scanned = 1000;  // Functions of one length. Time grows with it.
+    size_t max_results = 24;    // A layout that more functions share suggests none.
+  } layout;
+
   /// Evidence from calls and bodies.
   struct Structure {
     /// Limits on the work for one function. Higher limits find more candidates around widely used
@@ -74,10 +88,6 @@ struct RenameTuning {
     /// A function with up to this many callees may be a mere wrapper, so those callees stand in for
     /// it. A higher limit looks through more functions that do work of their own.
     size_t max_wrapper_callees = 3;
-
-    /// A probe checksum suggests candidates only if its CFG has this many edges. Smaller graphs
-    /// would find more renames, but are shared by unrelated functions.
-    uint64_t min_checksum_edges = 6;
 
     /// The similarity of callees when the old function has none. These lie on either side of the
     /// neutral value; moving them apart trusts more that a profile shows every call.
@@ -155,33 +165,35 @@ struct RenameTuning {
   struct Structural {
     using Term = Scoring::Term;
 
-    float bias = -6;
+    float bias = -5.1F;
     float name = 0.7F;  // For the scope, template arguments and signature, as in Scoring.
-    float base_name = 2.5F;
-    float base_name_in_place = 2.6F;  // For the product of that similarity and of the call sites.
+    float base_name = 2.3F;
+    float base_name_in_place = 1.9F;  // For the product of that similarity and of the call sites.
 
     float call_sites = 1.7F;
-    float other_call_sites = -1.4F;
+    float other_call_sites = -2;
     float distant_callers = 1.8F;
-    float agreeing_callers = 1.3F;  // A count.
-    float lost_callers = -0.6F;     // A count.
-    Term new_callers = {2.1F, 0.2F};
-    Term prototype = {11, 0.5F};
-    float wrong_prototype = -1.7F;
+    float agreeing_callers = 1.1F;  // A count.
+    float lost_callers = -0.7F;     // A count.
+    Term new_callers = {2.1F, 0.3F};
+    Term prototype = {10, 0.5F};
+    float wrong_prototype = -1.9F;
 
-    Term callees = {2.7F, 0.4F};
-    Term kept_callees = {1.5F, 0.6F};  // Multiplied by the count of the old callees.
-    float rare_callees = 2.7F;         // For the square root of that evidence.
+    Term callees = {1.9F, 0.4F};
+    Term kept_callees = {2, 0.57F};  // Multiplied by the count of the old callees.
+    float rare_callees = 2.7F;       // For the square root of that evidence.
 
-    Term body = {2.7F, 0.6F};
-    Term alignment = {3.1F, 0.6F};
-    float aligned_code = 0.6F;  // A count.
-    float added_code = -0.65F;  // A count.
-    Term position = {2.9F, 0.3F};
+    Term body = {3.3F, 0.6F};
+    Term alignment = {3, 0.6F};
+    float aligned_code = 0.43F;  // A count.
+    float added_code = -0.65F;   // A count.
+    float lost_calls = -2;       // A count.
+    Term layout = {2.2F, 0.32F};
+    Term position = {3.7F, 0.19F};
 
-    Term source = {10, 0.14F};
-    Term mentions = {2.5F, 0.57F};  // For the square root of that evidence.
-    float old_symbols = 0.8F;
+    Term source = {10, 0.11F};
+    Term mentions = {2.2F, 0.65F};  // For the square root of that evidence.
+    float old_symbols = 0.6F;
 
     /// This bonus was set by trial. It outweighs a body that was rewritten.
     Term renamed_uses = {11, 0.3F};

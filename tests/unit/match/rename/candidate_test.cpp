@@ -74,7 +74,7 @@ TEST(Scoring, AStructuralCandidateWithoutABodyNeedsEveryCallSiteAndASharedWord) 
 
 TEST(Scoring, RareCalleesRaiseTheConfidenceAndAFunctionThatNeverRanLowersIt) {
   const match::Candidate plain{.tier = Tier::kStructure,
-                               .evidence = {.callers = 1, .callees = 0.6F, .body = 0.7F}};
+                               .evidence = {.callers = 1, .call_sites = 1, .body = 1}};
   match::Candidate with_rare_callees = plain;
   with_rare_callees.evidence.rare_callees = 1;
   match::Candidate never_ran = plain;
