@@ -7,6 +7,7 @@
 #include "match/program/old_program.h"
 #include "match/rename/pairs.h"
 #include "match/rename/tokenizer.h"
+#include "names/suffix.h"
 
 namespace profpipe::match {
 
@@ -46,6 +47,13 @@ struct MatchState {
 
   /// Whether a site's callee is a function that has no counterpart in the profile.
   bool is_new(Name callee) const { return callee != Name::kNone && !pairs.is_taken(callee); }
+
+  /// Whether the new build has a function that the old symbols lack, under a name that a profile
+  /// can use.
+  bool is_added(Name name) const {
+    return build.find(name) != nullptr && pool.has_text(name) && old_build.find(name) == nullptr &&
+           names::profile_name(pool.text(name)).size() == pool.text(name).size();
+  }
 
   /// Whether an old function called the counterpart of a site's callee.
   bool used_to_call(Name caller, Name callee) const {

@@ -104,6 +104,31 @@ void a() {\n  run_a(1);\n}\nvoid b() {\n  run_b(2);\n}\nvoid f(int n) {\n  if (n
   ingest stale | match --symbols new --no-infer | emit --format text | grep '^run' | prints 'run_a:12:4\nrun_b:12:4'
 }
 
+# copied BODY: a profile of "insert" under two callers, of which one now calls a function with BODY.
+copied() {
+  symbols_of "int x;\nvoid g(int), h(int);\nvoid insert$original\nvoid insert_fast$1
+void slow() {\n  insert(1);\n}\nvoid fast() {\n  insert_fast(2);\n}" >new
+  write stale 'slow:10:10\n 1: 10 insert:10\nfast:30:30\n 1: 30 insert:30
+insert:200:40\n 1: 40 g:40\n 2: 40\n 4: 40\n 5: 40 h:40\n 6: 40'
+}
+original='(int n) {\n  g(n);\n  x *= n;\n\n  x ^= 5;\n  h(x);\n}'
+
+@test "a function that keeps its name shares its samples with a copy that has taken over a caller" {
+  copied "$original"
+  renames | prints 'insert insert\ninsert insert_fast'
+  ingest stale | match --symbols new | emit --format text >repaired
+  grep '^insert' repaired | prints 'insert_fast:150:30\ninsert:50:10'
+  ingest stale | match --symbols new --renames why | emit --format text | cmp - repaired
+  renames --renames <(echo '!insert') | wc -l | prints 0
+}
+
+@test "a wrapper or another function that has taken over a caller is no copy" {
+  copied '(int n) {\n  g(n);\n  x *= n;\n\n  insert(x);\n  h(x);\n}'
+  renames | wc -l | prints 0
+  copied '(int n) {\n  x += n;\n}'
+  renames | wc -l | prints 0
+}
+
 @test "two copies that each have a call site of the old function do not hold each other back" {
   body='(int n) {\n  x *= n;\n  return x;\n}'
   symbols_of "int x;\nint left$body\nint right$body\nvoid a() {\n  left(1);\n}\nvoid b() {\n  right(2);\n}" >new

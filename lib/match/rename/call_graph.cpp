@@ -242,8 +242,7 @@ void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evide
   const ProfiledBody* body = state_.old.body(from.name);
   const symbols::LocationTable* locations = state_.build.locations(to);
   if (body == nullptr || locations == nullptr) return;
-  evidence.callees = callee_similarity(state_, calls_, from.name, to);
-  add_shared_callees(state_, calls_, from.name, to, evidence);
+  add_callee_evidence(state_, calls_, from.name, to, evidence);
   evidence.body = body_similarity(state_, *body, *locations);
 }
 

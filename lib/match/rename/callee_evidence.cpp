@@ -38,8 +38,8 @@ llvm::ArrayRef<Name> wrapped_by(const MatchState& state, Name name) {
   return state.old[name].callees;
 }
 
-}  // namespace
-
+/// The share of the old callees that the new function calls. Additional new callees count for
+/// little, because a profile lacks the calls that never ran or were optimized away.
 float callee_similarity(const MatchState& state, const CallIndex& calls, Name from, Name to) {
   const auto old_callees =
       llvm::ArrayRef(state.old[from].callees).take_front(kStructure.max_relatives);
@@ -74,6 +74,8 @@ float callee_similarity(const MatchState& state, const CallIndex& calls, Name fr
                                indirect + kStructure.extra_callee * extra);
 }
 
+/// Fills in the evidence about kept and rare callees. Here a call also counts if it has moved into
+/// a new helper of `to`, or if the old callee was a wrapper that is now bypassed.
 void add_shared_callees(const MatchState& state, const CallIndex& calls, Name from, Name to,
                         Evidence& evidence) {
   const llvm::SmallVector<Name> parts = with_helpers(state, calls, to);
@@ -110,6 +112,14 @@ void add_shared_callees(const MatchState& state, const CallIndex& calls, Name fr
   // instances of templates have one caller that the evidence would count twice.
   if (!callees.empty() && state.old_build.locations(from) == nullptr)
     evidence.rare_callees = std::min(1.0F, rarity / kStructure.full_rarity);
+}
+
+}  // namespace
+
+void add_callee_evidence(const MatchState& state, const CallIndex& calls, Name from, Name to,
+                         Evidence& evidence) {
+  evidence.callees = callee_similarity(state, calls, from, to);
+  add_shared_callees(state, calls, from, to, evidence);
 }
 
 }  // namespace profpipe::match

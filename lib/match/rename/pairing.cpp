@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "match/rename/copies.h"
 #include "match/rename/prefixes.h"
 #include "match/rename/replacements.h"
 #include "match/rename/search.h"
@@ -345,15 +346,15 @@ void pair_functions(MatchState& state, const Overrides& overrides, const Warn& w
         (!state.old_build.has_locations() || state.old_build.find(function.name) != nullptr))
       missing.push_back(function.name);
   }
-  if (missing.empty()) return;
 
   std::vector<Name> unpaired = missing;
-  add_prefixed_pairs(state, overrides, unpaired);
+  if (!unpaired.empty()) add_prefixed_pairs(state, overrides, unpaired);
   // Pairs are evidence for each other, so a stricter limit is applied only at the end. It then
   // leaves exactly those pairs of the default result that reach it.
   if (!unpaired.empty())
     Pairer(state, overrides, unpaired, std::min(min_confidence, kRenameTuning.confidence.minimum))
         .run();
+  pair_copies(state, overrides, min_confidence);
   remove_doubtful_pairs(state.pairs, missing, min_confidence);
 }
 

@@ -62,7 +62,8 @@ class Pairs {
     return chosen == found->second.chosen.end() ? 1 : chosen->confidence;
   }
 
-  /// Has entries only for old functions whose names are missing from the new build.
+  /// Has entries only for old functions whose names are missing from the new build, or that were
+  /// copied.
   std::unordered_map<Name, Explanation> explanations;
 
  private:

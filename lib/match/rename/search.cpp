@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "match/rename/body_evidence.h"
+#include "match/rename/name_evidence.h"
 #include "match/rename/tuning.h"
 #include "match/source/changes.h"
 #include "match/tuning.h"
@@ -11,10 +12,6 @@
 
 namespace profpipe::match {
 namespace {
-
-float similarity(bool is_same, const FeatureSet& a, const FeatureSet& b) {
-  return is_same ? 1 : kRenameTuning.names.shared_tokens * dice_coefficient(a, b);
-}
 
 /// Whether each list of template arguments has a word that the other lacks. Otherwise a parameter
 /// was only added to the template or removed from it.
@@ -39,13 +36,6 @@ CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overr
       layouts_(state, free_functions()),
       positions_(state) {}
 
-/// Whether a function exists only in the new build, under a name that a profile can use.
-bool CandidateSearch::is_new_function(Name name) const {
-  return state_.build.find(name) != nullptr && state_.pool.has_text(name) &&
-         state_.old_build.find(name) == nullptr &&
-         names::profile_name(state_.pool.text(name)).size() == state_.pool.text(name).size();
-}
-
 /// Whether the old symbols show that a function did little but call another, whose body it may
 /// since have taken over.
 bool CandidateSearch::was_wrapper(Name name, Name of) const {
@@ -57,7 +47,7 @@ bool CandidateSearch::was_wrapper(Name name, Name of) const {
 std::vector<Name> CandidateSearch::free_functions() const {
   std::vector<Name> names;
   for (const Build::Function& function : state_.build.functions()) {
-    if (!state_.pairs.is_taken(function.name) && is_new_function(function.name))
+    if (!state_.pairs.is_taken(function.name) && state_.is_added(function.name))
       names.push_back(function.name);
   }
   std::ranges::sort(names, std::cref(state_.order));
@@ -67,7 +57,7 @@ std::vector<Name> CandidateSearch::free_functions() const {
 bool CandidateSearch::may_pair(const MissingFunction& missing, Name to) {
   // Overloads can be merged into one that was there before, which then has its own pair.
   const bool is_merged = state_.pairs.is_taken(to) && state_.pool.has_text(to);
-  if (!(is_merged || is_new_function(to) || was_wrapper(to, missing.name)) ||
+  if (!(is_merged || state_.is_added(to) || was_wrapper(to, missing.name)) ||
       overrides_.forbids(missing.name, to))
     return false;
   // A parallel region resembles the function that it came from, but counts other code.
@@ -105,20 +95,8 @@ Tier CandidateSearch::tier_of(const MissingFunction& missing, Name to) {
 void CandidateSearch::compare_names(const MissingFunction& missing, Candidate& candidate) {
   const NameFeatures& expected = *missing.expected;
   const NameFeatures& features = index_.features(candidate.to);
-  const auto spelling = [&](Token a, Token b) {
-    return a == kNoToken || b == kNoToken ? static_cast<float>(a == b)
-                                          : state_.tokenizer.similarity(a, b);
-  };
-  Evidence& evidence = candidate.evidence;
-  evidence.base_name =
-      candidate.tier == Tier::kStructure ? spelling(expected.base, features.base) : 1;
-  evidence.scope =
-      kRenameTuning.names.inner_scope * spelling(expected.inner_scope, features.inner_scope) +
-      kRenameTuning.names.all_scopes * dice_coefficient(expected.scope, features.scope);
-  evidence.arguments = similarity(expected.arguments_hash == features.arguments_hash,
-                                  expected.arguments, features.arguments);
-  evidence.signature = similarity(expected.signature_hash == features.signature_hash,
-                                  expected.signature, features.signature);
+  add_name_evidence(state_.tokenizer, expected, features, candidate.evidence);
+  if (candidate.tier != Tier::kStructure) candidate.evidence.base_name = 1;
   candidate.is_other_instance = missing.original->scope == features.scope &&
                                 replaces_arguments(expected, features) &&
                                 replaces_arguments(*missing.original, features);
@@ -194,7 +172,7 @@ void CandidateSearch::collect(MissingFunction& missing, Tier weakest) {
 
   std::vector<std::tuple<Tier, uint32_t, Name>> ranked;
   for (const Name to : found) {
-    if (state_.pairs.is_taken(to) || !(is_new_function(to) || was_wrapper(to, missing.name)))
+    if (state_.pairs.is_taken(to) || !(state_.is_added(to) || was_wrapper(to, missing.name)))
       continue;
     if (const Tier tier = tier_of(missing, to); tier <= weakest)
       ranked.emplace_back(tier, state_.order.rank(to), to);

@@ -41,7 +41,6 @@ class CandidateSearch {
   bool shares_base_name(const MissingFunction& missing, Name to) const;
 
  private:
-  bool is_new_function(Name name) const;
   bool was_wrapper(Name name, Name of) const;
   std::vector<Name> free_functions() const;
   bool may_pair(const MissingFunction& missing, Name to);

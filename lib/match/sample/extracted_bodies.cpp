@@ -30,7 +30,9 @@ Likeness likeness_of(const MatchState& state, const ProfiledBody& body,
 
 bool may_be_helper(const MatchState& state, const ProfiledBody& body,
                    const Build::Function& wrapper, Name callee) {
-  if (!state.is_new(callee) || state.old_build.find(callee) != nullptr) return false;
+  const bool is_copy =
+      callee != wrapper.name && llvm::is_contained(state.pairs.successors(body.name), callee);
+  if (!(state.is_new(callee) || is_copy) || state.old_build.find(callee) != nullptr) return false;
   const symbols::LocationTable* locations = state.build.locations(callee);
   return locations != nullptr && locations->sites.size() > wrapper.locations.sites.size() &&
          locations->sites.size() <= kExtraction.max_growth * body.anchors.size() &&
@@ -76,9 +78,7 @@ std::vector<std::unique_ptr<ExtractedBody>> find_extracted_bodies(const MatchSta
   if ((flags & sample::kContexts) != 0) return found;
   for_each_index(found.size(), state.threads, [&](size_t i, unsigned) {
     const ProfiledBody& body = state.old.bodies()[i];
-    if (maps.find(i).is_unchanged() || state.pairs.is_split(body.name) ||
-        body.anchors.size() < kExtraction.min_anchors)
-      return;
+    if (maps.find(i).is_unchanged() || body.anchors.size() < kExtraction.min_anchors) return;
     const Build::Function& wrapper = *state.build.find(state.pairs.target(body.name));
     if (wrapper.locations.sites.size() <= kTuning.affinity.max_wrapper_size)
       found[i] = find_helper(state, body, wrapper);

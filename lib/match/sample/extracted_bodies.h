@@ -17,6 +17,7 @@ struct ExtractedBody {
 };
 
 /// The result is indexed like OldProgram::bodies(), and is null for a body that was not extracted.
+/// Of a function that was split, only the first successor is considered.
 std::vector<std::unique_ptr<ExtractedBody>> find_extracted_bodies(const MatchState& state,
                                                                   sample::Flags flags,
                                                                   const LocationMaps& maps);

@@ -279,7 +279,8 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
     const Name successor = forest_[placement.node].body.name;
     const uint32_t index = state_.old.body_index(body.name, body.checksum);
     placement.map = &maps_.find(index, successor);
-    if (extracted_[index] != nullptr) enter_helper(placement, *extracted_[index], entries[i]);
+    if (extracted_[index] != nullptr && successor == state_.pairs.target(body.name))
+      enter_helper(placement, *extracted_[index], entries[i]);
     InlineForest::Node& node = forest_[placement.node];
     placement.is_doubtful =
         (i > 0 && placements[body.parent].is_doubtful) ||
