@@ -72,6 +72,14 @@ void f() {\n  size();\n  g();\n  h();\n  hash();\n  if (x) {\n    size();\n  }\n
   repaired f --no-infer | grep size | prints ' 1: size:100'
 }
 
+@test "a hot inlinee follows its loop into a new helper that is called once" {
+  symbols_of 'int x;\nvoid g();\nvoid step() {\n  x *= 3;\n}
+void all() {\n  for (int i = 0; i < x; ++i)\n    step();\n}
+void f() {\n  g();\n  all();\n}' >new
+  write stale 'f:9000:1\n 1: 1 g:1\n 5: step:900\n  1: 900'
+  repaired f --no-infer | prints 'f:9000:1\n 1: 1 g:1\n 2: all:900\n  2: step:900\n   1: 900'
+}
+
 @test "a deleted line does not make an inserted branch always taken" {
   symbols_of 'int x, y;\nvoid g(), h();
 void f() {\n  g();\n  if (x) {\n    y *= 3;\n  }\n  h();\n}' >new

@@ -33,8 +33,11 @@ class Reattacher {
   void forget_nodes() { ceilings_.clear(); }
 
  private:
-  bool may_run(uint32_t node, Location site, uint64_t times);
+  std::optional<uint64_t> most_runs(uint32_t node, Location site);
+  size_t calls_before_loop(llvm::ArrayRef<CallPaths::Call> path) const;
   bool may_be_entered(llvm::ArrayRef<CallPaths::Call> wrappers, uint64_t times) const;
+  std::vector<CallPaths::Call> find_path(const Inlinee& inlinee, uint32_t host,
+                                         sample::Location near);
 
   const MatchState& state_;
   sample::Flags flags_;
