@@ -262,6 +262,11 @@ struct Tuning {
     /// optimized away. A block that is nearly sure to run, such as the body of a loop, is exempt.
     double discount = 0.7;
 
+    /// The loader inlines by totals, and llvm-profgen counts every byte of code into those. An
+    /// estimated sample adds this share of what a measured one does. All of it would be too much,
+    /// since many lines of a new helper leave no code.
+    double share_of_total = 0.3;
+
     /// With fewer trips, the compiler optimizes a new loop as if it hardly ran. But a loop with
     /// calls that was inserted into a profiled function is usually short.
     double loop_trips = 5;

@@ -24,7 +24,15 @@ void small() {\n  x *= 3;\n}
 void large() {$(printf '\\n  x *= 3;%.0s' {1..30})\n}
 void f() {\n\n  g();\n  small();\n  large();\n}" >new
   write stale 'f:900:100\n 1: 100 g:100'
-  repaired f | prints 'f:900:100\n 2: 100 g:100\n 4: 100\n 3: small:140\n  1: 70'
+  repaired f | prints 'f:900:100\n 2: 100 g:100\n 4: 100\n 3: small:376\n  1: 70'
+}
+
+@test "the total of an estimated inlinee is a sum of lines if those of the profile are" {
+  symbols_of 'int x;\nvoid g();\nvoid small() {\n  x *= 3;\n}\nvoid f() {\n\n  g();\n  small();\n}' >new
+  write stale 'f:200:100\n 0: 100\n 1: 100 g:100'
+  repaired f | grep small | prints ' 3: small:140'
+  write stale 'f:2000:100\n 0: 100\n 1: 100 g:100'
+  repaired f | grep small | prints ' 3: small:420'
 }
 
 @test "the loop of a new helper runs five times, and its body nearly as often as its test" {
@@ -62,7 +70,7 @@ case 4: d(); break;\ndefault: return;\n}}}' >new
   symbols_of 'int x;\nvoid g(), h();\nvoid trap() {\n  x *= 3;\n}
 void f() {\n  h();\n  g();\n  while (x) {\n    if (x == 7) {\n      trap();\n      break;\n    }\n    x--;\n  }\n}' >new
   write stale 'f:90000:1000\n 1: 1000 g:1000\n 2: 1000\n 3: 1000\n 5: 900\n 7: 1000'
-  repaired f | grep -E '^ [56]' | prints ' 6: 900\n 5: trap:8'
+  repaired f | grep -E '^ [56]' | prints ' 6: 900\n 5: trap:44'
 }
 
 @test "a hot inlinee whose call is gone does not move to a nearer call in a cold block" {
@@ -125,7 +133,7 @@ void f() {\n  h();\n  do {\n    if (ok())\n      g();\n  } while (more());\n}' >
 void part() {\n  g();\n}
 void f() {\n  x++;\n  h();\n  if (x)\n    part();\n}' >new
   write stale 'f:9000:100\n 1: 100 h:100\n 65529: 90 g:90'
-  repaired f | grep -A1 part | prints ' 4: part:124\n  1: 62'
+  repaired f | grep -A1 part | prints ' 4: part:1762\n  1: 62'
 }
 
 @test "a helper far from a lost call has not taken it over" {

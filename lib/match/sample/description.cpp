@@ -62,4 +62,14 @@ OldProgram describe_program(const sample::Profile& profile, const Build& old_bui
   return std::move(builder).finish(old_build, order);
 }
 
+double total_per_sample(const sample::Profile& profile) {
+  double totals = 0;
+  double samples = 0;
+  for (const sample::Function& function : profile.functions) {
+    totals += static_cast<double>(function.root().total);
+    samples += static_cast<double>(sample::sum_of_lines(function.counts));
+  }
+  return samples > 0 ? totals / samples : 1;
+}
+
 }  // namespace profpipe::match

@@ -215,7 +215,7 @@ void Inference::add_estimates(InlineForest& forest) const {
         node.counts.push_back({location, 0, name, count});
     }
     if (!needs_line) continue;
-    node.own_total += count;
+    node.own_total += scaled(count, total_per_sample_);
     if (site->is_light) continue;
     for (const Name name : {Name::kNone, markers_.samples})
       node.counts.push_back({location, 0, name, count});
@@ -228,7 +228,7 @@ void Inference::fill(InlineForest& forest) {
   cap_estimates(forest, measured);
   add_estimates(forest);
   for (const auto& [index, site, count, needs_line, has_run, target] : estimates_) {
-    if (needs_line) forest[origins_[index].ancestor].own_total -= count;
+    if (needs_line) forest[origins_[index].ancestor].own_total -= scaled(count, total_per_sample_);
     // A function that is not in the profile may just never have run. It is surely new only if it is
     // called from a block that did.
     if (const Name callee = target != Name::kNone ? target : site->callee;

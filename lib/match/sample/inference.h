@@ -10,6 +10,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -18,6 +19,7 @@
 #include "match/sample/site_estimates.h"
 #include "match/source/references.h"
 #include "match/state.h"
+#include "match/tuning.h"
 #include "sample/estimate_markers.h"
 
 namespace profpipe::match {
@@ -25,11 +27,13 @@ namespace profpipe::match {
 class Inference {
  public:
   Inference(const MatchState& state, sample::Flags flags, const LocationMaps& maps,
-            const ReferenceChanges& references, sample::EstimateMarkers markers)
+            const ReferenceChanges& references, sample::EstimateMarkers markers,
+            double total_per_sample)
       : state_(state),
         flags_(flags),
         references_(references),
         markers_(markers),
+        total_per_sample_(std::max(1.0, kTuning.inference.share_of_total * total_per_sample)),
         estimator_(state, flags, maps) {}
 
   /// Adds estimates to the nodes that have changed, and new nodes below them.
@@ -81,6 +85,7 @@ class Inference {
   sample::Flags flags_;
   const ReferenceChanges& references_;
   sample::EstimateMarkers markers_;
+  double total_per_sample_;  // Of an estimate.
   SiteEstimator estimator_;
   std::map<Name, uint64_t> calls_of_new_;  // Apart from those that became inlinees.
   std::vector<Origin> origins_;            // Indexed by node.

@@ -70,7 +70,8 @@ OldProgram SampleRepair::describe(const Build& old_build, const names::Order& or
 }
 
 Outcome SampleRepair::rewrite(const MatchState& state) {
-  SampleRewriter rewriter(state, stale_.flags, context_.options.infers, markers_);
+  SampleRewriter rewriter(state, stale_.flags, context_.options.infers, markers_,
+                          total_per_sample(stale_));
   rewriter.rewrite(std::move(stale_.functions), repaired_);
   for (const Name symbol : stale_.symbols) {
     if (!state.pairs.is_paired(symbol)) repaired_.add_symbol(symbol);

@@ -21,7 +21,7 @@ namespace profpipe::match {
 class SampleRewriter {
  public:
   SampleRewriter(const MatchState& state, sample::Flags flags, bool infers,
-                 sample::EstimateMarkers markers)
+                 sample::EstimateMarkers markers, double total_per_sample)
       : state_(state),
         flags_(flags),
         infers_(infers),
@@ -30,7 +30,7 @@ class SampleRewriter {
         maps_(state),
         extracted_(find_extracted_bodies(state, flags, maps_)),
         references_(infers ? find_reference_changes(state) : ReferenceChanges()),
-        inference_(state, flags, maps_, references_, markers) {}
+        inference_(state, flags, maps_, references_, markers, total_per_sample) {}
 
   /// Adds the rewritten functions to `repaired`. Each of `functions` must be sorted.
   void rewrite(std::vector<sample::Function> functions, sample::Accumulator& repaired);
