@@ -92,6 +92,10 @@ struct Tuning {
     uint8_t in_loop_percent = 97;
 
     size_t min_cases = 4;  // With fewer, a switch cannot be told from consecutive branches.
+
+    /// The probability of a case rounds to 0 if its switch has over 200. So this many siblings with
+    /// that probability are taken for cases, and not for code that is expected never to run.
+    size_t min_improbable_cases = 100;
   } control_flow;
 
   /// The scores of the alignment of old anchors with new ones.

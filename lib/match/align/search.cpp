@@ -128,9 +128,7 @@ class Search {
   }
 
   bool is_unlikely(const Anchor& anchor) const {
-    if (anchor.block == symbols::kNoBlock) return false;
-    const symbols::Block& block = problem_.blocks[anchor.block];
-    return block.parent != symbols::kNoBlock && !block.loops && block.percent == 0;
+    return anchor.block != symbols::kNoBlock && sides_.is_unlikely[anchor.block];
   }
 
   /// Scores how well the counts of old anchors a1 and a2 suit the blocks of new anchors b1 and b2.

@@ -34,7 +34,8 @@ Sides::Sides(const AlignmentProblem& given, const LineMap& line_map)
       lines(line_map),
       old_items(in_source_order(given.old_anchors, given.of_probes, line_map)),
       new_items(in_source_order(given.new_anchors, given.of_probes, {})),
-      is_in_loop(blocks_in_loops(given.blocks)) {
+      is_in_loop(blocks_in_loops(given.blocks)),
+      is_unlikely(unlikely_blocks(given.blocks)) {
   std::erase_if(old_items, [&](const Item& item) {
     return item.anchor != nullptr && problem.is_ignored(item.anchor->location);
   });

@@ -53,7 +53,8 @@ struct Sides {
   const LineMap& lines;
   std::vector<Item> old_items;
   std::vector<Item> new_items;
-  std::vector<bool> is_in_loop;  // For each new block.
+  std::vector<bool> is_in_loop;   // For each new block.
+  std::vector<bool> is_unlikely;  // Likewise.
 };
 
 }  // namespace profpipe::match

@@ -45,6 +45,24 @@ std::vector<bool> blocks_in_loops(llvm::ArrayRef<symbols::Block> blocks) {
   return result;
 }
 
+std::vector<bool> unlikely_blocks(llvm::ArrayRef<symbols::Block> blocks) {
+  const auto is_improbable = [](const symbols::Block& block) {
+    return block.parent != symbols::kNoBlock && !block.loops && block.percent == 0;
+  };
+  std::vector<size_t> children(blocks.size());
+  for (const symbols::Block& block : blocks)
+    if (is_improbable(block)) ++children[block.parent];
+  std::vector<bool> result;
+  result.reserve(blocks.size());
+  for (const symbols::Block& block : blocks) {
+    result.push_back(block.parent != symbols::kNoBlock &&
+                     (result[block.parent] ||
+                      (is_improbable(block) &&
+                       children[block.parent] < kTuning.control_flow.min_improbable_cases)));
+  }
+  return result;
+}
+
 std::vector<bool> cases_of_switches(const symbols::LocationTable& locations) {
   constexpr size_t kMinCases = kTuning.control_flow.min_cases;
   const auto may_be_case = [](const symbols::Block& block) {

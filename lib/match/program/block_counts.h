@@ -31,6 +31,10 @@ std::vector<bool> blocks_in_loops(llvm::ArrayRef<symbols::Block> blocks);
 /// parent that each have a small probability.
 std::vector<bool> cases_of_switches(const symbols::LocationTable& locations);
 
+/// For each block, whether the compiler expects it or a block that dominates it never to run, as
+/// after a throw or a __builtin_expect.
+std::vector<bool> unlikely_blocks(llvm::ArrayRef<symbols::Block> blocks);
+
 /// For each block, the least count that explains those that are known in it and in the blocks that
 /// it dominates. The cases of a switch add up, and a loop shows only whether its parent ran at all.
 BlockCounts least_counts(BlockCounts known, const symbols::LocationTable& locations,

@@ -383,7 +383,7 @@ TEST(Rewriting, ANewCallDoesNotRepeatTheLongLoopsOfAnOldFunction) {
 
 TEST(Rewriting, GuessesStayWithinTwiceWhatWasMeasured) {
   // 700 entries and nine lines of 3,500 would be 32,200.
-  EXPECT_THAT(Repair("f:9000:1000\n 1: 1000 g:1000\n", with_new_call(9)).text,
+  EXPECT_THAT(Repair("f:3000:1000\n 1: 1000 g:1000\n", with_new_call(9)).text,
               HasSubstr(" 6: helper:1996\n  1: 43\n  2: 217\n"));
 }
 

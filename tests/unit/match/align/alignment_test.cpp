@@ -123,6 +123,29 @@ TEST(Alignment, EqualCountsPreferOneBlock) {
   }
 }
 
+/// A hot call has moved to the nearer of two blocks, or to the farther.
+Problem hot_line_between(uint32_t nearer, uint32_t farther, std::vector<symbols::Block> blocks) {
+  return {{{.location = {0}, .count = 100}, {.location = {3}, .callees = {kRead}, .count = 90}},
+          {{.location = {0}, .block = 0},
+           {.location = {4}, .callees = {kRead}, .block = nearer},
+           {.location = {7}, .callees = {kRead}, .block = farther}},
+          std::move(blocks)};
+}
+
+TEST(Alignment, AHotLineAvoidsTheBlocksBelowAnUnlikelyOne) {
+  const auto below = [](uint8_t percent) {
+    return hot_line_between(2, 3, {{}, {0, false, percent}, {1, false, 50}, {0, false, 50}});
+  };
+  EXPECT_THAT(below(50).align().targets, ElementsAre(0, 1));
+  EXPECT_THAT(below(0).align().targets, ElementsAre(0, 2));
+}
+
+TEST(Alignment, ACaseOfAVeryLargeSwitchIsNotUnlikely) {
+  std::vector<symbols::Block> blocks = {{}, {0, false, 50}};
+  blocks.resize(250, {0, false, 0});
+  EXPECT_THAT(hot_line_between(2, 1, blocks).align().targets, ElementsAre(0, 1));
+}
+
 TEST(Alignment, ACountPrefersCodeToMereJumps) {
   // One of the two lines between the calls was inserted.
   for (const uint32_t with_code : {1U, 2U}) {
