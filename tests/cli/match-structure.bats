@@ -122,6 +122,21 @@ original='(int n) {\n  g(n);\n  x *= n;\n\n  x ^= 5;\n  h(x);\n}'
   renames --renames <(echo '!insert') | wc -l | prints 0
 }
 
+@test "a copy that has only taken over an inlinee leaves the original its own record" {
+  copied "$original"
+  body=' 1: 40 g:40\n 2: 40\n 4: 40\n 5: 40 h:40\n 6: 40'
+  write stale "fast:200:40\n 1: insert:200\n ${body//\\n/\\n }\ninsert:200:40\n$body"
+  ingest stale | match --symbols new | emit --format text | grep insert |
+    prints ' 1: insert_fast:200\ninsert:200:40'
+}
+
+@test "a function that optimized code calls in place of a pointer is no copy of its other target" {
+  copied "$original"
+  jq -c 'if .function == "fast" then .locations[0].indirect = true else . end' new >optimized
+  mv optimized new
+  renames | wc -l | prints 0
+}
+
 @test "a wrapper or another function that has taken over a caller is no copy" {
   copied '(int n) {\n  g(n);\n  x *= n;\n\n  insert(x);\n  h(x);\n}'
   renames | wc -l | prints 0

@@ -20,7 +20,8 @@ using Replacement = std::pair<Name, Name>;
 
 bool may_be_original(const MatchState& state, Name name) {
   return state.pairs.tier(name) == Tier::kSameName && state.old[name].weight > 0 &&
-         state.old.body(name) != nullptr && state.build.locations(name) != nullptr;
+         state.pool.has_text(name) && state.old.body(name) != nullptr &&
+         state.build.locations(name) != nullptr;
 }
 
 bool may_be_copy(const MatchState& state, Name name) {
@@ -40,6 +41,8 @@ std::vector<Replacement> replacements_in(const MatchState& state, Name caller) {
   for (const auto& [anchor, target] : llvm::zip(body->anchors, alignment.targets)) {
     if (target == kUnaligned || anchor.callees.size() != 1 || anchors[target].callees.size() != 1)
       continue;
+    // In optimized code, one copy of a call through a pointer may have become direct.
+    if (anchors[target].calls_indirectly) continue;
     const Name original = anchor.callees.front();
     const Name copy = anchors[target].callees.front();
     if (may_be_original(state, original) && may_be_copy(state, copy))

@@ -21,10 +21,11 @@ bool is_in_body(uint32_t offset) { return signed_offset(offset, false) > 0; }
 
 }  // namespace
 
-Layouts::Layouts(const MatchState& state, llvm::ArrayRef<Name> functions) : state_(state) {
-  for (const Name name : functions) {
+Layouts::Layouts(const MatchState& state) : state_(state) {
+  for (const Build::Function& function : state.build.functions()) {
+    const Name name = function.name;
     const symbols::LocationTable* locations = state.build.locations(name);
-    if (locations == nullptr) continue;
+    if (locations == nullptr || !state.is_new(name) || !state.is_added(name)) continue;
     if (state.has_probes) {
       if (is_distinctive(locations->checksum)) groups_[locations->checksum].push_back(name);
       continue;

@@ -15,8 +15,8 @@ namespace profpipe::match {
 
 class Layouts {
  public:
-  /// `functions` are the new functions that may be found.
-  Layouts(const MatchState& state, llvm::ArrayRef<Name> functions);
+  /// The new functions that are unpaired at this time are those that can be found.
+  explicit Layouts(const MatchState& state);
 
   /// Returns the functions that have the probe checksum of `from`. Without probes, they are those
   /// that have code at its locations and end about where it did. Returns none if too many qualify.

@@ -20,9 +20,9 @@ bool replaces_arguments(const NameFeatures& a, const NameFeatures& b) {
          !std::ranges::includes(b.nested_arguments, a.nested_arguments);
 }
 
-float share_of(llvm::ArrayRef<Name> names, Name name) {
-  if (names.empty()) return -1;
-  return llvm::is_contained(names, name) ? 1 / static_cast<float>(names.size()) : 0;
+float layout_evidence(llvm::ArrayRef<Name> same_layout, Name to) {
+  if (same_layout.empty()) return -1;
+  return llvm::is_contained(same_layout, to) ? 1 / static_cast<float>(same_layout.size()) : 0;
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overr
       overrides_(overrides),
       graph_(graph),
       index_(state, free_functions()),
-      layouts_(state, free_functions()),
+      layouts_(state),
       positions_(state) {}
 
 /// Whether the old symbols show that a function did little but call another, whose body it may
@@ -123,7 +123,7 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
     candidate.old_callees = state_.old[missing.name].callees.size();
     candidate.aligned_code = body == nullptr ? 0 : static_cast<float>(body->anchors.size());
     graph_.add_distant_callers(neighbourhood, to, candidate.evidence);
-    candidate.evidence.layout = share_of(missing.same_layout, to);
+    candidate.evidence.layout = layout_evidence(missing.same_layout, to);
     candidate.evidence.position = positions_.compare(missing.name, function);
   }
   if (!is_plausible(candidate)) return std::nullopt;

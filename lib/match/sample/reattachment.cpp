@@ -22,15 +22,19 @@ std::optional<uint64_t> Reattacher::most_runs(uint32_t node, Location site) {
   return block == symbols::kNoBlock ? std::nullopt : entry->second[block];
 }
 
-/// How many calls at the start of a path are made once, although the last is made many times. They
-/// are those before the last call that is in a loop of its wrapper.
-size_t Reattacher::calls_before_loop(llvm::ArrayRef<CallPaths::Call> path) const {
+bool Reattacher::is_in_loop(Name function, Location site) {
+  const auto [entry, is_first] = blocks_in_loops_.try_emplace(function);
+  if (is_first) entry->second = blocks_in_loops(state_.build.locations(function)->blocks);
+  const uint32_t block = paths_.sites_at(function, site).front().block;
+  return block != symbols::kNoBlock && entry->second[block];
+}
+
+/// The number of calls on a path before the last that is in a loop of a new wrapper, or 0 if none
+/// is. Those calls can be far rarer than that of the inlinee.
+size_t Reattacher::calls_before_loop(llvm::ArrayRef<CallPaths::Call> path) {
   for (size_t i = path.size(); i-- > 1;) {
     const Name wrapper = path[i - 1].callee;
-    const uint32_t block = paths_.sites_at(wrapper, path[i].site).front().block;
-    if (state_.is_new(wrapper) && block != symbols::kNoBlock &&
-        blocks_in_loops(state_.build.locations(wrapper)->blocks)[block])
-      return i;
+    if (state_.is_new(wrapper) && is_in_loop(wrapper, path[i].site)) return i;
   }
   return 0;
 }
@@ -59,9 +63,9 @@ std::vector<CallPaths::Call> Reattacher::find_path(const Inlinee& inlinee, uint3
     path = from_sites_that_ran(1);
     if (calls_before_loop(path) == 0) return {};
   }
-  if (path.empty() ||
-      !may_be_entered(llvm::ArrayRef(path).drop_back().drop_front(calls_before_loop(path)), times))
-    return {};
+  if (path.empty()) return {};
+  const auto hot_wrappers = llvm::ArrayRef(path).drop_back().drop_front(calls_before_loop(path));
+  if (!may_be_entered(hot_wrappers, times)) return {};
   return path;
 }
 

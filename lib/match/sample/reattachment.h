@@ -34,7 +34,8 @@ class Reattacher {
 
  private:
   std::optional<uint64_t> most_runs(uint32_t node, Location site);
-  size_t calls_before_loop(llvm::ArrayRef<CallPaths::Call> path) const;
+  bool is_in_loop(Name function, Location site);
+  size_t calls_before_loop(llvm::ArrayRef<CallPaths::Call> path);
   bool may_be_entered(llvm::ArrayRef<CallPaths::Call> wrappers, uint64_t times) const;
   std::vector<CallPaths::Call> find_path(const Inlinee& inlinee, uint32_t host,
                                          sample::Location near);
@@ -44,6 +45,7 @@ class Reattacher {
   CallPaths& paths_;
   InlineForest& forest_;
   std::map<uint32_t, BlockCounts> ceilings_;  // The most that each block of a node can have run.
+  std::map<Name, std::vector<bool>> blocks_in_loops_;
 };
 
 }  // namespace profpipe::match

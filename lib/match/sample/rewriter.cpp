@@ -301,13 +301,14 @@ void SampleRewriter::rewrite(const sample::Function& function, Name name,
 }
 
 /// Divides the samples of a function among its successors, in proportion to the calls that each has
-/// taken over. Without any calls, each gets the same share.
+/// taken over. Without any calls, each gets the same share, unless the function is still there.
 void SampleRewriter::divide(const sample::Function& function, sample::Accumulator& repaired) {
   const Name from = function.root().name;
   const llvm::ArrayRef<Name> successors = state_.pairs.successors(from);
   std::vector<long double> ends;
   for (const Name to : successors)
     ends.push_back((ends.empty() ? 0 : ends.back()) + calls_[{from, to}]);
+  if (ends.back() == 0 && state_.pairs.tier(from) == Tier::kSameName) std::ranges::fill(ends, 1);
   if (ends.back() == 0) std::iota(ends.begin(), ends.end(), 1);
   for (size_t i = 0; i < successors.size(); ++i) {
     const long double start = i == 0 ? 0 : ends[i - 1];
