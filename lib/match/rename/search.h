@@ -7,7 +7,7 @@
 
 #include "match/rename/base_name_index.h"
 #include "match/rename/call_graph.h"
-#include "match/rename/layouts.h"
+#include "match/rename/layout_index.h"
 #include "match/rename/overrides.h"
 #include "match/rename/positions.h"
 #include "match/state.h"
@@ -52,7 +52,7 @@ class CandidateSearch {
   const Overrides& overrides_;
   const CallGraph& graph_;
   BaseNameIndex index_;
-  Layouts layouts_;
+  LayoutIndex layouts_;
   Positions positions_;
 };
 

@@ -13,10 +13,10 @@
 
 namespace profpipe::match {
 
-class Layouts {
+class LayoutIndex {
  public:
   /// The new functions that are unpaired at this time are those that can be found.
-  explicit Layouts(const MatchState& state);
+  explicit LayoutIndex(const MatchState& state);
 
   /// Returns the functions that have the probe checksum of `from`. Without probes, they are those
   /// that have code at its locations and end about where it did. Returns none if too many qualify.

@@ -1,4 +1,4 @@
-#include "match/rename/layouts.h"
+#include "match/rename/layout_index.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,7 +21,7 @@ bool is_in_body(uint32_t offset) { return signed_offset(offset, false) > 0; }
 
 }  // namespace
 
-Layouts::Layouts(const MatchState& state) : state_(state) {
+LayoutIndex::LayoutIndex(const MatchState& state) : state_(state) {
   for (const Build::Function& function : state.build.functions()) {
     const Name name = function.name;
     const symbols::LocationTable* locations = state.build.locations(name);
@@ -36,13 +36,13 @@ Layouts::Layouts(const MatchState& state) : state_(state) {
   }
 }
 
-llvm::ArrayRef<Name> Layouts::group(uint64_t key) const {
+llvm::ArrayRef<Name> LayoutIndex::group(uint64_t key) const {
   const auto found = groups_.find(key);
   if (found == groups_.end() || found->second.size() > kLayout.max_scanned) return {};
   return found->second;
 }
 
-std::vector<Name> Layouts::find_by_lines(const ProfiledBody& body) const {
+std::vector<Name> LayoutIndex::find_by_lines(const ProfiledBody& body) const {
   std::vector<Location> locations;
   for (const Anchor& anchor : body.anchors) {
     if (is_in_body(anchor.location.offset)) locations.push_back(anchor.location);
@@ -63,7 +63,7 @@ std::vector<Name> Layouts::find_by_lines(const ProfiledBody& body) const {
   return found;
 }
 
-std::vector<Name> Layouts::find(Name from) const {
+std::vector<Name> LayoutIndex::find(Name from) const {
   const ProfiledBody* body = state_.old.body(from);
   if (body == nullptr) return {};
   std::vector<Name> found = state_.has_probes ? group(body->checksum).vec() : find_by_lines(*body);
