@@ -12,13 +12,14 @@ namespace {
 
 using stream::JsonWriter;
 
-constexpr std::array<std::pair<std::string_view, float Evidence::*>, 21> kEvidenceFields = {{
+constexpr std::array<std::pair<std::string_view, float Evidence::*>, 22> kEvidenceFields = {{
     {"base_name", &Evidence::base_name},
     {"scope", &Evidence::scope},
     {"template_arguments", &Evidence::arguments},
     {"signature", &Evidence::signature},
     {"callers", &Evidence::callers},
     {"call_sites", &Evidence::call_sites},
+    {"nearby_calls", &Evidence::nearby_calls},
     {"other_call_sites", &Evidence::other_call_sites},
     {"distant_callers", &Evidence::distant_callers},
     {"callees", &Evidence::callees},

@@ -158,3 +158,37 @@ original='(int n) {\n  g(n);\n  x *= n;\n\n  x ^= 5;\n  h(x);\n}'
   write pairs 'run run_a\nrun run_b'
   ingest stale | match --symbols new --renames pairs | emit --format text | grep '^run' | prints 'run_a:4:4\nrun_b:4:4'
 }
+
+@test "a rewritten function is split among twins that share its callers" {
+  body='(int n) {\n  x -= n;\n\n  x *= n;\n  x ^= 5;\n  x /= n;\n}'
+  callers=
+  for caller in a:8 b:8 c:16 d:16; do
+    callers+="\nvoid ${caller%:*}() {\n  copy_${caller#*:}(1);\n}"
+  done
+  symbols_of "int x;\nvoid copy_8$body\nvoid copy_16$body$callers" >new
+  write stale "$(printf '%s:9:9\\n 1: 9 move:9\\n' a b c d)move:108:36\n 1: 36\n 2: 36\n 3: 36"
+  renames | sort | prints 'move copy_16\nmove copy_8'
+  jq .evidence.callers why | prints '1\n1'
+}
+
+@test "a call counts if it is still between the same two calls, although another has its line" {
+  symbols_of 'int x;\nvoid g(int), h(int), open(), close();\nvoid trace() {}
+void step(int n) {\n  g(n);\n  x *= n;\n  h(x);\n}
+void f() {\n  open();\n  trace();\n  step(1);\n  x++;\n  close();\n}
+void e() {\n  open();\n  trace();\n  close();\n  step(1);\n}' >new
+  work='work:27:9\n 1: 9 g:9\n 2: 9\n 3: 9 h:9'
+  for caller in f e; do
+    write stale "$caller:27:9\n 1: 9 open:9\n 2: 9 work:9\n 3: 9 close:9\n$work"
+    renames
+    jq -c '.evidence // empty | [.call_sites, .nearby_calls]' why
+  done | prints 'work step\n[0,1]\nwork step\n[0,0]'
+}
+
+@test "a caller is followed into the new helper that has its body" {
+  symbols_of 'int x;\nvoid g(int), h(int);\nvoid equal(int n) {\n  x ^= n;\n}
+void find_n(int n, int length) {\n  g(n);\n  x *= length;\n  equal(n);\n  x -= n;\n  h(x);\n}
+void find(int n) {\n  find_n(n, 1);\n}' >new
+  write stale 'find:45:9\n 1: 9 g:9\n 2: 9\n 3: 9 same:9\n 4: 9\n 5: 9 h:9\nsame:9:9\n 1: 9'
+  renames | prints 'same equal'
+  jq '.evidence.call_sites // empty' why | prints 1
+}

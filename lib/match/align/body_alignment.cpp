@@ -48,6 +48,12 @@ uint16_t prototype_of(const MatchState& state, Name from) {
 
 }  // namespace
 
+bool keeps_a_call(const MatchState& state, const Anchor& from, const Anchor& to) {
+  return llvm::any_of(from.callees, [&](Name callee) {
+    return llvm::is_contained(to.callees, state.counterpart(callee));
+  });
+}
+
 std::optional<uint32_t> line_zero_of(const MatchState& state, const ProfiledBody& body,
                                      const Build::Function& function) {
   if (state.has_probes) return std::nullopt;

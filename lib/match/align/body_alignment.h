@@ -6,6 +6,9 @@
 
 namespace profpipe::match {
 
+/// Whether a new anchor calls the counterpart of a function that an old one called.
+bool keeps_a_call(const MatchState& state, const Anchor& from, const Anchor& to);
+
 /// The offset that stands for line 0 in an old body, if it has counts there. That offset changes
 /// whenever a function moves within its file.
 std::optional<uint32_t> line_zero_of(const MatchState& state, const ProfiledBody& body,

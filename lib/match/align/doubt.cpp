@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "match/align/body_alignment.h"
 #include "match/program/block_counts.h"
 #include "match/tuning.h"
 
@@ -92,12 +93,9 @@ class Doubts {
     std::vector<bool> is_placed(old_.size());
     std::vector<uint32_t> placed_lines = {0};
     for (const auto& [i, anchor, target] : llvm::enumerate(old_, alignment_.targets)) {
-      const auto is_called = [&, target = target](Name callee) {
-        return llvm::is_contained(new_[target].callees, state.counterpart(callee));
-      };
       is_placed[i] = alignment_.offsets[i] ||
                      (alignment_.lines != nullptr && alignment_.is_recognized[i]) ||
-                     (target != kUnaligned && llvm::any_of(anchor.callees, is_called));
+                     (target != kUnaligned && keeps_a_call(state, anchor, new_[target]));
       if (is_placed[i]) placed_lines.push_back(anchor.location.offset);
     }
     flag_same_spacing(is_placed);

@@ -7,8 +7,7 @@
 #include <algorithm>
 
 #include "match/align/body_alignment.h"
-#include "match/rename/body_evidence.h"
-#include "match/rename/callee_evidence.h"
+#include "match/rename/helpers.h"
 #include "match/rename/tuning.h"
 #include "support/parallel.h"
 
@@ -21,9 +20,19 @@ bool is_missing(const MatchState& state, Name name) {
   return state.old.has(name) && state.build.find(name) == nullptr;
 }
 
-float share_of(const CallGraph::Neighbourhood& from, const auto& predicate) {
-  return static_cast<float>(llvm::count_if(from.callers, predicate)) /
-         static_cast<float>(from.callers.size());
+/// For each old anchor, the gap of the new function that it belongs in.
+std::vector<CallGraph::Gap> gaps_around(const MatchState& state, const Anchors& from,
+                                        const Anchors& to, llvm::ArrayRef<uint32_t> targets) {
+  std::vector<CallGraph::Gap> gaps(from.size());
+  size_t start = 0;
+  for (size_t i = 0; i < from.size(); ++i) {
+    if (i > start) gaps[i] = gaps[i - 1];
+    if (targets[i] == kUnaligned || !keeps_a_call(state, from[i], to[targets[i]])) continue;
+    const uint64_t key = to[targets[i]].location.key();
+    for (; start < i; ++start) gaps[start].last_key = key;
+    gaps[i] = {.first_key = key};
+  }
+  return gaps;
 }
 
 }  // namespace
@@ -75,6 +84,7 @@ std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor
   const Build::Function& function = *state_.build.find(successor);
   const Anchors anchors = anchors_of(function.locations);
   const std::vector<uint32_t> aligned = align_body(state_, body, function, anchors).targets;
+  const std::vector<Gap> gaps = gaps_around(state_, body.anchors, anchors, aligned);
   std::vector<Site> sites;
   for (size_t i = 0; i < aligned.size(); ++i) {
     for (const Name callee : body.anchors[i].callees) {
@@ -82,13 +92,15 @@ std::vector<CallGraph::Site> CallGraph::align_caller(Name caller, Name successor
       Site site{.missing = callee,
                 .callees = {},
                 .had_other_callees = body.anchors[i].callees.size() > 1};
+      if (signed_offset(body.anchors[i].location.offset, state_.has_probes) >= 0)
+        site.gap = gaps[i];
       if (aligned[i] != kUnaligned) site.callees = anchors[aligned[i]].callees;
-      const bool is_indirect = aligned[i] != kUnaligned && anchors[aligned[i]].calls_indirectly;
-      if (is_indirect) site.prototype = anchors[aligned[i]].prototype;
+      site.is_indirect = aligned[i] != kUnaligned && anchors[aligned[i]].calls_indirectly;
+      if (site.is_indirect) site.prototype = anchors[aligned[i]].prototype;
       // A call that is aligned with no call may have moved, if a new function has its base name.
       if (site.callees.empty()) site.callees = new_namesakes(callee, successor);
       site.callees.truncate(std::min(site.callees.size(), kStructure.max_relatives));
-      if (!site.callees.empty() || is_indirect) sites.push_back(std::move(site));
+      sites.push_back(std::move(site));
     }
   }
   std::ranges::stable_sort(sites, {}, &Site::missing);
@@ -103,16 +115,20 @@ void CallGraph::refresh() {
     for (const auto& [successor, aligned] : llvm::zip(successors, aligned_[i])) {
       if (caller.callees.empty() || state_.build.locations(successor) == nullptr) continue;
       const size_t open_calls = count_open_calls(caller, successor);
-      if (std::exchange(aligned.open_calls, open_calls) != open_calls)
-        aligned.sites =
-            open_calls == 0 ? std::vector<Site>() : align_caller(caller.name, successor);
+      if (std::exchange(aligned.open_calls, open_calls) == open_calls) continue;
+      aligned.sites.clear();
+      if (open_calls == 0) continue;
+      const symbols::Site* call =
+          find_call_of_helper(state_, *state_.old.body(caller.name), *state_.build.find(successor));
+      aligned.helper = call == nullptr ? Name::kNone : call->callee;
+      aligned.sites = align_caller(caller.name, call == nullptr ? successor : call->callee);
     }
   });
 }
 
 /// Visits each successor of each caller of `from`, with the sites that replace those calls.
-void CallGraph::for_each_caller(Name from,
-                                llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const {
+void CallGraph::for_each_caller(
+    Name from, llvm::function_ref<void(Name, Name, llvm::ArrayRef<Site>)> visit) const {
   for (const Name caller :
        llvm::ArrayRef(state_.old[from].callers).take_front(kStructure.max_compared)) {
     const size_t index = &state_.old[caller] - state_.old.functions().data();
@@ -120,14 +136,14 @@ void CallGraph::for_each_caller(Name from,
          llvm::zip(state_.pairs.successors(caller), aligned_[index])) {
       if (state_.build.locations(successor) == nullptr) continue;
       const auto sites = std::ranges::equal_range(aligned.sites, from, {}, &Site::missing);
-      visit(successor, {sites.data(), sites.size()});
+      visit(successor, aligned.helper, {sites.data(), sites.size()});
     }
   }
 }
 
 CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) const {
   Neighbourhood result{from, {}};
-  for_each_caller(from, [&](Name new_name, llvm::ArrayRef<Site> sites) {
+  for_each_caller(from, [&](Name new_name, Name helper, llvm::ArrayRef<Site> sites) {
     if (result.callers.size() == kStructure.max_relatives) return;
     for (const Site& site : sites) {
       result.shared_a_pointer |= site.prototype != 0 && site.had_other_callees;
@@ -135,11 +151,13 @@ CallGraph::Neighbourhood CallGraph::neighbourhood(Name from, Name replacement) c
         result.prototypes.push_back(site.prototype);
     }
     // A call through a pointer names no candidate.
-    if (!sites.empty() &&
+    if (llvm::any_of(sites, std::mem_fn(&Site::is_indirect)) &&
         llvm::all_of(sites, [](const Site& site) { return site.callees.empty(); }))
       return;
-    Neighbourhood::Caller caller{new_name, {}};
+    Neighbourhood::Caller caller{.new_name = new_name, .helper = helper};
     for (const Site& site : sites) {
+      if (site.gap && caller.gaps.size() < kStructure.max_relatives)
+        caller.gaps.push_back(*site.gap);
       for (const Name callee : site.callees) {
         if (caller.replacements.size() < kStructure.max_relatives &&
             !llvm::is_contained(caller.replacements, callee))
@@ -156,8 +174,7 @@ llvm::SmallVector<Name> CallGraph::replacements(const Neighbourhood& from) const
   llvm::SmallSetVector<Name, 8> found;
   for (const Neighbourhood::Caller& caller : from.callers) found.insert_range(caller.replacements);
   for (const uint16_t prototype : from.prototypes) {
-    const auto same = uncalled_.find(prototype);
-    if (same != uncalled_.end() && same->second.size() == 1) found.insert(same->second.front());
+    if (uncalled(prototype).size() == 1) found.insert(uncalled(prototype).front());
   }
   return {found.begin(), found.end()};
 }
@@ -167,7 +184,7 @@ std::vector<CallGraph::Site> CallGraph::unexplained_sites(Name from) const {
     return llvm::is_contained(state_.pairs.successors(from), callee);
   };
   std::vector<Site> result;
-  for_each_caller(from, [&](Name /*new_name*/, llvm::ArrayRef<Site> sites) {
+  for_each_caller(from, [&](Name /*new_name*/, Name /*helper*/, llvm::ArrayRef<Site> sites) {
     for (const Site& site : sites) {
       if (result.size() < kStructure.max_compared && llvm::none_of(site.callees, is_successor))
         result.push_back(site);
@@ -183,12 +200,11 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
         llvm::make_filter_range(names, [&](Name name) { return !state_.pairs.is_taken(name); });
     if (llvm::hasNItemsOrLess(free, kStructure.max_neighbours)) llvm::append_range(found, free);
   };
-  for (const uint16_t prototype : from.prototypes) {
-    if (const auto same = uncalled_.find(prototype); same != uncalled_.end()) offer(same->second);
-  }
+  for (const uint16_t prototype : from.prototypes) offer(uncalled(prototype));
   for (const Neighbourhood::Caller& caller : from.callers) {
     offer(caller.replacements);
     offer(calls_.callees(caller.new_name));
+    if (caller.helper != Name::kNone) offer(calls_.callees(caller.helper));
     for (const Name wrapper : caller.replacements) {
       if (calls_.callees(wrapper).size() <= kStructure.max_wrapper_callees)
         offer(calls_.callees(wrapper));
@@ -205,59 +221,10 @@ void CallGraph::find_neighbours(const Neighbourhood& from, std::vector<Name>& fo
   }
 }
 
-/// A function that was there before has callers of its own, which never called the old function.
-float CallGraph::share_of_new_callers(Name from, Name to) const {
-  float known = 0;
-  float called = 0;
-  for (const Name caller : calls_.callers(to).take_front(kStructure.max_compared)) {
-    const OldProgram::Function* old = state_.profiled_as(caller);
-    if (old == nullptr) continue;
-    known += 1;
-    called += std::ranges::binary_search(old->callees, from, std::cref(state_.order)) ? 1 : 0;
-  }
-  return known == 0 ? -1 : called / known;
-}
-
-/// If the old function was called through pointers, the new one must have the type of such a call.
-/// The fewer other candidates have that type and no direct caller, the more this says.
-float CallGraph::fit_to_pointers(const Neighbourhood& from, const Build::Function& to) const {
-  if (from.prototypes.empty() || to.prototype == 0) return -1;
-  if (!llvm::is_contained(from.prototypes, to.prototype)) return from.callers.empty() ? 0 : -1;
-  const auto alike = uncalled_.find(to.prototype);
-  if (!calls_.callers(to.name).empty() || alike == uncalled_.end()) return -1;
-  return (1 + 1 / static_cast<float>(alike->second.size())) / 2;
-}
-
-void CallGraph::add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const {
-  if (!from.callers.empty()) {
-    evidence.callers = share_of(from, [&](const Neighbourhood::Caller& caller) {
-      return calls_.calls(caller.new_name, to);
-    });
-    evidence.call_sites = share_of(from, [&](const Neighbourhood::Caller& caller) {
-      return llvm::is_contained(caller.replacements, to);
-    });
-  }
-  evidence.new_callers = share_of_new_callers(from.name, to);
-  evidence.prototype = fit_to_pointers(from, *state_.build.find(to));
-  const ProfiledBody* body = state_.old.body(from.name);
-  const symbols::LocationTable* locations = state_.build.locations(to);
-  if (body == nullptr || locations == nullptr) return;
-  add_callee_evidence(state_, calls_, from.name, to, evidence);
-  evidence.body = body_similarity(state_, *body, *locations);
-}
-
-void CallGraph::add_distant_callers(const Neighbourhood& from, Name to, Evidence& evidence) const {
-  if (from.callers.empty()) return;
-  const llvm::ArrayRef<Name> between = calls_.callers(to).take_front(kStructure.max_relatives);
-  evidence.other_call_sites = share_of(from, [&](const Neighbourhood::Caller& caller) {
-    return !caller.replacements.empty() && llvm::none_of(caller.replacements, [&](Name callee) {
-      return callee == to || calls_.calls(callee, to);
-    });
-  });
-  evidence.distant_callers = share_of(from, [&](const Neighbourhood::Caller& caller) {
-    return !calls_.calls(caller.new_name, to) &&
-           llvm::any_of(between, [&](Name other) { return calls_.calls(caller.new_name, other); });
-  });
+llvm::ArrayRef<Name> CallGraph::uncalled(uint16_t prototype) const {
+  const auto found = uncalled_.find(prototype);
+  if (found == uncalled_.end()) return {};
+  return found->second;
 }
 
 }  // namespace profpipe::match

@@ -1,12 +1,12 @@
-// Structural evidence for a rename: whether a new function has the callers, callees and body that
-// an old one had. It finds renames that share nothing in their names, and breaks ties between those
-// that do.
+// Aligns the callers of old functions with their successors, to find what those now call instead.
+// That leads to renames that share nothing in their names.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -17,11 +17,19 @@ namespace profpipe::match {
 
 class CallGraph {
  public:
+  /// The locations of a new function from one call that it has kept to the next, inclusive.
+  struct Gap {
+    uint64_t first_key = 0;
+    uint64_t last_key = UINT64_MAX;
+  };
+
   /// An old function, and those of its callers that have been paired.
   struct Neighbourhood {
     struct Caller {
       Name new_name;
-      llvm::SmallVector<Name, 2> replacements;  // What it now calls at the aligned call sites.
+      Name helper;  // The new helper that has its old body, or Name::kNone.
+      llvm::SmallVector<Name, 2> replacements = {};  // What it now calls at the aligned call sites.
+      llvm::SmallVector<Gap, 1> gaps = {};           // Those around the old calls.
     };
 
     Name name;
@@ -30,10 +38,12 @@ class CallGraph {
     bool shared_a_pointer = false;                   // One of those calls had other targets too.
   };
 
-  /// A location where a new function makes calls in place of a call of a missing function.
+  /// An old call of a missing function, and the calls that the new caller makes in its place.
   struct Site {
     Name missing;
     llvm::SmallVector<Name, 2> callees;
+    std::optional<Gap> gap = {};  // It is unknown for a call on line 0.
+    bool is_indirect = false;
     uint16_t prototype = 0;  // That of an indirect call.
     bool had_other_callees = false;
   };
@@ -57,11 +67,8 @@ class CallGraph {
   /// Appends the new functions that are called by the old function's callers, or call its callees.
   void find_neighbours(const Neighbourhood& from, std::vector<Name>& found) const;
 
-  /// Fills in the evidence about callers, call sites, callees and body, as far as it is known.
-  void add_evidence(const Neighbourhood& from, Name to, Evidence& evidence) const;
-
-  /// Adds the evidence about callers that looks two calls away, which only Tier::kStructure needs.
-  void add_distant_callers(const Neighbourhood& from, Name to, Evidence& evidence) const;
+  /// The new functions of a type that no function calls directly.
+  llvm::ArrayRef<Name> uncalled(uint16_t prototype) const;
 
   /// The calls of the new build.
   const CallIndex& calls() const { return calls_; }
@@ -69,16 +76,16 @@ class CallGraph {
  private:
   /// The last alignment of an old caller with one of its successors.
   struct AlignedCaller {
-    size_t open_calls = 0;    // What count_open_calls() gave then.
-    std::vector<Site> sites;  // Sorted by the missing function.
+    Name helper = Name::kNone;  // As in Neighbourhood::Caller.
+    size_t open_calls = 0;      // What count_open_calls() gave then.
+    std::vector<Site> sites;    // Sorted by the missing function.
   };
 
   size_t count_open_calls(const OldProgram::Function& caller, Name successor) const;
   llvm::SmallVector<Name, 2> new_namesakes(Name from, Name caller) const;
   std::vector<Site> align_caller(Name caller, Name successor) const;
-  void for_each_caller(Name from, llvm::function_ref<void(Name, llvm::ArrayRef<Site>)> visit) const;
-  float share_of_new_callers(Name from, Name to) const;
-  float fit_to_pointers(const Neighbourhood& from, const Build::Function& to) const;
+  void for_each_caller(Name from,
+                       llvm::function_ref<void(Name, Name, llvm::ArrayRef<Site>)> visit) const;
 
   const MatchState& state_;
   CallIndex calls_;

@@ -51,7 +51,8 @@ float log_odds_of_callers(const Candidate& candidate) {
   const auto count = [&](float share) {
     return std::log1p(known(share) * static_cast<float>(candidate.old_callers));
   };
-  return kStructural.call_sites * known(e.call_sites) +
+  return kStructural.nearby_calls * known(e.nearby_calls) +
+         kStructural.call_sites * known(e.call_sites) +
          kStructural.other_call_sites * known(e.other_call_sites) +
          kStructural.distant_callers * known(e.distant_callers) +
          kStructural.agreeing_callers * count(e.callers) +
@@ -70,6 +71,7 @@ float log_odds_of_content(const Candidate& candidate) {
          weighted(e.body, kStructural.body) + weighted(e.alignment, kStructural.alignment) +
          kStructural.aligned_code * std::log1p(candidate.aligned_code) +
          kStructural.added_code * std::log1p(candidate.added_code) +
+
          kStructural.lost_calls * std::log1p(candidate.lost_calls) +
          weighted(e.layout, kStructural.layout) + weighted(e.position, kStructural.position) +
          weighted(e.source, kStructural.source) +

@@ -118,7 +118,8 @@ class Pairer {
         lead = std::min(lead, edge.candidate->score - other.score);
     };
     for (const Candidate& other : edge.missing->candidates) {
-      if (!pairs_.is_taken(other.to)) compare(other);
+      if (!pairs_.is_taken(other.to) && !replacements_.share_callers(*edge.candidate, other))
+        compare(other);
     }
     for (const Edge& other : same_target) {
       // If both old functions can be folded into the new one, they do not compete for it.

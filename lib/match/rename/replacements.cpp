@@ -32,6 +32,10 @@ std::vector<Candidate> Replacements::parts(const MissingFunction& missing) const
   const Tier weakest = std::max(state_.pairs.tier(missing.name), Tier::kSubstitution);
   std::vector<Candidate> found;
   for (const CallGraph::Site& site : graph_.unexplained_sites(missing.name)) {
+    if (const std::optional<Candidate> twin = twin_at(missing, site)) {
+      if (std::ranges::count(found, twin->to, &Candidate::to) == 0) found.push_back(*twin);
+      continue;
+    }
     std::optional<Candidate> strongest;
     for (const Name to : site.callees) {
       if (state_.pairs.is_taken(to)) continue;
@@ -49,6 +53,28 @@ std::vector<Candidate> Replacements::parts(const MissingFunction& missing) const
   if (std::vector<Candidate> rivals = rivals_with_own_sites(missing); rivals.size() > 1)
     return rivals;
   return found.empty() ? distant_parts(missing) : found;
+}
+
+bool Replacements::share_callers(const Candidate& a, const Candidate& b) const {
+  return a.tier == Tier::kStructure && a.evidence.callers > 0 && b.evidence.callers > 0 &&
+         search_.are_twins(a.to, b.to);
+}
+
+/// A free twin of a successor that is called at a site. It is as likely a part as that successor
+/// is.
+std::optional<Candidate> Replacements::twin_at(const MissingFunction& missing,
+                                               const CallGraph::Site& site) const {
+  if (state_.pairs.tier(missing.name) != Tier::kStructure) return std::nullopt;
+  const Candidate& first = state_.pairs.explanations.at(missing.name).chosen.front();
+  for (const Name to : site.callees) {
+    if (state_.pairs.is_taken(to) || !search_.are_twins(first.to, to)) continue;
+    std::optional<Candidate> twin =
+        search_.evaluate(missing, graph_.neighbourhood(missing.name), to);
+    if (!twin) continue;
+    twin->confidence = first.confidence;
+    return twin;
+  }
+  return std::nullopt;
 }
 
 /// The confident candidates that each have one of the old function's call sites to themselves. They

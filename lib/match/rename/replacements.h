@@ -32,11 +32,17 @@ class Replacements {
   /// Each is judged by those callers alone, since the others are expected to call its siblings.
   std::vector<Candidate> parts(const MissingFunction& missing) const;
 
+  /// Whether two candidates are twins among which the old function's callers are divided. They are
+  /// then parts of one successor, and not rivals.
+  bool share_callers(const Candidate& a, const Candidate& b) const;
+
   /// The already paired function into which an old one was merged. It has either the same base
   /// name, as an overload does, or a name that the profile lacks.
   std::optional<Candidate> merged_into(const MissingFunction& missing) const;
 
  private:
+  std::optional<Candidate> twin_at(const MissingFunction& missing,
+                                   const CallGraph::Site& site) const;
   std::vector<Candidate> rivals_with_own_sites(const MissingFunction& missing) const;
   std::vector<Candidate> distant_parts(const MissingFunction& missing) const;
 

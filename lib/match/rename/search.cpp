@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "match/rename/body_evidence.h"
+#include "match/rename/callee_evidence.h"
+#include "match/rename/caller_evidence.h"
 #include "match/rename/name_evidence.h"
 #include "match/rename/tuning.h"
 #include "match/source/changes.h"
@@ -34,6 +36,7 @@ CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overr
       graph_(graph),
       index_(state, free_functions()),
       layouts_(state),
+      twins_(state),
       positions_(state) {}
 
 /// Whether the old symbols show that a function did little but call another, whose body it may
@@ -116,13 +119,19 @@ std::optional<Candidate> CandidateSearch::evaluate(const MissingFunction& missin
   candidate.has_old_symbols = state_.old_build.locations(missing.name) != nullptr;
   candidate.shared_a_pointer = neighbourhood.shared_a_pointer;
   candidate.old_callers = neighbourhood.callers.size();
-  graph_.add_evidence(neighbourhood, to, candidate.evidence);
+  // Instances of a template are twins too, but their names tell them apart.
+  add_caller_evidence(state_, graph_, neighbourhood,
+                      candidate.tier == Tier::kStructure ? twins_.of(to) : llvm::ArrayRef<Name>(),
+                      candidate);
+  if (body != nullptr && state_.build.locations(to) != nullptr) {
+    add_callee_evidence(state_, graph_.calls(), missing.name, to, candidate.evidence);
+    candidate.evidence.body = body_similarity(state_, *body, function.locations);
+  }
   if (state_.changes != nullptr)
     state_.changes->add_evidence(missing.name, function, candidate.evidence);
   if (candidate.tier == Tier::kStructure) {
     candidate.old_callees = state_.old[missing.name].callees.size();
     candidate.aligned_code = body == nullptr ? 0 : static_cast<float>(body->anchors.size());
-    graph_.add_distant_callers(neighbourhood, to, candidate.evidence);
     candidate.evidence.layout = layout_evidence(missing.same_layout, to);
     candidate.evidence.position = positions_.compare(missing.name, function);
   }

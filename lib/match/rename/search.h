@@ -10,6 +10,7 @@
 #include "match/rename/layout_index.h"
 #include "match/rename/overrides.h"
 #include "match/rename/positions.h"
+#include "match/rename/twins.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -40,6 +41,8 @@ class CandidateSearch {
 
   bool shares_base_name(const MissingFunction& missing, Name to) const;
 
+  bool are_twins(Name a, Name b) const { return llvm::is_contained(twins_.of(a), b); }
+
  private:
   bool was_wrapper(Name name, Name of) const;
   std::vector<Name> free_functions() const;
@@ -53,6 +56,7 @@ class CandidateSearch {
   const CallGraph& graph_;
   BaseNameIndex index_;
   LayoutIndex layouts_;
+  Twins twins_;
   Positions positions_;
 };
 

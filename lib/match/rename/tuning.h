@@ -75,6 +75,8 @@ struct RenameTuning {
 
     size_t max_scanned = 1000;  // Functions of one length. Time grows with it.
     size_t max_results = 24;    // A layout that more functions share suggests none.
+
+    size_t max_twins = 8;  // More functions with the same code are instances of a template.
   } layout;
 
   /// Evidence from calls and bodies.
@@ -171,7 +173,8 @@ struct RenameTuning {
     float base_name_in_place = 1.9F;  // For the product of that similarity and of the call sites.
 
     float call_sites = 1.7F;
-    float other_call_sites = -2;
+    float nearby_calls = 1.3F;
+    float other_call_sites = -2.2F;
     float distant_callers = 1.8F;
     float agreeing_callers = 1.1F;  // A count.
     float lost_callers = -0.7F;     // A count.

@@ -1,0 +1,45 @@
+#include "match/rename/twins.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StableHashing.h>
+
+#include <algorithm>
+
+#include "match/rename/tuning.h"
+
+namespace profpipe::match {
+namespace {
+
+constexpr const auto& kLayout = kRenameTuning.layout;
+
+uint64_t hash_of_code(const symbols::LocationTable& locations) {
+  uint64_t hash = locations.checksum;
+  for (const symbols::Site& site : locations.sites)
+    hash = llvm::stable_hash_combine(hash, site.key(), site.shape);
+  return hash;
+}
+
+}  // namespace
+
+Twins::Twins(const MatchState& state) {
+  std::vector<std::pair<uint64_t, Name>> hashes;
+  for (const Build::Function& function : state.build.functions()) {
+    const symbols::LocationTable* locations = state.build.locations(function.name);
+    if (locations != nullptr && locations->sites.size() >= kLayout.min_locations &&
+        state.is_new(function.name) && state.is_added(function.name))
+      hashes.emplace_back(hash_of_code(*locations), function.name);
+  }
+  std::ranges::sort(hashes);
+  for (llvm::ArrayRef rest = hashes; !rest.empty();) {
+    const auto group =
+        rest.take_while([&](const auto& one) { return one.first == rest.front().first; });
+    rest = rest.drop_front(group.size());
+    if (group.size() > kLayout.max_twins) continue;
+    for (const Name name : llvm::make_second_range(group)) {
+      for (const Name other : llvm::make_second_range(group))
+        if (other != name) others_[name].push_back(other);
+    }
+  }
+}
+
+}  // namespace profpipe::match
