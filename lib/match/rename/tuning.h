@@ -174,7 +174,7 @@ struct RenameTuning {
 
     float call_sites = 1.7F;
     float nearby_calls = 1.3F;
-    float other_call_sites = -2.2F;
+    float other_call_sites = -2;
     float distant_callers = 1.8F;
     float agreeing_callers = 1.1F;  // A count.
     float lost_callers = -0.7F;     // A count.
