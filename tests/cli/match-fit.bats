@@ -123,3 +123,24 @@ END
   clang -O2 -g --target=aarch64-linux -c a.c
   ignored a.o | prints '[0,1]'
 }
+
+@test "the line of an operand that was hoisted out of a loop is still read" {
+  cat >a.c <<'END'
+int f(const int *p, int a, int b) {
+  for (int i = 0;; i += p[2 * i]) {
+    if (p[i] ==
+            a * b &&
+        p[i + 1] == a)
+      return i;
+  }
+}
+END
+  ignored() {
+    symbols "$1" | jq -c '[.locations[] | select(.offset == 3) | .ignored]'
+  }
+  flags=(-O2 -g -fdebug-info-for-profiling --target=x86_64-linux -c a.c)
+  clang "${flags[@]}" -emit-llvm -Xclang -disable-llvm-passes
+  ignored a.bc | prints '[null,true]'
+  clang "${flags[@]}"
+  ignored a.o | prints '[null,true]'
+}

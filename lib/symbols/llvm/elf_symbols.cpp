@@ -114,16 +114,28 @@ class DwarfReader {
 
   /// Adds the locations that have code, once every unit has been read.
   void add_locations() {
+    llvm::DenseMap<Line, int> branches;
+    for (const auto& [key, tally] : tallies_) {
+      const Line line = {key.first, key.second.first};
+      if (tally.has_conditional_branch) ++branches[line];
+      if (!tally.is_ignored()) lines_with_code_.insert(line);
+    }
     for (const auto& [key, tally] : tallies_) {
       const auto& [symbol, location] = key;
+      // Two branches without other code are those of an && or || that ends its line. The operand
+      // before it was there too, and has been hoisted or folded into another line.
+      const Line line = {symbol, location.first};
+      const bool has_lost_code =
+          location.second == 0 && branches.lookup(line) > 1 && !lines_with_code_.contains(line);
       symbol->lines.sites.push_back({.offset = location.first,
                                      .discriminator = location.second,
-                                     .is_ignored = tally.is_ignored()});
+                                     .is_ignored = tally.is_ignored() && !has_lost_code});
     }
   }
 
  private:
   using Location = std::pair<uint32_t, uint32_t>;  // An offset and a base discriminator.
+  using Line = std::pair<Symbol*, uint32_t>;       // A function and an offset.
 
   /// The symbol that a subprogram or an inlined subroutine belongs to, or null if it has no name.
   Symbol* symbol_of(DWARFDie scope) {
@@ -177,6 +189,7 @@ class DwarfReader {
     }
     std::tie(site.offset, site.discriminator) = location_in(*symbol, line, discriminator);
     symbol->lines.sites.push_back(site);
+    lines_with_code_.insert({symbol, site.offset});
   }
 
   void read_function(const FunctionCode& code) {
@@ -245,6 +258,7 @@ class DwarfReader {
   bool has_bare_scope_ = false;  // A function has neither a first line nor a linkage name.
   llvm::DenseMap<uint64_t, Symbol*> scopes_;
   llvm::DenseMap<std::pair<Symbol*, Location>, InstructionTally> tallies_;
+  llvm::DenseSet<Line> lines_with_code_;  // Other than branches.
 };
 
 }  // namespace

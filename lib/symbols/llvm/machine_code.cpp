@@ -47,6 +47,7 @@ void MachineCode::count(const LineRow& row, InstructionTally& tally) const {
       tally.passed_over += 2;
     } else if (is_passed_over(description, name)) {
       ++tally.passed_over;
+      tally.has_conditional_branch |= description.isConditionalBranch();
     } else if (!description.isMoveReg() && !decoder_->is_padding(instruction)) {
       ++tally.others;
     }

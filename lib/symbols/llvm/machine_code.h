@@ -18,6 +18,7 @@ namespace profpipe::symbols {
 struct InstructionTally {
   uint64_t passed_over = 0;
   uint64_t others = 0;
+  bool has_conditional_branch = false;
 
   /// A line that is inlined many times collects a few stray instructions, such as spills.
   bool is_ignored() const {
