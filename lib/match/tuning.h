@@ -145,6 +145,12 @@ struct Tuning {
     size_t max_skips_charged = 4;      // up to this many.
     float far_jump = -2.5F;            // The most that any step costs.
 
+    /// The rebate on inserted lines in a function that grew, and on deleted lines in one that
+    /// shrank. It is given in full from this share of the length. More of it follows reformatted
+    /// code better.
+    float shift_with_growth = 0.4F;
+    float full_growth = 0.25F;
+
     /// Counts in one block should be equal, and a block outside a loop cannot outrun its dominator.
     /// Larger magnitudes place lines without calls better, unless the counts are noisy.
     float counts_agree = 0.5F;

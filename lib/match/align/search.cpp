@@ -25,6 +25,13 @@ float discriminator_score(uint32_t a, uint32_t b) {
   return a != b ? kAlignment.other_discriminator : a != 0 ? kAlignment.same_discriminator : 0;
 }
 
+/// How far a function has become longer than expected, from -1 to 1.
+float growth_of(const Sides& sides) {
+  const auto before = static_cast<float>(sides.old_items.back().line);
+  const auto after = static_cast<float>(sides.new_items.back().line);
+  return std::clamp((after - before) / (1 + kAlignment.full_growth * before), -1.0F, 1.0F);
+}
+
 class Search {
  public:
   explicit Search(const Sides& sides)
@@ -150,21 +157,28 @@ class Search {
     return outruns_parent ? penalty : 0;
   }
 
+  /// Scores the insertion of lines, or their deletion if `lines` is negative.
+  float shift_score(int32_t lines) const {
+    if (lines == 0) return 0;
+    const auto doublings =
+        static_cast<float>(std::bit_width(static_cast<uint32_t>(std::abs(lines))));
+    return kAlignment.shift + kAlignment.shift_per_doubling * doublings +
+           ((lines > 0) == (growth_ > 0) ? kAlignment.shift_with_growth * std::abs(growth_) : 0);
+  }
+
   /// Scores the step from the pair (pi, pj) to the pair (i, j).
   float step_score(size_t pi, size_t pj, size_t i, size_t j) const {
-    const auto change = static_cast<uint32_t>(
-        std::abs((new_[j].line - new_[pj].line) - (old_[i].line - old_[pi].line)));
-    float score = change == 0 ? 0
-                              : kAlignment.shift + kAlignment.shift_per_doubling *
-                                                       static_cast<float>(std::bit_width(change));
+    float score = shift_score((new_[j].line - new_[pj].line) - (old_[i].line - old_[pi].line));
     score += kAlignment.skipped_anchor *
              static_cast<float>(std::min(j - pj - 1, kAlignment.max_skips_charged));
     if (old_[pi].anchor == nullptr || old_[i].anchor == nullptr)
       return std::max<float>(score, kAlignment.far_jump);
     score += count_score(*old_[pi].anchor, *new_[pj].anchor, *old_[i].anchor, *new_[j].anchor);
     // Within one line, such as a macro expansion, discriminators also shift in runs. There the
-    // difference from the previous discriminator is scored instead of its value.
-    if (old_[i].own_line == old_[pi].own_line && new_[j].line == new_[pj].line) {
+    // difference from the previous discriminator is scored instead of its value. No run starts at
+    // 0, since the code without a discriminator stays first on its line.
+    if (old_[i].own_line == old_[pi].own_line && new_[j].line == new_[pj].line &&
+        old_[pi].discriminator != 0) {
       score += discriminator_score(old_[i].discriminator - old_[pi].discriminator,
                                    new_[j].discriminator - new_[pj].discriminator) -
                discriminator_score(old_[i].discriminator, new_[j].discriminator);
@@ -199,6 +213,7 @@ class Search {
   const AlignmentProblem& problem_ = sides_.problem;
   const std::vector<Item>& old_ = sides_.old_items;
   const std::vector<Item>& new_ = sides_.new_items;
+  float growth_ = growth_of(sides_);
   size_t band_width_;                // How many new items each old item is compared with.
   std::vector<size_t> band_starts_;  // The first of those, for each old item.
   std::vector<Cell> cells_;

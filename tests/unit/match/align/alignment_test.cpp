@@ -74,6 +74,20 @@ TEST(Alignment, ReorderedCallsFollowTheirCallees) {
   EXPECT_THAT(problem.align().targets, ElementsAre(1, 2, 0));
 }
 
+TEST(Alignment, TheTestOfALoopDoesNotBecomeItsIncrement) {
+  // A declaration and a while loop have become one for loop.
+  const Problem problem{{line(4), line(5), {.location = {5, 1}}, call(6, kRead)},
+                        {line(4), {.location = {4, 1}}, {.location = {4, 2}}, call(5, kRead)}};
+  EXPECT_EQ(problem.align().targets[2], 1U);
+}
+
+TEST(Alignment, LinesSpreadOutInAFunctionThatGrew) {
+  // A formatter has moved the body and the brace of each "if" to lines that leave no code.
+  const Problem problem{{call(1, kOpen), line(2), line(3), call(4, kClose)},
+                        {call(1, kOpen), line(4), line(7), call(10, kClose)}};
+  EXPECT_THAT(problem.align().targets, ElementsAre(0, 1, 2, 3));
+}
+
 TEST(Alignment, OpcodeHashesIdentifyLinesWithoutCalls) {
   const auto shaped = [](uint32_t offset, uint16_t shape) {
     return Anchor{.location = {offset}, .shape = shape};
