@@ -44,7 +44,7 @@ struct Tuning {
     float line_zero = 3;   // For or against, if the offset of line 0 implies a first line.
     float similarity = 4;  // Multiplied by the share of the text that is the same.
     float in_place = 1;
-    float min_score = 0;  // At or below this, the diff is not used for the function.
+    float min_score = 0;  // Below this, the diff is not used for the function.
 
     /// A new function is taken for the rename of the definition that it replaces if it is this much
     /// more similar to that than to the old function. A lower lead rejects more true merges.

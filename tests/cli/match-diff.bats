@@ -114,6 +114,20 @@ inserted_line() {
   jq -c 'select(.from == "tally") | [.to, .evidence.renamed_uses]' why | prints '["count",1]'
 }
 
+@test "a function that is called in place of a deleted one is no rename if they share no text" {
+  mkdir old new
+  before='volatile int x, y, u, v;\nvoid f(void);'
+  write old/a.c "$before\nvoid mix(int n) {\n  x += n;\n  y ^= x;\n  x *= y;\n}"
+  write new/a.c "$before"
+  write new/b.c 'extern volatile int u, v;\nlong report(long code) {\n  u = code;\n  v = u;\n  return v; }'
+  write old/f.c 'void mix();\nvoid f(void) {\n  mix(1);\n}'
+  write new/f.c 'long report();\nvoid f(void) {\n  report(1);\n}'
+  write stale 'f:9:9\n 1: 9 mix:9\nmix:27:9\n 1: 9\n 2: 9\n 3: 9'
+  changed
+  repair | grep -q '^report'
+  repair --diff changes | grep -q '^mix'
+}
+
 @test "the new name of a function without samples is not taken for that of a deleted one" {
   mkdir old new
   body='(int n) {\n  limit = n + 1;\n  state = limit ^ n;\n}'

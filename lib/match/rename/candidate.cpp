@@ -75,6 +75,7 @@ float log_odds_of_content(const Candidate& candidate) {
          kStructural.lost_calls * std::log1p(candidate.lost_calls) +
          weighted(e.layout, kStructural.layout) + weighted(e.position, kStructural.position) +
          weighted(e.source, kStructural.source) +
+         std::min(weighted(e.source, kStructural.unrelated_source), 0.0F) +
          weighted(root_of(e.mentions), kStructural.mentions) +
          std::max(weighted(e.renamed_uses, kStructural.renamed_uses), 0.0F);
 }

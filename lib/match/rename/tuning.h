@@ -195,7 +195,8 @@ struct RenameTuning {
     Term position = {3.7F, 0.19F};
 
     Term source = {10, 0.11F};
-    Term mentions = {2.2F, 0.65F};  // For the square root of that evidence.
+    Term unrelated_source = {35, 0.1F};  // Only a penalty. Even a rewrite keeps some of the text.
+    Term mentions = {2.2F, 0.65F};       // For the square root of that evidence.
     float old_symbols = 0.6F;
 
     /// This bonus was set by trial. It outweighs a body that was rewritten.

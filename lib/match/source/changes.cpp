@@ -167,7 +167,8 @@ std::optional<SourceChanges::Comparison> SourceChanges::compare(Name from,
     const float confirmation = agreement(from, origin);
     const float score = confirmation + kDefinitions.similarity * text.similarity +
                         (is_in_place ? kDefinitions.in_place : 0);
-    if (score <= best_score) continue;
+    // Texts that share nothing are compared too, since that is evidence against a rename.
+    if (score < best_score || (best && score == best_score)) continue;
     best_score = score;
     best = {&text, is_in_place, confirmation > 0 || state_.old_build.locations(from) != nullptr};
   }
