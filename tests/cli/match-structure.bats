@@ -192,3 +192,10 @@ void find(int n) {\n  find_n(n, 1);\n}' >new
   renames | prints 'same equal'
   jq '.evidence.call_sites // empty' why | prints 1
 }
+
+@test "twins that one function calls keep their own samples" {
+  body='(int n) {\n  x -= n;\n\n  x *= n;\n  x ^= 5;\n  x /= n;\n}'
+  symbols_of "int x;\nvoid second$body\nvoid first$body\nvoid f() {\n  second(1);\n\n  first(2);\n}" >new
+  write stale 'f:16:9\n 1: 9 one:9\n 3: 7 two:7\none:36:9\n 1: 9\n 3: 9\n 4: 9\n 5: 9\ntwo:28:7\n 1: 7\n 3: 7\n 4: 7\n 5: 7'
+  renames | prints 'one second\ntwo first'
+}

@@ -126,7 +126,8 @@ void CallGraph::refresh() {
   });
 }
 
-/// Visits each successor of each caller of `from`, with the sites that replace those calls.
+/// Visits each successor of each caller of `from`, with its helper and the sites that replace those
+/// calls.
 void CallGraph::for_each_caller(
     Name from, llvm::function_ref<void(Name, Name, llvm::ArrayRef<Site>)> visit) const {
   for (const Name caller :

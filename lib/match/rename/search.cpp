@@ -36,7 +36,7 @@ CandidateSearch::CandidateSearch(const MatchState& state, const Overrides& overr
       graph_(graph),
       index_(state, free_functions()),
       layouts_(state),
-      twins_(state),
+      twins_(state, graph.calls()),
       positions_(state) {}
 
 /// Whether the old symbols show that a function did little but call another, whose body it may

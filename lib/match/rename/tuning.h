@@ -163,7 +163,9 @@ struct RenameTuning {
 
   /// The log odds that a pair with different base names is right, which also serve as its score.
   /// The weights are a regression on real and seeded renames of whole programs, in which each old
-  /// function has one of its candidates or none. A count n enters as log(1 + n).
+  /// function has one of its candidates or none. A count n enters as log(1 + n). Those for nearby
+  /// calls and for unrelated source were added to the others, and are lower than the regression
+  /// gave.
   struct Structural {
     using Term = Scoring::Term;
 

@@ -19,9 +19,14 @@ uint64_t hash_of_code(const symbols::LocationTable& locations) {
   return hash;
 }
 
+/// A function that calls both twins has a use for each, and probably had one before.
+bool share_a_caller(const CallIndex& calls, Name a, Name b) {
+  return llvm::any_of(calls.callers(a), [&](Name caller) { return calls.calls(caller, b); });
+}
+
 }  // namespace
 
-Twins::Twins(const MatchState& state) {
+Twins::Twins(const MatchState& state, const CallIndex& calls) {
   std::vector<std::pair<uint64_t, Name>> hashes;
   for (const Build::Function& function : state.build.functions()) {
     const symbols::LocationTable* locations = state.build.locations(function.name);
@@ -37,7 +42,7 @@ Twins::Twins(const MatchState& state) {
     if (group.size() > kLayout.max_twins) continue;
     for (const Name name : llvm::make_second_range(group)) {
       for (const Name other : llvm::make_second_range(group))
-        if (other != name) others_[name].push_back(other);
+        if (other != name && !share_a_caller(calls, name, other)) others_[name].push_back(other);
     }
   }
 }

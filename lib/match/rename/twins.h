@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "match/program/call_index.h"
 #include "match/state.h"
 
 namespace profpipe::match {
@@ -16,9 +17,10 @@ namespace profpipe::match {
 class Twins {
  public:
   /// The new functions that are unpaired at this time are those that can be found.
-  explicit Twins(const MatchState& state);
+  Twins(const MatchState& state, const CallIndex& calls);
 
-  /// The other functions that have the code of `name`. Returns none if too many do.
+  /// The other functions that have the code of `name`, and none of its callers. Returns none if too
+  /// many have that code.
   llvm::ArrayRef<Name> of(Name name) const {
     const auto found = others_.find(name);
     if (found == others_.end()) return {};
