@@ -55,6 +55,11 @@ struct MatchState {
            names::profile_name(pool.text(name)).size() == pool.text(name).size();
   }
 
+  /// Whether a function is added, unpaired and has locations, so that its code may be an old one's.
+  bool has_unpaired_code(Name name) const {
+    return is_new(name) && is_added(name) && build.locations(name) != nullptr;
+  }
+
   /// Whether an old function called the counterpart of a site's callee.
   bool used_to_call(Name caller, Name callee) const {
     return callee != Name::kNone && pairs.is_taken(callee) &&

@@ -145,9 +145,9 @@ struct Tuning {
     size_t max_skips_charged = 4;      // up to this many.
     float far_jump = -2.5F;            // The most that any step costs.
 
-    /// The rebate on inserted lines in a function that grew, and on deleted lines in one that
-    /// shrank. It is given in full from this share of the length. More of it follows reformatted
-    /// code better.
+    /// A step costs this much less if it inserts lines in a function that grew, or deletes lines in
+    /// one that shrank. A higher value follows reformatted code better. The reduction is smaller if
+    /// the length changed by less than the share `full_growth`.
     float shift_with_growth = 0.4F;
     float full_growth = 0.25F;
 

@@ -159,7 +159,7 @@ original='(int n) {\n  g(n);\n  x *= n;\n\n  x ^= 5;\n  h(x);\n}'
   ingest stale | match --symbols new --renames pairs | emit --format text | grep '^run' | prints 'run_a:4:4\nrun_b:4:4'
 }
 
-@test "a rewritten function is split among twins that share its callers" {
+@test "a rewritten function is split among twins that divide its callers" {
   body='(int n) {\n  x -= n;\n\n  x *= n;\n  x ^= 5;\n  x /= n;\n}'
   callers=
   for caller in a:8 b:8 c:16 d:16; do

@@ -24,13 +24,16 @@ bool is_missing(const MatchState& state, Name name) {
 std::vector<CallGraph::Gap> gaps_around(const MatchState& state, const Anchors& from,
                                         const Anchors& to, llvm::ArrayRef<uint32_t> targets) {
   std::vector<CallGraph::Gap> gaps(from.size());
-  size_t start = 0;
+  size_t last_kept = 0;
+  uint64_t first_key = 0;
   for (size_t i = 0; i < from.size(); ++i) {
-    if (i > start) gaps[i] = gaps[i - 1];
-    if (targets[i] == kUnaligned || !keeps_a_call(state, from[i], to[targets[i]])) continue;
-    const uint64_t key = to[targets[i]].location.key();
-    for (; start < i; ++start) gaps[start].last_key = key;
-    gaps[i] = {.first_key = key};
+    if (targets[i] != kUnaligned && keeps_a_call(state, from[i], to[targets[i]])) {
+      // A kept call ends the gap of the anchors before it, and starts the next.
+      first_key = to[targets[i]].location.key();
+      for (size_t earlier = last_kept; earlier < i; ++earlier) gaps[earlier].last_key = first_key;
+      last_kept = i;
+    }
+    gaps[i].first_key = first_key;
   }
   return gaps;
 }

@@ -71,7 +71,6 @@ float log_odds_of_content(const Candidate& candidate) {
          weighted(e.body, kStructural.body) + weighted(e.alignment, kStructural.alignment) +
          kStructural.aligned_code * std::log1p(candidate.aligned_code) +
          kStructural.added_code * std::log1p(candidate.added_code) +
-
          kStructural.lost_calls * std::log1p(candidate.lost_calls) +
          weighted(e.layout, kStructural.layout) + weighted(e.position, kStructural.position) +
          weighted(e.source, kStructural.source) +

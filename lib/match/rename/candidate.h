@@ -16,10 +16,10 @@ struct Evidence {
   float signature = -1;
   float callers = -1;     // The share of the old function's callers that now call the new one.
   float call_sites = -1;  // The share that call it at the aligned call site.
+  float other_call_sites = -1;  // The share that call only other functions there.
   /// The share that call it elsewhere, but between the same two calls that were kept.
   float nearby_calls = -1;
-  float other_call_sites = -1;  // The share that call only other functions there.
-  float distant_callers = -1;   // The share that call it only through another function.
+  float distant_callers = -1;  // The share that call it only through another function.
   float callees = -1;
   float kept_callees = -1;  // The share of the surviving callees that it or a new helper calls.
   float body = -1;

@@ -24,16 +24,13 @@ bool may_be_original(const MatchState& state, Name name) {
          state.build.locations(name) != nullptr;
 }
 
-bool may_be_copy(const MatchState& state, Name name) {
-  return state.is_new(name) && state.is_added(name) && state.build.locations(name) != nullptr;
-}
-
 std::vector<Replacement> replacements_in(const MatchState& state, Name caller) {
   const ProfiledBody* body = state.old.body(caller);
   const Build::Function* successor = state.build.find(state.pairs.target(caller));
   if (body == nullptr || successor == nullptr || successor->has_name_collision ||
-      llvm::none_of(successor->locations.sites,
-                    [&](const symbols::Site& site) { return may_be_copy(state, site.callee); }))
+      llvm::none_of(successor->locations.sites, [&](const symbols::Site& site) {
+        return state.has_unpaired_code(site.callee);
+      }))
     return {};
   const Anchors anchors = anchors_of(successor->locations);
   const Alignment alignment = align_body(state, *body, *successor, anchors);
@@ -45,7 +42,7 @@ std::vector<Replacement> replacements_in(const MatchState& state, Name caller) {
     if (anchors[target].calls_indirectly) continue;
     const Name original = anchor.callees.front();
     const Name copy = anchors[target].callees.front();
-    if (may_be_original(state, original) && may_be_copy(state, copy))
+    if (may_be_original(state, original) && state.has_unpaired_code(copy))
       found.emplace_back(original, copy);
   }
   return found;

@@ -24,13 +24,13 @@ bool is_in_body(uint32_t offset) { return signed_offset(offset, false) > 0; }
 LayoutIndex::LayoutIndex(const MatchState& state) : state_(state) {
   for (const Build::Function& function : state.build.functions()) {
     const Name name = function.name;
-    const symbols::LocationTable* locations = state.build.locations(name);
-    if (locations == nullptr || !state.is_new(name) || !state.is_added(name)) continue;
+    if (!state.has_unpaired_code(name)) continue;
+    const symbols::LocationTable& locations = function.locations;
     if (state.has_probes) {
-      if (is_distinctive(locations->checksum)) groups_[locations->checksum].push_back(name);
+      if (is_distinctive(locations.checksum)) groups_[locations.checksum].push_back(name);
       continue;
     }
-    const auto backwards = llvm::reverse(locations->sites);
+    const auto backwards = llvm::reverse(locations.sites);
     const auto last = std::ranges::find_if(backwards, is_in_body, &symbols::Site::offset);
     if (last != backwards.end()) groups_[last->offset].push_back(name);
   }

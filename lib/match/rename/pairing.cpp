@@ -118,7 +118,7 @@ class Pairer {
         lead = std::min(lead, edge.candidate->score - other.score);
     };
     for (const Candidate& other : edge.missing->candidates) {
-      if (!pairs_.is_taken(other.to) && !replacements_.share_callers(*edge.candidate, other))
+      if (!pairs_.is_taken(other.to) && !replacements_.divide_callers(*edge.candidate, other))
         compare(other);
     }
     for (const Edge& other : same_target) {

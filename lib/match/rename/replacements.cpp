@@ -55,7 +55,7 @@ std::vector<Candidate> Replacements::parts(const MissingFunction& missing) const
   return found.empty() ? distant_parts(missing) : found;
 }
 
-bool Replacements::share_callers(const Candidate& a, const Candidate& b) const {
+bool Replacements::divide_callers(const Candidate& a, const Candidate& b) const {
   return a.tier == Tier::kStructure && a.evidence.callers > 0 && b.evidence.callers > 0 &&
          search_.are_twins(a.to, b.to);
 }

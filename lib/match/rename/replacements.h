@@ -34,7 +34,7 @@ class Replacements {
 
   /// Whether two candidates are twins among which the old function's callers are divided. They are
   /// then parts of one successor, and not rivals.
-  bool share_callers(const Candidate& a, const Candidate& b) const;
+  bool divide_callers(const Candidate& a, const Candidate& b) const;
 
   /// The already paired function into which an old one was merged. It has either the same base
   /// name, as an overload does, or a name that the profile lacks.

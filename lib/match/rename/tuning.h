@@ -163,9 +163,9 @@ struct RenameTuning {
 
   /// The log odds that a pair with different base names is right, which also serve as its score.
   /// The weights are a regression on real and seeded renames of whole programs, in which each old
-  /// function has one of its candidates or none. A count n enters as log(1 + n). Those for nearby
-  /// calls and for unrelated source were added to the others, and are lower than the regression
-  /// gave.
+  /// function has one of its candidates or none. A count n enters as log(1 + n). The weights of
+  /// nearby calls and of unrelated source are set below their fitted values, since the others were
+  /// fitted without them.
   struct Structural {
     using Term = Scoring::Term;
 

@@ -29,10 +29,9 @@ bool share_a_caller(const CallIndex& calls, Name a, Name b) {
 Twins::Twins(const MatchState& state, const CallIndex& calls) {
   std::vector<std::pair<uint64_t, Name>> hashes;
   for (const Build::Function& function : state.build.functions()) {
-    const symbols::LocationTable* locations = state.build.locations(function.name);
-    if (locations != nullptr && locations->sites.size() >= kLayout.min_locations &&
-        state.is_new(function.name) && state.is_added(function.name))
-      hashes.emplace_back(hash_of_code(*locations), function.name);
+    if (function.locations.sites.size() >= kLayout.min_locations &&
+        state.has_unpaired_code(function.name))
+      hashes.emplace_back(hash_of_code(function.locations), function.name);
   }
   std::ranges::sort(hashes);
   for (llvm::ArrayRef rest = hashes; !rest.empty();) {
