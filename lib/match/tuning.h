@@ -122,6 +122,10 @@ struct Tuning {
     /// have about one in seven such locations, and four in five of the others.
     float only_jumps = -0.4F;
 
+    /// The penalty for putting a line without discriminators on one with some, such as a loop's. It
+    /// applies only to optimized code, which has no control flow to tell the two apart.
+    float gained_blocks = -0.4F;
+
     /// The reward for leaving the discriminators of an unchanged line as they are. With much more,
     /// they stay even when a macro on that line has changed.
     float pinned_discriminator = 0.5F;

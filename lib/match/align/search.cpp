@@ -50,6 +50,8 @@ class Search {
         a->count == 0 && a->callees.empty() && a->shape == 0 && old_[i].key() == new_[j].key();
     float score = kAlignment.aligned + (stays_idle ? 0 : sides_.call_score(*a, *b)) +
                   discriminator_score(a->location.discriminator, b->location.discriminator);
+    if (problem_.may_hide_calls && !old_[i].is_pinned() && gains_blocks(i, j))
+      score += kAlignment.gained_blocks;
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;
     if (a->shape == 0 && b->is_ignored && !old_[i].is_pinned() && !problem_.of_probes)
@@ -128,6 +130,13 @@ class Search {
   bool is_repeated(const Anchor& anchor) const {
     const std::optional<uint64_t> first = problem_.old_anchors.front().count;
     return first > 0 && anchor.count > llvm::SaturatingMultiply(*first, kAlignment.min_repeats);
+  }
+
+  /// Whether an old anchor had its line to itself, and a new one is the first of several on its
+  /// line.
+  bool gains_blocks(size_t i, size_t j) const {
+    return old_[i].discriminator == 0 && old_[i].ends_line && new_[j].discriminator == 0 &&
+           j + 1 < new_.size() && new_[j + 1].line == new_[j].line;
   }
 
   bool is_outside_loops(const Anchor& anchor) const {

@@ -30,6 +30,7 @@ struct Problem {
   bool has_same_checksum = false;
   uint32_t ignored_offset = UINT32_MAX;
   const match::LineMap* lines = nullptr;
+  bool is_optimized = false;
 
   match::Alignment align() const {
     return match::align(
@@ -38,7 +39,7 @@ struct Problem {
          .blocks = blocks,
          .of_probes = of_probes,
          .has_same_checksum = has_same_checksum,
-         .may_hide_calls = false,
+         .may_hide_calls = is_optimized,
          .is_ignored = [this](match::Location at) { return at.offset == ignored_offset; },
          .rename = [](Name name) { return name; },
          .affinity = [](Name a, Name b) { return a == b ? 1.0F : 0.0F; },
@@ -79,6 +80,15 @@ TEST(Alignment, TheTestOfALoopDoesNotBecomeItsIncrement) {
   const Problem problem{{line(4), line(5), {.location = {5, 1}}, call(6, kRead)},
                         {line(4), {.location = {4, 1}}, {.location = {4, 2}}, call(5, kRead)}};
   EXPECT_EQ(problem.align().targets[2], 1U);
+}
+
+TEST(Alignment, InOptimizedCodeAPlainLineAvoidsOneWithDiscriminators) {
+  // One line was inserted, and only its discriminator shows which.
+  const Problem problem{
+      .from = {call(1, kOpen), line(2), call(3, kClose)},
+      .to = {call(1, kOpen), line(2), {.location = {2, 1}}, line(3), call(4, kClose)},
+      .is_optimized = true};
+  EXPECT_THAT(problem.align().targets, ElementsAre(0, 3, 4));
 }
 
 TEST(Alignment, LinesSpreadOutInAFunctionThatGrew) {
