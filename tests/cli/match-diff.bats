@@ -5,7 +5,7 @@ load helper
 
 # changed: the symbols of the sources in new/, and their diff from those in old/.
 changed() {
-  (cd new && find . -name '*.c' -exec clang -O2 -g -fdebug-info-for-profiling -w -c -emit-llvm -Xclang -disable-llvm-passes {} +)
+  (cd new && find . -name '*.c*' -exec clang -O2 -g -fdebug-info-for-profiling -w -c -emit-llvm -Xclang -disable-llvm-passes {} +)
   symbols new >new.symbols
   rm new/*.bc
   diff -ruN old new >changes || true
@@ -223,6 +223,25 @@ void f(int n) {\n  f_in(n, 0);\n}\nvoid other() {\n  h(g(1));\n}"
   changed
   ingest stale | match --symbols new.symbols --diff changes |
     jq -c '[.lines[] | select(.estimated) | .offset]' | prints '[4]'
+}
+
+@test "an unchanged call gets an estimate if the #if around it is gone" {
+  mkdir old new
+  write old/a.c 'volatile int x;\nvoid trace(void) {\n  x *= 3;\n}\nvoid f(void) {\n  x = 1;\n#if VERBOSE\n  trace();\n#endif\n}'
+  sed 's/^#.*//' old/a.c >new/a.c
+  write stale 'f:900:100\n 1: 100'
+  changed
+  ingest stale | match --symbols new.symbols --diff changes | emit --format text | grep -c '^ 3: trace:' | prints 1
+}
+
+@test "an unchanged closing brace gets an estimate for the destructor of a new variable" {
+  mkdir old new
+  code='volatile int x;\nstruct Guard {\n  ~Guard() { x *= 3; }\n};\nvoid g() {\n  Guard guard;\n}\nvoid f() {\n  x = 1;'
+  write old/a.cpp "$code\n}"
+  write new/a.cpp "$code\n  Guard guard; x = 2;\n}"
+  write stale '_Z1fv:900:100\n 1: 100\n_Z1gv:900:100\n 2: _ZN5GuardD2Ev:900\n  0: 100'
+  changed
+  ingest stale | match --symbols new.symbols --diff changes | emit --format text | grep -c '^ 3: _ZN5GuardD2Ev:' | prints 1
 }
 
 # callbacks TYPE: `fast`, which takes that type, replaces `slow` in a table.

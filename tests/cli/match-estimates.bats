@@ -121,6 +121,28 @@ void f() {\n  h();\n  g();\n  if (n)\n    y *= 5;\n  while (n--)\n    x *= 3;\n}
   repaired f --no-infer | prints 'f:9000:100\n 2: 100 g:100\n 4: 80'
 }
 
+@test "an inlinee that began with a loop is entered as often as it is called" {
+  symbols_of 'int x;\nvoid step() {\n\n\n  x *= 3;\n}\nvoid f() {\n  step();\n}' >new
+  write stale 'f:9000:100\n 1: 100\n 1: step:8000\n  1: 800'
+  repaired f | grep '^  3' | prints '  3: 100'
+}
+
+@test "no branch is taken to be rare in a function that has none of its counts left" {
+  symbols_of 'int x;\nvoid special();\nvoid f() {\n\n\n  if (x == 7)\n    special();\n}' >new
+  write stale 'f:9000:1000\n 0: 1000\n 1: 9000'
+  repaired f | grep '^ 4' | prints ' 4: 350'
+}
+
+@test "an inlinee whose successor is called through a pointer becomes the target of that call" {
+  symbols_of 'int x;\nvoid release() {\n  x *= 3;\n}\nvoid (*hook)() = release;\nvoid f() {\n  hook();\n}' >new
+  write renames 'drop release'
+  write stale 'f:900:90\n 1: drop:900\n  1: 90'
+  repaired f --renames renames | prints 'f:900:90\n 1: 90 release:90\n 1: release:900\n  1: 90'
+  # With a count on its line, the old call may have been a promoted one.
+  write stale 'f:900:90\n 1: 90\n 1: drop:800\n  1: 90'
+  repaired f --renames renames | prints 'f:900:90\n 1: 90\n 1: release:800\n  1: 90'
+}
+
 @test "a new loop runs as often as the old lines in it" {
   symbols_of 'bool more(), ok();\nvoid g(), h();
 void f() {\n  h();\n  do {\n    if (ok())\n      g();\n  } while (more());\n}' >new

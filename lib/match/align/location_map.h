@@ -29,6 +29,11 @@ class LocationMap {
     return lines_ != nullptr && lines_->is_kept(static_cast<int32_t>(offset));
   }
 
+  /// See LineMap::has_old_code().
+  bool has_old_code(uint32_t offset) const {
+    return lines_ != nullptr && lines_->has_old_code(static_cast<int32_t>(offset));
+  }
+
  private:
   using Move = std::pair<Location, std::optional<Location>>;
 

@@ -1,9 +1,13 @@
 #include "match/sample/description.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
 #include <span>
 #include <utility>
 
 #include "match/sample/locations.h"
+#include "match/tuning.h"
 #include "sample/reshape/layouts.h"
 
 namespace profpipe::match {
@@ -39,6 +43,17 @@ void add_inline_tree(const sample::Function& function, sample::EstimateMarkers m
 std::vector<uint64_t> entries_of(const sample::Function& function) {
   std::vector<uint64_t> entries = sample::estimate_entries(function);
   if (function.head > 0) entries.front() = function.head;
+  const auto place = [](const sample::Count& count) {
+    return std::pair(count.body, count.location);
+  };
+  // LLVM goes by the first line of an inlinee, which may be in a loop. The line of its call is not.
+  for (const auto& [body, count] : llvm::drop_begin(llvm::zip(function.bodies, entries))) {
+    const auto call =
+        std::ranges::equal_range(function.counts, std::pair(body.parent, body.site), {}, place);
+    if (!call.empty() && call.front().value > 0 &&
+        count / kTuning.alignment.min_repeats > call.front().value)
+      count = call.front().value;
+  }
   return entries;
 }
 

@@ -111,12 +111,29 @@ bool Inference::is_worth_inlining(Name callee) const {
          locations->sites.size() <= kTuning.affinity.max_wrapper_size;
 }
 
+/// Gives a call target to each inlinee whose direct call has become an indirect one. The loader
+/// promotes the call for an inlinee only if that is hot, and the later pass goes by call targets
+/// alone. If the line has a count, the old call may have been a promoted one already, whose test is
+/// on that line.
+void Inference::add_indirect_targets(InlineForest& forest, uint32_t index, Coverage& coverage,
+                                     const symbols::LocationTable& locations) {
+  for (const uint32_t inlinee : forest[index].inlinees) {
+    const InlineForest::Node& callee = forest[inlinee];
+    const uint64_t key = base_of(callee.body.site, flags_).key();
+    if (!callee.is_behind_pointer || callee.entries == 0 || !coverage.lines.insert(key).second)
+      continue;
+    const auto site = std::ranges::lower_bound(locations.sites, key, {}, &symbols::Site::key);
+    estimates_.push_back({index, &*site, callee.entries, true, false, callee.body.name});
+  }
+}
+
 void Inference::fill_node(InlineForest& forest, uint32_t index,
                           const symbols::LocationTable& locations) {
   const InlineForest::Node& node = forest[index];
   const bool is_estimated = node.counts.empty();
   const Origin origin = origins_[index];
   Coverage coverage = coverage_of(forest, index, locations);
+  add_indirect_targets(forest, index, coverage, locations);
   std::vector<uint64_t> counts = estimator_.site_counts(forest, index, locations);
   if (!is_estimated && !locations.blocks.empty()) fit_to_callees(counts, coverage, locations);
   if (!is_estimated) follow_extracted_calls(counts, state_, node, coverage.stray_calls, locations);
@@ -134,7 +151,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
     // happen again. But in a block that the profile knows, the same text may call a new overload.
     const bool is_new_block = has_block && !model.is_old[site.block];
     if (!is_estimated && target == Name::kNone && model.map != nullptr &&
-        model.map->has_old_text(site.offset) && (!state_.is_new(site.callee) || is_new_block) &&
+        model.map->has_old_code(site.offset) && (!state_.is_new(site.callee) || is_new_block) &&
         !coverage.stray_calls.contains(site.callee))
       continue;
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&

@@ -75,6 +75,8 @@ class Inference {
                       const symbols::LocationTable& locations) const;
   bool is_worth_inlining(Name callee) const;
   void fill_node(InlineForest& forest, uint32_t index, const symbols::LocationTable& locations);
+  void add_indirect_targets(InlineForest& forest, uint32_t index, Coverage& coverage,
+                            const symbols::LocationTable& locations);
   void warm_node(const InlineForest::Node& node, uint32_t index,
                  const symbols::LocationTable& locations);
   void estimate(InlineForest& forest);

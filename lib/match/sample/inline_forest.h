@@ -26,6 +26,7 @@ class InlineForest {
     uint64_t entries = 0;            // An estimate of how often it was entered.
     uint64_t estimated_entries = 0;  // An estimate from the code around it, for a node that is new.
     bool has_changed = false;        // Its code differs from what was profiled.
+    bool is_behind_pointer = false;  // It was renamed, and its site makes only an indirect call.
     std::vector<sample::Count> counts = {};
     std::vector<sample::Count> vtables = {};
     std::vector<uint32_t> inlinees = {};

@@ -108,8 +108,8 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   const auto has_new_target = [&](const symbols::Site& call) {
     return references_.target_of(call) != Name::kNone;
   };
-  if (state_.build.find(name) == nullptr &&
-      llvm::any_of(paths_.sites_at(caller, base), has_new_target))
+  const auto sites = paths_.sites_at(caller, base);
+  if (state_.build.find(name) == nullptr && llvm::any_of(sites, has_new_target))
     forest_[parent.node].has_changed = true;
 
   const bool parent_is_gone = parent.host != parent.node;
@@ -119,14 +119,17 @@ SampleRewriter::Placement SampleRewriter::attach(const sample::Body& body, const
   if (!parent_is_gone &&
       (is_merged || (parent.map->is_unchanged() && may_be_artifact(caller, base)) ||
        (moved && paths_.can_call(caller, base, name)))) {
-    return at(at_aligned_site(), parent.was_reached && site == body.site);
+    const uint32_t node = at_aligned_site();
+    if (name != body.name && sites.size() == 1 && sites.front().callee == Name::kNone &&
+        sites.front().calls_indirectly)
+      forest_[node].is_behind_pointer = forest_[parent.node].has_changed = true;
+    return at(node, parent.was_reached && site == body.site);
   }
   const sample::Location near = parent_is_gone ? parent.near : site;
   const Build::Function* function = state_.build.find(name);
   if (function == nullptr) return {at_aligned_site(), false, parent.host, near};
 
   // Optimized code does not list every call, so the inlinee may stay at a site that lists no other.
-  const auto sites = paths_.sites_at(caller, base);
   const bool may_be_hidden = !parent_is_gone && moved && state_.build.find(caller)->is_optimized &&
                              (sites.empty() || sites.front().callee == Name::kNone);
   if (const std::optional<uint32_t> node =

@@ -139,6 +139,9 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
   const BlockCounts below = least_counts(known, locations, model.is_case);
   const std::vector<bool> has_counted_body = leads_to_count(known, locations.blocks);
   const bool is_estimated = node.counts.empty();
+  // A branch is a special case only where some old code is left to be the usual one.
+  const bool is_all_new =
+      is_estimated || llvm::none_of(known, [](auto count) { return count.has_value(); });
   std::vector<uint64_t> loop_entries(locations.blocks.size());  // Of the innermost loop around it.
   std::vector<uint64_t> counts;
   for (const symbols::Block& block : locations.blocks) {
@@ -163,7 +166,7 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
       const uint64_t tests = counts[block.parent];
       counts.push_back(std::max(tests - std::min(tests, loop_entries[i]), below[i].value_or(0)));
     } else {
-      const double rarity = is_estimated ? 1 : rarity_of(model, i);
+      const double rarity = is_all_new ? 1 : rarity_of(model, i);
       const double factor = block.loops ? trips : share_of_branch(block.percent, rarity);
       counts.push_back(std::max(scaled(counts[block.parent], factor), below[i].value_or(0)));
     }
@@ -193,7 +196,7 @@ std::vector<const symbols::Site*> SiteEstimator::uncounted_lines(
   std::vector<const symbols::Site*> lines;
   for (const symbols::Site& site : locations.sites) {
     if (signed_offset(site.offset, false) > 0 && site.discriminator == 0 && !site.is_ignored &&
-        !site.has_only_calls && (map == nullptr || !map->has_old_text(site.offset)) &&
+        !site.has_only_calls && (map == nullptr || !map->has_old_code(site.offset)) &&
         offsets.insert(site.offset).second)
       lines.push_back(&site);
   }

@@ -14,6 +14,8 @@ class LineMap {
     int32_t to = 0;
     float similarity = 0;  // 1 for the same text, less for an edited line, and 0 for none.
     int32_t more = 0;      // If the line was split, how many lines after `to` have parts of it.
+    bool is_bare = false;  // It has no words, like a closing brace.
+    bool may_be_enabled = false;  // It was under a preprocessor condition that has changed.
 
     bool is_exact() const { return similarity == 1; }
   };
@@ -24,9 +26,9 @@ class LineMap {
   explicit LineMap(std::vector<Line> lines, bool has_text = true)
       : lines_(std::move(lines)), has_text_(has_text) {
     for (const Line& line : lines_) {
-      if (!line.is_exact()) continue;
-      if (line.to >= std::ssize(is_kept_)) is_kept_.resize(line.to + 1);
-      is_kept_[line.to] = true;
+      if (!line.is_exact() || line.may_be_enabled) continue;
+      if (line.to >= std::ssize(kept_)) kept_.resize(line.to + 1);
+      kept_[line.to] = line.is_bare ? Kept::kText : Kept::kCode;
     }
   }
 
@@ -42,13 +44,23 @@ class LineMap {
     return from <= last ? lines_[from] : Line{lines_.back().to + from - last};
   }
 
-  /// Whether a new line has the same text as an old one.
-  bool is_kept(int32_t to) const { return to >= 0 && to < std::ssize(is_kept_) && is_kept_[to]; }
+  /// Whether a new line has the same text as an old one, under the same conditions.
+  bool is_kept(int32_t to) const { return kept(to) != Kept::kNothing; }
+
+  /// Whether that text also shows that the code is the same. A closing brace does not, since it
+  /// runs the destructors of its block.
+  bool has_old_code(int32_t to) const { return kept(to) == Kept::kCode; }
 
  private:
+  enum class Kept : uint8_t { kNothing, kText, kCode };
+
+  Kept kept(int32_t to) const {
+    return to >= 0 && to < std::ssize(kept_) ? kept_[to] : Kept::kNothing;
+  }
+
   std::vector<Line> lines_;
   bool has_text_ = false;
-  std::vector<bool> is_kept_;
+  std::vector<Kept> kept_;  // For each new line.
 };
 
 }  // namespace profpipe::match

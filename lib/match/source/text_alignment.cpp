@@ -22,6 +22,8 @@ namespace {
 constexpr const auto& kText = kTuning.text;
 constexpr int32_t kNoLine = -1;
 
+enum class Directive : uint8_t { kNone, kIf, kElse, kEndif };
+
 struct Line {
   bool is_shown = false;
   std::vector<uint64_t> tokens = {};  // The hashes of its words and other characters, in order.
@@ -32,12 +34,37 @@ struct Line {
   int32_t partner = kNoLine;                  // The first, if it has several.
   int32_t more_partners = 0;                  // How many of the next lines have parts of it too.
   float similarity = 0;
+  Directive directive = Directive::kNone;
 };
 
 using Lines = std::vector<Line>;
 
+Directive directive_of(std::string_view code) {
+  if (!code.starts_with('#')) return Directive::kNone;
+  code = trim_start(code.substr(1));
+  if (code.starts_with("if")) return Directive::kIf;
+  if (code.starts_with("el")) return Directive::kElse;
+  return code.starts_with("endif") ? Directive::kEndif : Directive::kNone;
+}
+
+/// For each aligned line, whether it is under a preprocessor condition that was edited or removed.
+std::vector<bool> under_changed_conditions(const Lines& lines) {
+  std::vector<bool> result;
+  std::vector<bool> open = {false};  // The same for each #if that has not ended.
+  for (const Line& line : lines) {
+    if (line.directive == Directive::kIf) open.push_back(open.back());
+    if (line.directive == Directive::kEndif) {
+      if (open.size() > 1) open.pop_back();
+    } else if (line.directive != Directive::kNone && line.similarity < 1) {
+      open.back() = true;
+    }
+    result.push_back(open.back());
+  }
+  return result;
+}
+
 Line parse_line(std::string_view code) {
-  Line line{.is_shown = true};
+  Line line{.is_shown = true, .directive = directive_of(code)};
   while (!(code = trim_start(code)).empty()) {
     const size_t word = std::ranges::find_if_not(code, is_identifier_character) - code.begin();
     const std::string_view token = code.substr(0, std::max<size_t>(word, 1));
@@ -242,13 +269,15 @@ class TextAligner {
   LineMap line_map() const {
     std::vector<LineMap::Line> lines;
     int32_t to = 0;
-    for (const Line& line : old_) {
+    const std::vector<bool> may_be_enabled = under_changed_conditions(old_);
+    for (const auto& [line, is_conditional] : llvm::zip(old_, may_be_enabled)) {
       if (line.partner != kNoLine) {
         to = line.partner;
       } else if (to + 1 >= std::ssize(new_) || new_[to + 1].partner == kNoLine) {
         ++to;
       }
-      lines.push_back({to, line.similarity, line.more_partners});
+      const bool is_bare = line.is_shown && line.words.empty();
+      lines.push_back({to, line.similarity, line.more_partners, is_bare, is_conditional});
       to += line.more_partners;
     }
     return LineMap(std::move(lines));
