@@ -199,6 +199,15 @@ LARGE="void large() {\n  g();\n  if (x == 7) {$(printf '\\n    x *= 3;%.0s' {1..
   repaired large --no-infer | wc -l | prints 0
 }
 
+@test "a large new function gets a record if a new helper always calls it" {
+  symbols_of "int x;\nvoid g();
+void large() {$(printf '\\n  x *= 3;%.0s' {1..30})\n}
+void wrapper() {\n  large();\n}
+void f() {\n\n  g();\n  wrapper();\n}" >new
+  write stale 'f:900:100\n 1: 100 g:100'
+  repaired large | sed -n 2p | prints ' 1: 70'
+}
+
 @test "a function that only a guessed branch calls gets no record, since it may never have run" {
   symbols_of "int x;\nvoid g();\n$LARGE\nvoid f() {\n  if (x == 1)\n    large();\n  g();\n}" >new
   write stale 'f:9000:1000\n 1: 1000 g:1000'

@@ -154,6 +154,7 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
         model.map->has_old_code(site.offset) && (!state_.is_new(site.callee) || is_new_block) &&
         !coverage.stray_calls.contains(site.callee))
       continue;
+    const bool has_run = is_estimated ? origin.has_run && site.block == 0 : !is_new_block;
     if (site.callee != Name::kNone && origin.depth < kInference.max_depth &&
         forest.size() < max_nodes_ && is_worth_inlining(site.callee) &&
         !is_recursive(forest, index, site.callee)) {
@@ -163,11 +164,11 @@ void Inference::fill_node(InlineForest& forest, uint32_t index,
           state_.is_new(site.callee) ? std::max<uint64_t>(1, scaled(count, kInference.discount))
                                      : count;
       forest[helper].has_changed = true;
-      origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1});
+      origins_.resize(forest.size(), {origin.ancestor, origin.depth + 1, has_run});
     } else if (is_estimated || site.callee != Name::kNone || target != Name::kNone ||
                is_new_block) {
-      estimates_.push_back({index, &site, count, coverage.lines.insert(key).second,
-                            !is_estimated && !is_new_block, target});
+      estimates_.push_back(
+          {index, &site, count, coverage.lines.insert(key).second, has_run, target});
     }
   }
 }

@@ -56,8 +56,9 @@ class Inference {
   };
 
   struct Origin {
-    uint32_t ancestor;  // The nearest profiled ancestor, whose total does not change.
-    size_t depth;       // The distance from that ancestor.
+    uint32_t ancestor;     // The nearest profiled ancestor, whose total does not change.
+    size_t depth;          // The distance from that ancestor.
+    bool has_run = false;  // The node is estimated, but its call is sure to have run.
   };
 
   struct Estimate {
@@ -65,8 +66,8 @@ class Inference {
     const symbols::Site* site;
     uint64_t count;
     bool needs_line;  // False if the location has a count already.
-    bool has_run;     // Its block is known from the profile, and not only estimated.
-    Name target;      // The likely target of an indirect call, if there is one.
+    bool has_run;  // Its block is known from the profile, or is the entry of a node that has run.
+    Name target;   // The likely target of an indirect call, if there is one.
   };
 
   Coverage coverage_of(InlineForest& forest, uint32_t index,
