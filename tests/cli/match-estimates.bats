@@ -200,8 +200,7 @@ LARGE="void large() {\n  g();\n  if (x == 7) {$(printf '\\n    x *= 3;%.0s' {1..
 }
 
 @test "a large new function gets a record if a new helper always calls it" {
-  symbols_of "int x;\nvoid g();
-void large() {$(printf '\\n  x *= 3;%.0s' {1..30})\n}
+  symbols_of "int x;\nvoid g();\n$LARGE
 void wrapper() {\n  large();\n}
 void f() {\n\n  g();\n  wrapper();\n}" >new
   write stale 'f:900:100\n 1: 100 g:100'

@@ -29,7 +29,7 @@ class LocationMap {
     return lines_ != nullptr && lines_->is_kept(static_cast<int32_t>(offset));
   }
 
-  /// See LineMap::has_old_code().
+  /// Whether that text also shows that the code is the same.
   bool has_old_code(uint32_t offset) const {
     return lines_ != nullptr && lines_->has_old_code(static_cast<int32_t>(offset));
   }

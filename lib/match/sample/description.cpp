@@ -46,7 +46,8 @@ std::vector<uint64_t> entries_of(const sample::Function& function) {
   const auto place = [](const sample::Count& count) {
     return std::pair(count.body, count.location);
   };
-  // LLVM goes by the first line of an inlinee, which may be in a loop. The line of its call is not.
+  // LLVM goes by the first line of an inlinee, which may be in a loop. The count on the line of its
+  // call shows that, if the caller has one.
   for (const auto& [body, count] : llvm::drop_begin(llvm::zip(function.bodies, entries))) {
     const auto call =
         std::ranges::equal_range(function.counts, std::pair(body.parent, body.site), {}, place);

@@ -139,7 +139,7 @@ std::vector<uint64_t> SiteEstimator::block_counts(InlineForest& forest, uint32_t
   const BlockCounts below = least_counts(known, locations, model.is_case);
   const std::vector<bool> has_counted_body = leads_to_count(known, locations.blocks);
   const bool is_estimated = node.counts.empty();
-  // A branch is a special case only where some old code is left to be the usual one.
+  // A new branch is taken for a special case only if some old code is left to be the usual one.
   const bool is_all_new =
       is_estimated || llvm::none_of(known, [](auto count) { return count.has_value(); });
   std::vector<uint64_t> loop_entries(locations.blocks.size());  // Of the innermost loop around it.
