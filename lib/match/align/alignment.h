@@ -28,7 +28,7 @@ struct AlignmentProblem {
   const std::vector<symbols::Block>& blocks;  // The control flow of the new function.
   bool of_probes;
   bool has_same_checksum;
-  bool may_hide_calls;  // The new function is optimized, so its DWARF may omit calls.
+  bool is_optimized;  // The new function then has no control flow, and may omit calls.
 
   /// Whether an old location is not a source line, such as line 0, and must be left unaligned.
   std::function<bool(Location)> is_ignored;

@@ -50,8 +50,8 @@ bool are_tail_calls(const Sides& sides, const Path& unmoved, const Mismatches& m
 /// locations, and optimization explains them.
 bool only_hides_calls(const Sides& sides, const Path& unmoved, const Mismatches& mismatches) {
   if (mismatches.strays == 0 || mismatches.gone + mismatches.other_calls > 0) return false;
-  return sides.problem.may_hide_calls ? !has_moved_calls(sides, unmoved)
-                                      : are_tail_calls(sides, unmoved, mismatches);
+  return sides.problem.is_optimized ? !has_moved_calls(sides, unmoved)
+                                    : are_tail_calls(sides, unmoved, mismatches);
 }
 
 Mismatches count_mismatches(const Sides& sides, const Path& unmoved) {

@@ -50,7 +50,7 @@ class Search {
         a->count == 0 && a->callees.empty() && a->shape == 0 && old_[i].key() == new_[j].key();
     float score = kAlignment.aligned + (stays_idle ? 0 : sides_.call_score(*a, *b)) +
                   discriminator_score(a->location.discriminator, b->location.discriminator);
-    if (problem_.may_hide_calls && !old_[i].is_pinned() && gains_blocks(i, j))
+    if (problem_.is_optimized && !old_[i].is_pinned() && gains_blocks(i, j))
       score += kAlignment.gained_blocks;
     if (a->shape != 0 && b->shape != 0)
       score += a->shape == b->shape ? kAlignment.same_shape : kAlignment.other_shape;

@@ -63,7 +63,7 @@ bool Sides::may_align(const Item& a, const Item& b) const {
   // Code that the optimizer merges from several blocks of one line loses its discriminator. If it
   // were given one, it would displace all the others.
   const bool may_be_merged = a.discriminator == 0 && a.anchor->callees.empty() && !a.ends_line;
-  return !problem.may_hide_calls && !may_be_merged;
+  return !problem.is_optimized && !may_be_merged;
 }
 
 bool Sides::share_a_call(const Anchor& old_anchor, const Anchor& new_anchor) const {

@@ -39,7 +39,7 @@ struct Problem {
          .blocks = blocks,
          .of_probes = of_probes,
          .has_same_checksum = has_same_checksum,
-         .may_hide_calls = is_optimized,
+         .is_optimized = is_optimized,
          .is_ignored = [this](match::Location at) { return at.offset == ignored_offset; },
          .rename = [](Name name) { return name; },
          .affinity = [](Name a, Name b) { return a == b ? 1.0F : 0.0F; },
